@@ -1,0 +1,87 @@
+cmake_minimum_required(VERSION 3.21)
+project(cltensor VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Tensor ops on OpenCL devices and on the host, with PyTorch's results")
+
+option(CLT_BUILD_TESTS "Build the tests and the examples; needs CMocka" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow)
+include(GNUInstallDirs)
+
+find_package(Threads REQUIRED)
+find_package(OpenCL 1.2 REQUIRED)
+
+# Defines the target deps::NAME from a header and, optionally, a library.
+function(find_dependency_files name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  add_library(deps::${name} INTERFACE IMPORTED)
+  target_include_directories(deps::${name} INTERFACE "${${name}_INCLUDE_DIR}")
+  if(ARGN)
+    find_library(${name}_LIBRARY ${ARGN} REQUIRED)
+    target_link_libraries(deps::${name} INTERFACE "${${name}_LIBRARY}")
+  endif()
+endfunction()
+find_dependency_files(pthreadpool pthreadpool.h pthreadpool)
+find_dependency_files(xxhash xxhash.h)
+find_dependency_files(jansson jansson.h jansson)
+
+# What all of the library's own sources are compiled with. Contraction and fast-math would change
+# results; the other two flags change none and let the loops vectorise.
+add_library(cltensor_internal INTERFACE)
+target_include_directories(cltensor_internal INTERFACE include host .)
+target_compile_definitions(cltensor_internal INTERFACE CLT_VERSION="${PROJECT_VERSION}")
+target_compile_options(cltensor_internal INTERFACE
+  -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+add_custom_command(OUTPUT kernel_texts.c
+  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=kernel_texts.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
+
+file(GLOB library_sources CONFIGURE_DEPENDS
+  host/core/*.c host/plan/*.c host/cpu/*.c host/opencl/*.c host/ops/*.c host/io/*.c host/compare/*.c)
+file(GLOB tuned_sources CONFIGURE_DEPENDS host/cpu/tuned_*.c)
+list(REMOVE_ITEM library_sources ${tuned_sources})
+
+add_library(cltensor SHARED ${library_sources} kernel_texts.c)
+add_library(cltensor::cltensor ALIAS cltensor)
+set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(cltensor PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(cltensor PRIVATE
+  "$<BUILD_INTERFACE:cltensor_internal>" OpenCL::OpenCL deps::pthreadpool deps::xxhash Threads::Threads m)
+target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
+
+function(add_instruction_set isa)
+  add_library(cltensor_${isa} OBJECT ${tuned_sources})
+  target_link_libraries(cltensor_${isa} PRIVATE cltensor_internal)
+  target_compile_definitions(cltensor_${isa} PRIVATE CLT_ISA=${isa})
+  target_compile_options(cltensor_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> ${ARGN})
+  target_sources(cltensor PRIVATE $<TARGET_OBJECTS:cltensor_${isa}>)
+endfunction()
+add_instruction_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2_flags -mavx2 -mfma -mf16c)
+  add_instruction_set(avx2 ${avx2_flags})
+  add_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+add_executable(cltensor_cli ${cli_sources})
+set_target_properties(cltensor_cli PROPERTIES OUTPUT_NAME cltensor)
+target_link_libraries(cltensor_cli PRIVATE cltensor deps::jansson m)
+
+include(cmake/install.cmake)
+
+if(CLT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,81 @@
+/* What the files of the command share. Functions that return bool have printed the error. */
+#ifndef CLT_CLI_H
+#define CLT_CLI_H
+
+#include <cltensor/cltensor.h>
+
+#include <jansson.h>
+
+enum { EXIT_AGREED = 0, EXIT_DIFFERED = 1, EXIT_ERROR = 2 };
+
+typedef struct {
+    const char *device; /* NULL if not given */
+    uint64_t seed;
+    bool json;
+    bool help;
+    int word_count; /* what is not an option, after the command's name */
+    const char **words;
+    int output_count;
+    const char **outputs;
+} command_line;
+
+/* The commands. Each returns an exit status. */
+int devices_command(const command_line *line);
+int run_command(const command_line *line);
+int compare_command(const command_line *line);
+int bench_command(const command_line *line);
+
+/* help.c. command may be NULL. */
+void print_help(const char *command);
+void print_op_help(const clt_op *op);
+
+/* report.c */
+void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define fail(...) (print_error(__VA_ARGS__), false)
+
+static inline bool succeeded(clt_status status) {
+    return status == CLT_OK || fail("%s", clt_last_error());
+}
+
+typedef struct {
+    char text[CLT_MAX_RANK * 21 + 200];
+} short_text;
+
+short_text list_text(int count, const int64_t *numbers);
+short_text tensor_text(const clt_tensor *tensor);
+short_text device_text(const clt_device_info *device);
+json_t *list_json(int count, const int64_t *numbers);
+json_t *tensor_json(const clt_tensor *tensor);
+json_t *device_json(const clt_device_info *device);
+json_t *stats_json(clt_context *context);
+/* JSON has no infinity or NaN, so those become strings. */
+json_t *number_json(double number);
+/* Bytes that are not UTF-8 become question marks. */
+json_t *text_json(const char *text);
+/* Prints the report and frees it. */
+bool print_json(json_t *report);
+
+/* op_call.c */
+typedef struct {
+    const clt_op *op;
+    clt_arg args[CLT_MAX_PARAMS]; /* it owns their tensors and lists */
+} op_call;
+
+/* words are the op's name and its arguments. Free the call whether or not this succeeds. */
+bool parse_call(op_call *call, clt_context *context, int word_count, const char *const *words,
+                uint64_t seed);
+/* The same call, with copies of its tensors in another context. */
+bool copy_call(op_call *copy, const op_call *call, clt_context *context);
+void free_call(op_call *call);
+
+/* values.c */
+/* Returns false, with no message, if the text is not of that form. */
+bool read_integer(int64_t *integer, const char *text);
+bool read_scalar(clt_scalar *scalar, const char *text);
+/* "3,3", "[3, 3]", "(3,)" or "[]". The caller frees *numbers. */
+bool read_list(int64_t **numbers, size_t *count, const char *text, char separator);
+
+/* random.c. spec is "DTYPE:SHAPE", such as "float32:8x64". */
+bool make_random(clt_tensor **tensor, clt_context *context, const char *spec, uint64_t seed);
+
+#endif

@@ -1,0 +1,45 @@
+/* cltensor devices */
+#include "cli.h"
+
+enum { MOST_DEVICES = 128 };
+
+static void print_device(const clt_device_info *device) {
+    static const char *const kinds[] = {"", "CPU", "GPU", "accelerator"};
+    const double gibibytes = (double)device->memory_bytes / (1 << 30);
+    printf("%-9s %s\n", device->id, device->name);
+    if (device->kind == CLT_DEVICE_HOST) {
+        printf("          %d threads, %.1f GiB\n", device->compute_units, gibibytes);
+        return;
+    }
+    printf("          %s, %d compute units, %.1f GiB, %s\n", kinds[device->kind],
+           device->compute_units, gibibytes, device->driver);
+    if (!device->float64)
+        puts("          no float64: those ops run on the host");
+    if (!device->exact_division)
+        puts("          inexact division: kernels refine each quotient");
+    if (!device->denormals)
+        puts("          flushes float32 denormals to zero: such results differ from the host's");
+}
+
+int devices_command(const command_line *line) {
+    static clt_device_info devices[MOST_DEVICES];
+    size_t count = 0;
+    if (line->word_count > 0) {
+        print_error("devices takes no arguments");
+        return EXIT_ERROR;
+    }
+    if (!succeeded(clt_list_devices(devices, MOST_DEVICES, &count)))
+        return EXIT_ERROR;
+    count = count < MOST_DEVICES ? count : MOST_DEVICES;
+    if (line->json) {
+        json_t *list = json_array();
+        for (size_t i = 0; i < count; i++)
+            json_array_append_new(list, device_json(&devices[i]));
+        return print_json(json_pack("{s:o}", "devices", list)) ? EXIT_AGREED : EXIT_ERROR;
+    }
+    for (size_t i = 0; i < count; i++)
+        print_device(&devices[i]);
+    if (count == 1)
+        puts("No OpenCL device is installed, so everything runs on the host.");
+    return EXIT_AGREED;
+}

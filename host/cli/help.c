@@ -1,0 +1,124 @@
+/* The text of --help. */
+#include "cli.h"
+
+#include <string.h>
+
+static const char overview[] =
+    "cltensor runs tensor ops on an OpenCL device or on the host, and compares the two.\n"
+    "\n"
+    "  cltensor devices\n"
+    "  cltensor run OP ARG... [NAME=VALUE...] -o OUT.npy [-o OUT2.npy ...] [--device D]\n"
+    "  cltensor compare OP ARG... [NAME=VALUE...] [--device D]\n"
+    "  cltensor bench [WORD...] [--device D]\n"
+    "\n"
+    "Examples\n"
+    "  cltensor run sub image.npy 127.5 -o centred.npy\n"
+    "  cltensor compare max_pool2d random:float32:8x64x112x112 kernel_size=3 stride=2\n"
+    "  cltensor bench --device opencl\n"
+    "\n"
+    "`cltensor COMMAND --help` tells more, and `cltensor run OP --help` describes an op.\n";
+
+static const char devices_help[] = "Usage: cltensor devices [--json]\n"
+                                   "\n"
+                                   "Lists the host and each OpenCL device, and what each lacks.\n"
+                                   "\n"
+                                   "Example\n"
+                                   "  cltensor devices --json\n";
+
+static const char run_help[] =
+    "Usage: cltensor run OP ARG... [NAME=VALUE...] -o OUT.npy [-o OUT2.npy ...] [--device D]\n"
+    "\n"
+    "Runs one op and saves its results. Give one -o per result, or one with {} in it, which\n"
+    "numbers them from 0. No file is replaced until all are written.\n"
+    "\n"
+    "Examples\n"
+    "  cltensor run sub a.npy b.npy alpha=2 -o difference.npy\n"
+    "  cltensor run floor_divide a.npy -3 -o quotient.npy --device opencl\n"
+    "  cltensor run max_pool2d a.npy kernel_size=3,3 return_indices=true -o max.npy -o at.npy\n"
+    "  cltensor run split a.npy 1 dim=1 -o 'channel{}.npy'\n";
+
+static const char compare_help[] =
+    "Usage: cltensor compare OP ARG... [NAME=VALUE...] [--device D]\n"
+    "\n"
+    "Runs one op on an OpenCL device (by default the best one) and on the host, and reports where\n"
+    "the results differ. Elements agree when their bits do, or when both are NaN.\n"
+    "\n"
+    "Examples\n"
+    "  cltensor compare floor_divide random:float32:1000x1000 random:float32:1000\n"
+    "  cltensor compare max_pool2d image.npy kernel_size=3 stride=2 --device gpu --json\n";
+
+static const char bench_help[] =
+    "Usage: cltensor bench [WORD...] [--device D]\n"
+    "\n"
+    "Times the core ops, and shows each one's share of the device's measured copy rate. With\n"
+    "words, it runs the rows whose names hold all of them.\n"
+    "\n"
+    "Examples\n"
+    "  cltensor bench --device host\n"
+    "  cltensor bench floor_divide 2^24 --device opencl --json\n";
+
+static const char arguments_help[] =
+    "\n"
+    "Arguments\n"
+    "  a tensor   FILE.npy, a number (a 0-dim tensor), or random:DTYPE:SHAPE such as\n"
+    "             random:float32:8x64x112x112. Random integers are never 0.\n"
+    "  a number   2 is an integer and 2.0 a float; -3, 1e-3, inf, nan, true and false work too\n"
+    "  a list     3,3; a list of one is 3, or [3], and an empty one is []\n";
+
+static const char options_help[] =
+    "\n"
+    "Options\n"
+    "  -d, --device D   host, opencl (the best one), opencl:N, gpu, or auto (a GPU, else the host)\n"
+    "      --seed N     for random tensors; 0 by default\n"
+    "      --json       print the report as JSON\n"
+    "  -h, --help, --version\n"
+    "\n"
+    "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE (cpu, gpu or mobile).\n"
+    "Exit status: 0 for success or agreement, 1 for a difference, 2 for an error.\n";
+
+static void print_signature(const clt_op *op) {
+    printf("%s", op->name);
+    for (int i = 0; i < op->param_count; i++) {
+        const clt_param *param = &op->params[i];
+        if (param->default_text)
+            printf(" [%s=%s]", param->name, param->default_text);
+        else
+            printf(" %s", param->name);
+    }
+    putchar('\n');
+}
+
+static void print_ops(void) {
+    printf("%s\nOps\n", arguments_help);
+    for (size_t i = 0; i < clt_op_count(); i++) {
+        printf("  ");
+        print_signature(clt_op_at(i));
+    }
+}
+
+void print_help(const char *command) {
+    static const struct {
+        const char *name;
+        const char *text;
+        bool takes_op;
+    } pages[] = {{"", overview, false},
+                 {"devices", devices_help, false},
+                 {"run", run_help, true},
+                 {"compare", compare_help, true},
+                 {"bench", bench_help, false}};
+    size_t page = sizeof pages / sizeof *pages - 1;
+    while (page > 0 && (!command || strcmp(command, pages[page].name) != 0))
+        page--;
+    fputs(pages[page].text, stdout);
+    if (pages[page].takes_op)
+        print_ops();
+    fputs(options_help, stdout);
+}
+
+void print_op_help(const clt_op *op) {
+    print_signature(op);
+    printf("\n%s.\n\n", op->summary);
+    for (int i = 0; i < op->param_count; i++)
+        printf("  %-24s %s\n", op->params[i].name, clt_arg_kinds_text(op->params[i].accepts));
+    fputs(arguments_help, stdout);
+}

@@ -1,0 +1,161 @@
+/* Turns words into a call of an op. */
+#include "cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static int find_param(const clt_op *op, const char *name, size_t length) {
+    for (int i = 0; i < op->param_count; i++) {
+        const char *const names[] = {op->params[i].name, op->params[i].alias};
+        for (int j = 0; j < 2 && names[j]; j++) {
+            if (strlen(names[j]) == length && strncmp(names[j], name, length) == 0)
+                return i;
+        }
+    }
+    return -1;
+}
+
+/* Gives each parameter its word, without any NAME=. */
+static bool assign_words(const char **texts, const clt_op *op, int count, const char *const *words) {
+    int position = 0;
+    for (int i = 0; i < count; i++) {
+        const char *word = words[i];
+        const size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_");
+        const bool named = length > 0 && word[length] == '=';
+        int param = named ? find_param(op, word, length) : -1;
+        if (param >= 0)
+            word += length + 1;
+        else if (named && access(word, F_OK) != 0) /* lr=0.1/x.npy is a file if it exists */
+            return fail("%s has no parameter '%.*s'; see cltensor run %s --help", op->name,
+                        (int)length, word, op->name);
+        else
+            param = position++;
+        if (param >= op->param_count || (word == words[i] && op->params[param].keyword_only))
+            return fail("%s: '%s' is one argument too many; see cltensor run %s --help", op->name,
+                        word, op->name);
+        if (texts[param])
+            return fail("%s: %s is given twice", op->name, op->params[param].name);
+        texts[param] = word;
+    }
+    return true;
+}
+
+static bool read_flag(bool *flag, const char *text) {
+    clt_scalar scalar;
+    const bool valid = read_scalar(&scalar, text) && scalar.kind != CLT_SCALAR_FLOAT && scalar.u <= 1;
+    *flag = valid && scalar.u;
+    return valid;
+}
+
+/* Any kind of value but a tensor. A number that must be a tensor stays a scalar for now. */
+static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
+    int64_t *list = NULL;
+    if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
+        arg->kind = CLT_ARG_BOOL;
+    } else if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
+        arg->kind = CLT_ARG_INT;
+    } else if ((accepts & CLT_ARG_INTS) && *text && read_list(&list, &arg->ints.count, text, ',')) {
+        arg->kind = CLT_ARG_INTS;
+        arg->ints.values = list;
+    } else if ((accepts & (CLT_ARG_SCALAR | CLT_ARG_TENSOR)) && read_scalar(&arg->scalar, text)) {
+        arg->kind = CLT_ARG_SCALAR;
+    }
+    return arg->kind != CLT_ARG_ABSENT;
+}
+
+static bool read_value(op_call *call, int number, clt_context *context, const char *text,
+                       uint64_t seed) {
+    const clt_param *param = &call->op->params[number];
+    clt_arg *arg = &call->args[number];
+    if (!text || (param->default_text && strcasecmp(text, "none") == 0))
+        return param->default_text || fail("%s: %s is missing; see cltensor run %s --help",
+                                           call->op->name, param->name, call->op->name);
+    if (read_plain_value(arg, param->accepts, text))
+        return true;
+    if (param->accepts & CLT_ARG_DTYPE) {
+        arg->kind = CLT_ARG_DTYPE;
+        return succeeded(clt_dtype_from_name(&arg->dtype, text));
+    }
+    if (*text && !text[strspn(text, "+-0123456789")] && strlen(text) > 18)
+        return fail("%s: %s is %s, which does not fit 64 bits", call->op->name, param->name, text);
+    if (!(param->accepts & CLT_ARG_TENSOR))
+        return fail("%s: %s must be %s, not '%s'", call->op->name, param->name,
+                    clt_arg_kinds_text(param->accepts), text);
+
+    clt_tensor *tensor = NULL;
+    const bool made = strncmp(text, "random:", 7) == 0
+                          ? make_random(&tensor, context, text + 7, seed * CLT_MAX_PARAMS + number)
+                          : succeeded(clt_load_npy(&tensor, context, text));
+    *arg = (clt_arg){CLT_ARG_TENSOR, .tensor = tensor};
+    return made;
+}
+
+/* As torch.tensor would, except that a float keeps its precision beside a float64 tensor. */
+static bool numbers_to_tensors(op_call *call, clt_context *context) {
+    clt_dtype float_dtype = CLT_FLOAT32;
+    for (int i = 0; i < call->op->param_count; i++) {
+        if (call->args[i].kind == CLT_ARG_TENSOR && clt_dtype_of(call->args[i].tensor) == CLT_FLOAT64)
+            float_dtype = CLT_FLOAT64;
+    }
+    for (int i = 0; i < call->op->param_count; i++) {
+        clt_arg *arg = &call->args[i];
+        if (arg->kind != CLT_ARG_SCALAR || (call->op->params[i].accepts & CLT_ARG_SCALAR))
+            continue;
+        const clt_dtype dtype = arg->scalar.kind == CLT_SCALAR_FLOAT  ? float_dtype
+                                : arg->scalar.kind == CLT_SCALAR_BOOL ? CLT_BOOL
+                                                                      : CLT_INT64;
+        clt_tensor *tensor = NULL;
+        if (!succeeded(clt_full(&tensor, context, dtype, 0, NULL, arg->scalar)))
+            return false;
+        *arg = (clt_arg){CLT_ARG_TENSOR, .tensor = tensor};
+    }
+    return true;
+}
+
+bool parse_call(op_call *call, clt_context *context, int word_count, const char *const *words,
+                uint64_t seed) {
+    *call = (op_call){.op = word_count ? clt_op_find(words[0]) : NULL};
+    if (!call->op)
+        return word_count ? fail("unknown op '%s'; cltensor run --help lists them", words[0])
+                          : fail("name an op; cltensor run --help lists them");
+    const char *texts[CLT_MAX_PARAMS] = {0};
+    if (!assign_words(texts, call->op, word_count - 1, words + 1))
+        return false;
+    for (int i = 0; i < call->op->param_count; i++) {
+        if (!read_value(call, i, context, texts[i], seed))
+            return false;
+    }
+    return numbers_to_tensors(call, context);
+}
+
+bool copy_call(op_call *copy, const op_call *call, clt_context *context) {
+    *copy = (op_call){.op = call->op};
+    for (int i = 0; i < call->op->param_count; i++) {
+        clt_arg arg = call->args[i];
+        if (arg.kind == CLT_ARG_TENSOR) {
+            clt_tensor *tensor = NULL;
+            if (!succeeded(clt_to_context(&tensor, arg.tensor, context)))
+                return false;
+            arg.tensor = tensor;
+        } else if (arg.kind == CLT_ARG_INTS) {
+            int64_t *list = calloc(arg.ints.count + 1, sizeof *list);
+            if (!list)
+                return fail("out of memory");
+            arg.ints.values = memcpy(list, arg.ints.values, arg.ints.count * sizeof *list);
+        }
+        copy->args[i] = arg;
+    }
+    return true;
+}
+
+void free_call(op_call *call) {
+    for (int i = 0; i < CLT_MAX_PARAMS; i++) {
+        if (call->args[i].kind == CLT_ARG_TENSOR)
+            clt_release((clt_tensor *)call->args[i].tensor);
+        else if (call->args[i].kind == CLT_ARG_INTS)
+            free((void *)call->args[i].ints.values);
+    }
+    *call = (op_call){0};
+}

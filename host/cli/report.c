@@ -1,0 +1,111 @@
+/* The pieces that reports are made of, as text and as JSON. */
+#include "cli.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ADD_INTEGER(object, record, field) json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
+#define ADD_FLAG(object, record, field) json_object_set_new(object, #field, json_boolean((record)->field))
+
+void print_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("cltensor: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+short_text list_text(int count, const int64_t *numbers) {
+    short_text list = {"["};
+    char *end = list.text + 1;
+    for (int i = 0; i < count; i++)
+        end += sprintf(end, i ? ",%" PRId64 : "%" PRId64, numbers[i]);
+    *end = ']';
+    return list;
+}
+
+short_text tensor_text(const clt_tensor *tensor) {
+    short_text text;
+    snprintf(text.text, sizeof text.text, "%s %.400s", clt_dtype_name(clt_dtype_of(tensor)),
+             list_text(clt_rank(tensor), clt_sizes(tensor)).text);
+    return text;
+}
+
+short_text device_text(const clt_device_info *device) {
+    short_text text;
+    if (device->kind == CLT_DEVICE_HOST)
+        snprintf(text.text, sizeof text.text, "%s, %s", device->id, device->name);
+    else
+        snprintf(text.text, sizeof text.text, "%s, %s (%s profile)", device->id, device->name,
+                 clt_profile_name(device->profile));
+    return text;
+}
+
+json_t *list_json(int count, const int64_t *numbers) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, json_integer(numbers[i]));
+    return list;
+}
+
+json_t *tensor_json(const clt_tensor *tensor) {
+    return json_pack("{s:s, s:o}", "dtype", clt_dtype_name(clt_dtype_of(tensor)), "shape",
+                     list_json(clt_rank(tensor), clt_sizes(tensor)));
+}
+
+json_t *device_json(const clt_device_info *device) {
+    static const char *const kinds[] = {"host", "cpu", "gpu", "other"};
+    const bool is_host = device->kind == CLT_DEVICE_HOST;
+    json_t *object = json_pack("{s:s, s:o, s:o, s:s, s:s?}", "id", device->id, "name",
+                               text_json(device->name), "driver", text_json(device->driver), "kind",
+                               kinds[device->kind], "profile",
+                               is_host ? NULL : clt_profile_name(device->profile));
+    ADD_INTEGER(object, device, compute_units);
+    ADD_INTEGER(object, device, memory_bytes);
+    ADD_INTEGER(object, device, max_buffer_bytes);
+    ADD_INTEGER(object, device, alignment);
+    ADD_FLAG(object, device, float64);
+    ADD_FLAG(object, device, denormals);
+    ADD_FLAG(object, device, exact_division);
+    return object;
+}
+
+json_t *stats_json(clt_context *context) {
+    const clt_stats stats = clt_context_stats(context);
+    json_t *object = json_object();
+    ADD_INTEGER(object, &stats, launches);
+    ADD_INTEGER(object, &stats, compiles);
+    ADD_INTEGER(object, &stats, cache_hits);
+    ADD_INTEGER(object, &stats, fallbacks);
+    ADD_INTEGER(object, &stats, bytes_copied);
+    ADD_INTEGER(object, &stats, bytes_peak);
+    return object;
+}
+
+json_t *number_json(double number) {
+    if (isfinite(number))
+        return json_real(number);
+    return json_string(isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+}
+
+json_t *text_json(const char *text) {
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii)
+        return string;
+    for (char *byte = ascii; *byte; byte++)
+        *byte = (char)(*byte & 0x80 ? '?' : *byte);
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+bool print_json(json_t *report) {
+    const bool printed = report && json_dumpf(report, stdout, JSON_INDENT(2)) == 0;
+    json_decref(report);
+    return printed ? putchar('\n') != EOF : fail("cannot write the report");
+}

@@ -1,0 +1,56 @@
+/* Reads numbers and lists from words. */
+#include "cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool read_integer(int64_t *integer, const char *text) {
+    char *end = NULL;
+    errno = 0;
+    *integer = strtoll(text, &end, 10);
+    return end != text && !*end && errno == 0;
+}
+
+bool read_scalar(clt_scalar *scalar, const char *text) {
+    if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0) {
+        *scalar = clt_bool(strcasecmp(text, "true") == 0);
+        return true;
+    }
+    const char *digits = text + (*text == '-' || *text == '+');
+    char *end = NULL;
+    errno = 0;
+    if (digits[strspn(digits, "0123456789")]) {
+        *scalar = clt_float(strtod(text, &end));
+        return end != text && !*end && !strpbrk(text, "xX");
+    }
+    *scalar = *text == '-' ? clt_int(strtoll(text, &end, 10)) : clt_uint(strtoull(text, &end, 10));
+    return end != text && errno == 0;
+}
+
+bool read_list(int64_t **numbers, size_t *count, const char *text, char separator) {
+    const char *closing = *text == '[' ? "]" : *text == '(' ? ")" : "";
+    const char *cursor = text + strlen(closing);
+    int64_t *list = calloc(strlen(text) / 2 + 1, sizeof *list);
+    size_t length = 0;
+    errno = 0;
+    while (list) {
+        char *end = NULL;
+        const int64_t number = strtoll(cursor, &end, 10);
+        if (end == cursor)
+            break;
+        list[length++] = number;
+        cursor = end + strspn(end, " ");
+        if (*cursor != separator)
+            break;
+        cursor++;
+    }
+    if (!list || errno != 0 || strcmp(cursor + strspn(cursor, " "), closing) != 0) {
+        free(list);
+        return false;
+    }
+    *numbers = list;
+    *count = length;
+    return true;
+}

@@ -1,0 +1,46 @@
+/* The thread's error message. */
+#ifndef CLT_CORE_ERROR_H
+#define CLT_CORE_ERROR_H
+
+#include <cltensor/tensor.h>
+
+#define CLT_TRY(call)                                                                              \
+    do {                                                                                           \
+        const clt_status tried_ = (call);                                                          \
+        if (tried_ != CLT_OK)                                                                      \
+            return tried_;                                                                         \
+    } while (0)
+
+/* Sets the message and yields status. It is a macro so that static analysis sees the status. */
+#define clt_fail(status, ...) (clt_set_error(__VA_ARGS__), (status))
+
+#define CLT_REQUIRE(pointer)                                                                       \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", #pointer);                             \
+    } while (0)
+
+void clt_set_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+void clt_set_error_subject(const char *subject) __attribute__((cold));
+
+/* Puts "subject: " before the message of a failure, in place of any subject it has. Public
+ * functions return through this, so the outermost one names the error. */
+static inline clt_status clt_named(const char *subject, clt_status status) {
+    if (status != CLT_OK)
+        clt_set_error_subject(subject);
+    return status;
+}
+
+static inline clt_status clt_out_of_memory(size_t bytes) {
+    return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate %zu bytes of host memory", bytes);
+}
+
+typedef struct {
+    char text[CLT_MAX_RANK * 21 + 3];
+} clt_text;
+
+/* "[4,2]" */
+clt_text clt_shape_text(int rank, const int64_t *sizes);
+clt_text clt_scalar_text(clt_scalar scalar);
+
+#endif

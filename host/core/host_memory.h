@@ -1,0 +1,12 @@
+/* Host memory for tensors. */
+#ifndef CLT_CORE_HOST_MEMORY_H
+#define CLT_CORE_HOST_MEMORY_H
+
+#include <cltensor/status.h>
+
+#include <stddef.h>
+
+/* Aligned for any vector or sub-buffer, and on huge pages when large. Release it with free(). */
+clt_status clt_allocate_host(void **memory, size_t bytes);
+
+#endif

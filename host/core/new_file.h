@@ -1,0 +1,25 @@
+/* Writing a file so that its path holds the old contents or the new, and never a part. */
+#ifndef CLT_CORE_NEW_FILE_H
+#define CLT_CORE_NEW_FILE_H
+
+#include <cltensor/status.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    char *path;      /* after following links */
+    char *temporary; /* NULL for a pipe or a device, which is written directly */
+    bool replaces;
+} clt_new_file;
+
+/* Call these in order, and clt_new_file_discard last whatever happened. The messages leave naming
+ * the file to the caller. */
+clt_status clt_new_file_open(clt_new_file *file, const char *path);
+clt_status clt_new_file_write(clt_new_file *file, const void *data, size_t bytes);
+clt_status clt_new_file_close(clt_new_file *file);
+clt_status clt_new_file_publish(clt_new_file *file);
+void clt_new_file_discard(clt_new_file *file);
+
+#endif

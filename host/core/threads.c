@@ -1,0 +1,113 @@
+#include "core/threads.h"
+
+#include "kernels/tiling.h"
+
+#include <pthreadpool.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    /* Waking the workers takes about as long as this much work, and each adds a little. */
+    WAKE_UP_WORK = 1 << 20,
+    WORK_PER_WORKER = 128 << 10,
+    /* More ranges than threads, so that one which starts late does not hold up the rest. */
+    RANGES_PER_THREAD = 8,
+};
+
+/* Number `field` on the file's first line, or 0. */
+static long read_number(const char *path, int field) {
+    char line[64] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    char *cursor = fgets(line, sizeof line, file);
+    fclose(file);
+    long number = 0;
+    for (int i = 0; cursor && i <= field; i++)
+        number = strtol(cursor, &cursor, 10);
+    return number;
+}
+
+int clt_usable_cpus(void) {
+    cpu_set_t mask;
+    const long cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
+                                                                    : sysconf(_SC_NPROCESSORS_ONLN);
+    long quota = read_number("/sys/fs/cgroup/cpu.max", 0);
+    long period = read_number("/sys/fs/cgroup/cpu.max", 1);
+    if (quota <= 0) {
+        quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0);
+        period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
+    }
+    const long allowed = quota > 0 && period > 0 ? clt_divide_up(quota, period) : CLT_MAX_THREADS;
+    return (int)clt_larger(1, clt_smaller(cpus, allowed));
+}
+
+void clt_threads_init(clt_threads *threads, int count) {
+    *threads = (clt_threads){.count = count, .process = getpid()};
+    pthread_mutex_init(&threads->start_lock, NULL);
+}
+
+void clt_threads_destroy(clt_threads *threads) {
+    if (threads->process != getpid())
+        return;
+    pthreadpool_destroy(threads->pool);
+    pthread_mutex_destroy(&threads->start_lock);
+}
+
+/* NULL, which pthreadpool takes to mean this thread alone, if there can be no workers. */
+static pthreadpool_t workers_of(clt_threads *threads) {
+    if (threads->process != getpid())
+        return NULL;
+    pthread_mutex_lock(&threads->start_lock);
+    if (!threads->pool)
+        threads->pool = pthreadpool_create((size_t)threads->count);
+    pthreadpool_t pool = threads->pool;
+    pthread_mutex_unlock(&threads->start_lock);
+    return pool;
+}
+
+typedef struct {
+    clt_range_task *task;
+    void *job;
+    int64_t count;
+    int64_t ranges;
+} shared_job;
+
+static void run_range(void *argument, size_t range) {
+    const shared_job *shared = argument;
+    shared->task(shared->job, clt_first_of_share(shared->count, (int64_t)range, shared->ranges),
+                 clt_first_of_share(shared->count, (int64_t)range + 1, shared->ranges));
+}
+
+void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
+                  void *job) {
+    const int64_t workers = threads->count;
+    if (count == 1 || workers == 1 || work < WAKE_UP_WORK + workers * WORK_PER_WORKER) {
+        task(job, 0, count);
+        return;
+    }
+    shared_job shared = {task, job, count, clt_smaller(count, workers * RANGES_PER_THREAD)};
+    /* Without the flag, idle workers spin for milliseconds, and a shared core stalls every job. */
+    pthreadpool_parallelize_1d(workers_of(threads), run_range, &shared, (size_t)shared.ranges,
+                               PTHREADPOOL_FLAG_YIELD_WORKERS);
+}
+
+typedef struct {
+    char *to;
+    const char *from;
+} copy_job;
+
+static void copy_range(void *argument, int64_t first, int64_t end) {
+    const copy_job *job = argument;
+    memcpy(job->to + first, job->from + first, (size_t)(end - first));
+}
+
+void clt_parallel_copy(clt_threads *threads, void *to, const void *from, size_t bytes) {
+    if ((uintptr_t)to < (uintptr_t)from + bytes && (uintptr_t)from < (uintptr_t)to + bytes)
+        memmove(to, from, bytes);
+    else
+        clt_parallel(threads, (int64_t)bytes, 2 * (int64_t)bytes, copy_range, &(copy_job){to, from});
+}

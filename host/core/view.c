@@ -1,0 +1,147 @@
+#include "core/view.h"
+
+#include <inttypes.h>
+
+int64_t clt_view_span(const clt_view *view) {
+    int64_t span = 1;
+    if (clt_view_count(view) == 0)
+        return 0;
+    for (int dim = 0; dim < view->rank; dim++)
+        span += (view->sizes[dim] - 1) * view->strides[dim];
+    return span;
+}
+
+bool clt_same_shape(const clt_view *a, const clt_view *b) {
+    bool same = a->rank == b->rank;
+    for (int dim = 0; same && dim < a->rank; dim++)
+        same = a->sizes[dim] == b->sizes[dim];
+    return same;
+}
+
+bool clt_same_strides(const clt_view *a, const clt_view *b) {
+    for (int dim = 0; dim < a->rank; dim++) {
+        if (a->sizes[dim] > 1 && a->strides[dim] != b->strides[dim])
+            return false;
+    }
+    return true;
+}
+
+bool clt_view_is_contiguous(const clt_view *view) {
+    int64_t expected = 1;
+    bool contiguous = true;
+    for (int dim = view->rank - 1; dim >= 0; dim--) {
+        contiguous &= view->sizes[dim] == 1 || view->strides[dim] == expected;
+        expected *= view->sizes[dim];
+    }
+    return contiguous || expected == 0;
+}
+
+clt_status clt_check_rank(int rank, const int64_t *list, const char *name) {
+    if (rank < 0 || rank > CLT_MAX_RANK)
+        return clt_fail(CLT_BAD_SHAPE, "rank %d is outside 0 to %d", rank, CLT_MAX_RANK);
+    if (rank > 0 && !list)
+        return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", name);
+    return CLT_OK;
+}
+
+clt_status clt_check_sizes(const clt_view *view) {
+    /* A size of 0 counts as 1, because an empty tensor's strides must not overflow either. */
+    int64_t bytes = clt_item_size(view->dtype);
+    for (int dim = 0; dim < view->rank; dim++) {
+        if (view->sizes[dim] < 0)
+            return clt_fail(CLT_BAD_SHAPE, "shape %s has a negative size",
+                            clt_view_shape(view).text);
+        if (__builtin_mul_overflow(bytes, clt_larger(view->sizes[dim], 1), &bytes))
+            return clt_fail(CLT_BAD_SHAPE, "shape %s is too large: its size in bytes overflows",
+                            clt_view_shape(view).text);
+    }
+    return CLT_OK;
+}
+
+clt_status clt_view_init(clt_view *view, clt_dtype dtype, int rank, const int64_t *sizes) {
+    CLT_TRY(clt_check_dtype(dtype));
+    CLT_TRY(clt_check_rank(rank, sizes, "sizes"));
+    view->storage = NULL;
+    view->dtype = dtype;
+    view->rank = rank;
+    for (int dim = 0; dim < rank; dim++)
+        view->sizes[dim] = sizes[dim];
+    CLT_TRY(clt_check_sizes(view));
+    clt_view_pack(view, NULL);
+    return CLT_OK;
+}
+
+clt_status clt_view_set_strides(clt_view *view, const int64_t *strides, size_t *end) {
+    /* Slicing may put an offset one step past the end of every dim, so that must fit too. */
+    int64_t beyond = view->offset;
+    bool overflows = false;
+    for (int dim = 0; dim < view->rank; dim++) {
+        if (strides[dim] < 0)
+            return clt_fail(CLT_BAD_ARGUMENT, "strides %s must not be negative",
+                            clt_shape_text(view->rank, strides).text);
+        int64_t reach = 0;
+        overflows |= __builtin_mul_overflow(clt_larger(view->sizes[dim], 1), strides[dim], &reach);
+        overflows |= __builtin_add_overflow(beyond, reach, &beyond);
+        view->strides[dim] = strides[dim];
+    }
+    if (overflows || beyond >= INT64_MAX / clt_item_size(view->dtype))
+        return clt_fail(CLT_BAD_SHAPE, "shape %s with strides %s and offset %" PRId64 " overflows",
+                        clt_view_shape(view).text, clt_shape_text(view->rank, strides).text,
+                        view->offset);
+    const int64_t span = clt_view_span(view);
+    *end = span ? (size_t)(view->offset + span) * (size_t)clt_item_size(view->dtype) : 0;
+    return CLT_OK;
+}
+
+void clt_view_pack(clt_view *view, const int *order) {
+    int64_t stride = 1;
+    for (int i = 0; i < view->rank; i++) {
+        const int dim = order ? order[i] : view->rank - 1 - i;
+        view->strides[dim] = stride;
+        stride *= clt_larger(view->sizes[dim], 1);
+    }
+    view->offset = 0;
+}
+
+/* Positive if dim a lies outside dim b in memory, negative if inside, 0 if no operand tells. */
+static int compare_dims(int a, int b, int rank, const clt_view *const *operands, int count) {
+    for (int i = 0; i < count; i++) {
+        const int64_t stride_a = clt_broadcast_stride(operands[i], a, rank);
+        const int64_t stride_b = clt_broadcast_stride(operands[i], b, rank);
+        if (stride_a != 0 && stride_b != 0 && stride_a != stride_b)
+            return stride_a > stride_b ? 1 : -1;
+    }
+    return 0;
+}
+
+void clt_memory_order(int *order, const clt_view *result, const clt_view *const *operands,
+                      int operand_count) {
+    const int rank = result->rank;
+    for (int i = 0; i < rank; i++)
+        order[i] = rank - 1 - i;
+    /* An insertion sort that looks past the dims it cannot place, and leaves them where they are. */
+    for (int i = 1; i < rank; i++) {
+        int moving = i;
+        for (int j = i - 1; j >= 0; j--) {
+            const int relation = compare_dims(order[j], order[moving], rank, operands, operand_count);
+            if (relation < 0)
+                break;
+            if (relation > 0) {
+                const int dim = order[j];
+                order[j] = order[moving];
+                order[moving] = dim;
+                moving = j;
+            }
+        }
+    }
+}
+
+clt_status clt_wrap_dim(int *wrapped, int64_t dim, const clt_view *view) {
+    if (view->rank == 0)
+        return clt_fail(CLT_BAD_SHAPE, "the input is 0-dim, and must have at least one dim");
+    if (dim < -view->rank || dim >= view->rank)
+        return clt_fail(CLT_BAD_INDEX, "dim %" PRId64 " is out of range for shape %s", dim,
+                        clt_view_shape(view).text);
+    *wrapped = (int)(dim < 0 ? dim + view->rank : dim);
+    return CLT_OK;
+}

@@ -1,0 +1,77 @@
+/* A view is a value: storage, dtype, shape and strides. A tensor is a handle that owns one. */
+#ifndef CLT_CORE_VIEW_H
+#define CLT_CORE_VIEW_H
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/storage.h"
+
+typedef struct {
+    clt_storage *storage;
+    clt_dtype dtype;
+    int rank;
+    int64_t offset;
+    int64_t sizes[CLT_MAX_RANK];
+    int64_t strides[CLT_MAX_RANK]; /* never negative */
+} clt_view;
+
+static inline int64_t clt_view_count(const clt_view *view) {
+    int64_t count = 1;
+    for (int dim = 0; dim < view->rank; dim++)
+        count *= view->sizes[dim];
+    return count;
+}
+
+static inline size_t clt_view_bytes(const clt_view *view) {
+    return (size_t)clt_view_count(view) * (size_t)clt_item_size(view->dtype);
+}
+
+static inline size_t clt_view_byte_offset(const clt_view *view) {
+    return (size_t)view->offset * (size_t)clt_item_size(view->dtype);
+}
+
+static inline clt_text clt_view_shape(const clt_view *view) {
+    return clt_shape_text(view->rank, view->sizes);
+}
+
+/* The stride of the view's dim that broadcasts to dim `dim` of a result, or 0 if it repeats. */
+static inline int64_t clt_broadcast_stride(const clt_view *view, int dim, int result_rank) {
+    const int own = dim - (result_rank - view->rank);
+    return own < 0 || view->sizes[own] == 1 ? 0 : view->strides[own];
+}
+
+/* Elements from the first to the last, gaps included; 0 for an empty view. */
+int64_t clt_view_span(const clt_view *view);
+
+bool clt_same_shape(const clt_view *a, const clt_view *b);
+
+/* Whether two views of one shape step alike along every dim that has a step. */
+bool clt_same_strides(const clt_view *a, const clt_view *b);
+
+bool clt_view_is_contiguous(const clt_view *view);
+
+/* Checks a dtype and a shape and stores them, with row-major strides and no storage. */
+clt_status clt_view_init(clt_view *view, clt_dtype dtype, int rank, const int64_t *sizes);
+
+/* Refuses a rank out of range, and NULL where there must be a list. */
+clt_status clt_check_rank(int rank, const int64_t *list, const char *name);
+
+/* Refuses negative sizes, and a shape too large to count in bytes. */
+clt_status clt_check_sizes(const clt_view *view);
+
+/* Stores strides after checking them, and gives the bytes from the storage's start to the end of
+ * the last element. */
+clt_status clt_view_set_strides(clt_view *view, const int64_t *strides, size_t *end);
+
+/* Makes the view dense. order lists its dims, innermost first; NULL means row-major. */
+void clt_view_pack(clt_view *view, const int *order);
+
+/* The order of a result's dims, innermost first, that follows its operands' strides as PyTorch's
+ * does. An earlier operand has the last word. */
+void clt_memory_order(int *order, const clt_view *result, const clt_view *const *operands,
+                      int operand_count);
+
+/* Turns a negative dim into the one it means, after checking its range. */
+clt_status clt_wrap_dim(int *wrapped, int64_t dim, const clt_view *view);
+
+#endif

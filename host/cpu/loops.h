@@ -1,0 +1,60 @@
+/* The host's tuned code. The files named tuned_*.c are compiled once per instruction set, with
+ * CLT_ISA set to its name. */
+#ifndef CLT_CPU_LOOPS_H
+#define CLT_CPU_LOOPS_H
+
+#include "core/threads.h"
+#include "plan/plan.h"
+#include "plan/pool_plan.h"
+
+#include <stdatomic.h>
+
+#define CLT_FOR_ISA(name) CLT_PASTE(name##_, CLT_ISA)
+
+typedef struct {
+    const clt_program *program;
+    const clt_plan *plan;
+    clt_tiling tiling;
+    atomic_bool fault;
+} clt_elementwise_job;
+
+typedef struct {
+    const clt_pool_plan *plan;
+    clt_pool_tiling tiling;
+    atomic_bool out_of_memory;
+} clt_pool_job;
+
+typedef struct clt_cpu_loops {
+    const char *isa;
+    clt_range_task *elementwise; /* over the tiles of a clt_elementwise_job */
+    clt_range_task *max_pool;    /* over the tiles of a clt_pool_job */
+} clt_cpu_loops;
+
+#define CLT_DECLARE_ISA(isa) clt_range_task clt_elementwise_tiles_##isa, clt_pool_tiles_##isa
+CLT_DECLARE_ISA(baseline);
+CLT_DECLARE_ISA(avx2);
+CLT_DECLARE_ISA(avx512);
+
+/* The reference loops, over the elements of the same jobs. */
+clt_range_task clt_elementwise_reference, clt_pool_reference;
+
+/* A step's value goes straight to the output's tile when the next step stores it. */
+static inline bool clt_feeds_store(const clt_program *program, int step) {
+    const clt_step *steps = program->steps;
+    return step + 1 < program->step_count && steps[step].code >= CLT_STEP_CAST &&
+           steps[step + 1].code == CLT_STEP_STORE && steps[step + 1].args[0] == step;
+}
+
+/* The size of an element of the step's tile buffer, or 0 if it has none. */
+static inline int clt_step_buffer_size(const clt_program *program, int step) {
+    return clt_feeds_store(program, step) ? 0 : clt_item_size(program->steps[step].dtype);
+}
+
+/* One step over dense arrays. Returns true if a check failed. */
+typedef bool clt_step_loop(void *result, const void *const *args, size_t count);
+
+#ifdef CLT_ISA
+clt_step_loop *CLT_FOR_ISA(clt_loop_for)(clt_step step);
+#endif
+
+#endif

@@ -1,0 +1,88 @@
+/* Runs a program tile by tile, one loop per step, for one instruction set. */
+#include "cpu/loops.h"
+#include "kernels/tiles.h"
+
+#include <stdalign.h>
+
+typedef struct {
+    const clt_program *program;
+    const clt_tiling *tiling;
+    int rank;
+    clt_tile_operand operands[CLT_MAX_OPERANDS];
+    clt_step_loop *loops[CLT_MAX_STEPS];
+    clt_u8 *values[CLT_MAX_STEPS]; /* each step's elements for the current tile */
+} tile_runner;
+
+static void open_operand(tile_runner *runner, const clt_plan *plan, int number, clt_u8 *buffer) {
+    const clt_operand *operand = &plan->operands[number];
+    const int size = clt_item_size(operand->dtype);
+    clt_open_operand(&runner->operands[number], (clt_u8 *)operand->memory + operand->offset * size,
+                     operand->strides, size, buffer);
+}
+
+/* Gives each step its loop and its buffer. A scalar becomes a buffer of copies. */
+static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) {
+    const clt_program *program = runner->program;
+    const int64_t capacity = runner->tiling->capacity;
+    for (int i = 0; i < program->step_count; i++) {
+        const clt_step step = program->steps[i];
+        runner->values[i] = scratch;
+        if (step.code == CLT_STEP_LOAD) {
+            open_operand(runner, plan, step.args[0], scratch);
+        } else if (step.code == CLT_STEP_STORE) {
+            open_operand(runner, plan, step.args[1], scratch);
+        } else if (step.code == CLT_STEP_SCALAR) {
+            const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
+            clt_copy_block((clt_block){scratch, 1, 0}, scalar, capacity, 1, clt_item_size(step.dtype));
+        } else {
+            runner->loops[i] = CLT_FOR_ISA(clt_loop_for)(step);
+        }
+        scratch += capacity * clt_step_buffer_size(program, i);
+    }
+}
+
+static bool run_tile(tile_runner *runner, const clt_tile *tile) {
+    const clt_program *program = runner->program;
+    clt_u8 **values = runner->values;
+    bool fault = false;
+    for (int i = 0; i < program->step_count; i++) {
+        const clt_step *step = &program->steps[i];
+        if (step->code == CLT_STEP_LOAD) {
+            values[i] = clt_read_tile(&runner->operands[step->args[0]], tile, runner->rank);
+        } else if (step->code == CLT_STEP_STORE) {
+            clt_tile_operand *output = &runner->operands[step->args[1]];
+            if (!clt_feeds_store(program, step->args[0]))
+                clt_place_tile(output, tile, runner->rank);
+            clt_write_tile(output, tile, runner->tiling, values[step->args[0]]);
+        } else if (step->code != CLT_STEP_SCALAR) {
+            if (clt_feeds_store(program, i))
+                values[i] = clt_begin_tile(&runner->operands[step[1].args[1]], tile, runner->rank,
+                                           runner->tiling);
+            const void *args[] = {values[step->args[0]], values[step->args[1]],
+                                  values[step->args[2]]};
+            fault |= runner->loops[i](values[i], args, (size_t)(tile->columns * tile->rows));
+        }
+    }
+    return fault;
+}
+
+void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t end) {
+    clt_elementwise_job *job = argument;
+    const clt_plan *plan = job->plan;
+    alignas(CLT_CACHE_LINE) clt_u8 scratch[CLT_TILE_SCRATCH_BYTES];
+    tile_runner runner;
+    runner.program = job->program;
+    runner.tiling = &job->tiling;
+    runner.rank = plan->rank < 2 ? 2 : plan->rank;
+    prepare(&runner, plan, scratch);
+
+    clt_tile tile;
+    clt_seek_tile(&tile, runner.tiling, runner.rank, plan->sizes, first);
+    for (int64_t number = first; number < end; number++) {
+        if (run_tile(&runner, &tile))
+            job->fault = true;
+        clt_next_tile(&tile, runner.tiling, runner.rank, plan->sizes);
+    }
+    if (job->tiling.store == CLT_STORE_STREAMED)
+        clt_finish_streaming();
+}

@@ -1,0 +1,125 @@
+/* An open OpenCL device, and the functions that the files of this folder share. */
+#ifndef CLT_OPENCL_DEVICE_H
+#define CLT_OPENCL_DEVICE_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include "core/error.h"
+#include "opencl/backend.h"
+#include "opencl/variant.h"
+#include "plan/plan.h"
+#include "plan/pool_plan.h"
+
+#include <CL/cl.h>
+
+typedef struct clt_cl_kernel {
+    clt_variant variant;
+    cl_kernel handle; /* NULL until it is built */
+    bool has_run;
+    int64_t work_without; /* done by general kernels in its place */
+    struct clt_cl_kernel *next;
+} clt_cl_kernel;
+
+enum { CLT_KERNEL_BUCKETS = 256 };
+
+typedef struct clt_cl_device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    clt_dialect dialect;
+    bool offers_exact_division; /* whatever the profile says */
+    bool uses_host_memory;      /* buffers wrap memory that we allocate */
+    bool stages_transfers;
+    size_t workers;  /* work-items in a CPU-shaped launch */
+    char *cache_dir; /* NULL if there is none */
+
+    /* Held from choosing a kernel to enqueueing it. It guards the fields below. */
+    pthread_mutex_t lock;
+    clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
+    cl_mem fault_flag;
+    cl_mem scratch; /* CLT_POOL_SCRATCH_BYTES per worker */
+    cl_mem staging;
+    char *staging_memory;
+    unsigned launches_since_marker;
+    cl_event marker;
+    size_t bytes_freed_in_flight;
+} clt_cl_device;
+
+/* errors.c */
+clt_status clt_cl_failure(cl_int code, const char *call);
+
+static inline clt_status clt_cl_check(cl_int code, const char *call) {
+    return code == CL_SUCCESS ? CLT_OK : clt_cl_failure(code, call);
+}
+
+#define CLT_CL(function, ...) clt_cl_check(function(__VA_ARGS__), #function)
+
+/* devices.c */
+size_t clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES]);
+void clt_cl_describe(clt_device_info *info, cl_device_id id, size_t index);
+/* A property of up to 8 bytes, or 0 if the device does not tell. */
+uint64_t clt_cl_number(cl_device_id id, cl_device_info property);
+
+/* memory.c: the backend's functions of the same names. */
+clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory);
+void clt_cl_free(clt_context *context, void *memory, size_t bytes);
+clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,
+                        size_t bytes);
+clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data, size_t bytes);
+clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes);
+
+/* interop.c */
+void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
+
+/* kernels.c; all but the last need the lock. */
+
+/* Builds the variants as one program. */
+clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count);
+/* The variant's kernel, built if need be. */
+clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context, const clt_variant *variant);
+/* The same, but NULL while the work it has been asked for is too little to pay for compiling. */
+clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
+                                       const clt_variant *variant, int64_t work);
+/* The variant's kernel if it is built, else NULL. */
+clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant);
+void clt_cl_release_kernels(clt_cl_device *device);
+
+/* launch.c */
+typedef struct {
+    const void *value;
+    size_t size;
+} clt_cl_argument;
+
+#define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable)})
+
+/* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many. */
+static inline int64_t clt_cl_most_groups(const clt_cl_device *device) {
+    return (int64_t)(device->dialect.cpu_shaped ? device->workers
+                                                : INT32_MAX / device->dialect.group_size);
+}
+
+/* Needs the lock. It launches at most clt_cl_most_groups(); kernels that can need more loop. */
+clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
+                         const clt_cl_argument *arguments, int argument_count);
+
+/* elementwise.c and max_pool.c. The first two need the lock; the others list their variants that
+ * belong in the core program, and return how many. */
+clt_status clt_cl_elementwise(clt_context *context, const clt_program *program, const clt_plan *plan);
+clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan);
+size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *device);
+size_t clt_cl_core_max_pool(clt_variant *variants, const clt_cl_device *device);
+
+/* elementwise_variant.c */
+
+/* The fastest kernel for the program and the plan. */
+void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
+                          const clt_program *program, const clt_plan *plan);
+/* A GPU kernel for the program and any plan that this returns true for. */
+bool clt_cl_strided_variant(clt_variant *variant, const clt_program *program, const clt_plan *plan);
+
+/* fallback.c: the same ops on the host. They need the lock. */
+clt_status clt_cl_elementwise_on_host(clt_context *context, const clt_program *program,
+                                      const clt_plan *plan);
+clt_status clt_cl_max_pool_on_host(clt_context *context, const clt_pool_plan *plan);
+
+#endif

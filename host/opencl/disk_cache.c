@@ -1,0 +1,99 @@
+/* An entry is a checksum followed by the binary. PoCL crashes on a damaged binary, so none may
+ * reach a driver. */
+#include "opencl/disk_cache.h"
+
+#include "core/new_file.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_ENTRY = 256 << 20 };
+
+static char *join(const char *folder, const char *name) {
+    char *path = NULL;
+    return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
+}
+
+char *clt_cache_dir(const char *option) {
+    const char *chosen = option ? option : getenv("CLT_CACHE_DIR");
+    if (chosen)
+        return *chosen ? strdup(chosen) : NULL;
+    const char *caches = getenv("XDG_CACHE_HOME");
+    if (caches && *caches)
+        return join(caches, "cltensor");
+    const char *home = getenv("HOME");
+    return home && *home ? join(home, ".cache/cltensor") : NULL;
+}
+
+char *clt_cache_path(const char *dir, const char *const *texts, size_t count) {
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    for (size_t i = 0; i < count; i++)
+        XXH3_128bits_update(&state, texts[i], strlen(texts[i]) + 1);
+    const XXH128_hash_t key = XXH3_128bits_digest(&state);
+    char name[40];
+    snprintf(name, sizeof name, "%016" PRIx64 "%016" PRIx64 ".bin", key.high64, key.low64);
+    return join(dir, name);
+}
+
+/* The seed ties an entry to its name, so that one copied over another does not pass. */
+static XXH128_hash_t checksum(const char *path, const unsigned char *binary, size_t size) {
+    const char *name = strrchr(path, '/');
+    return XXH3_128bits_withSeed(binary, size, XXH3_64bits(name, strlen(name)));
+}
+
+/* A binary is code that this process will run, so it must be this user's or root's alone. */
+static bool is_trusted(const struct stat *file) {
+    return S_ISREG(file->st_mode) && (file->st_uid == geteuid() || file->st_uid == 0) &&
+           !(file->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+unsigned char *clt_cache_load(const char *path, size_t *size) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return NULL;
+    struct stat file;
+    XXH128_hash_t stored;
+    unsigned char *binary = NULL;
+    if (fstat(fileno(stream), &file) == 0 && is_trusted(&file) && file.st_size <= LARGEST_ENTRY &&
+        file.st_size > (off_t)sizeof stored && fread(&stored, sizeof stored, 1, stream) == 1) {
+        *size = (size_t)file.st_size - sizeof stored;
+        binary = malloc(*size);
+    }
+    if (binary && (fread(binary, 1, *size, stream) != *size ||
+                   !XXH128_isEqual(stored, checksum(path, binary, *size)))) {
+        free(binary);
+        binary = NULL;
+    }
+    fclose(stream);
+    return binary;
+}
+
+static void make_folders_for(const char *path) {
+    char *partial = strdup(path);
+    for (char *slash = partial ? strchr(partial + 1, '/') : NULL; slash;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        (void)mkdir(partial, 0700);
+        *slash = '/';
+    }
+    free(partial);
+}
+
+void clt_cache_store(const char *path, const unsigned char *binary, size_t size) {
+    const XXH128_hash_t sum = checksum(path, binary, size);
+    make_folders_for(path);
+    (void)unlink(path); /* whatever is there was refused, and may be a link to another file */
+    clt_new_file file;
+    if (clt_new_file_open(&file, path) == CLT_OK && fchmod(fileno(file.stream), 0600) == 0 &&
+        clt_new_file_write(&file, &sum, sizeof sum) == CLT_OK &&
+        clt_new_file_write(&file, binary, size) == CLT_OK && clt_new_file_close(&file) == CLT_OK)
+        (void)clt_new_file_publish(&file);
+    clt_new_file_discard(&file);
+}

@@ -1,0 +1,189 @@
+/* Device buffers, and transfers to and from them. */
+#include "core/host_memory.h"
+#include "opencl/device.h"
+
+#include <stdlib.h>
+
+enum {
+    /* The driver keeps a released buffer until its commands end, so wait after this many bytes. */
+    MOST_FREED_IN_FLIGHT = 256 << 20,
+    STAGING_SLOT_BYTES = 8 << 20,
+    SMALLEST_STAGED_BYTES = 4 << 20,
+};
+
+static void CL_CALLBACK free_host_memory(cl_mem buffer, void *memory) {
+    (void)buffer;
+    free(memory);
+}
+
+/* On a CPU device our own memory brings huge pages, and an error rather than a crash at first use
+ * when there is none left. */
+static clt_status wrap_host_memory(clt_cl_device *device, size_t bytes, cl_mem *buffer) {
+    void *memory = NULL;
+    CLT_TRY(clt_allocate_host(&memory, bytes));
+    cl_int code = CL_SUCCESS;
+    *buffer = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, bytes, memory, &code);
+    if (code == CL_SUCCESS) {
+        code = clSetMemObjectDestructorCallback(*buffer, free_host_memory, memory);
+        if (code != CL_SUCCESS)
+            clReleaseMemObject(*buffer);
+    }
+    if (code != CL_SUCCESS)
+        free(memory);
+    return clt_cl_check(code, "clCreateBuffer");
+}
+
+/* Drivers allocate at first use. Migrating is a use, so a full device is found out while the pool
+ * can still be emptied. */
+static clt_status create_resident_buffer(clt_cl_device *device, size_t bytes, cl_mem *buffer) {
+    cl_int code = CL_SUCCESS;
+    *buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
+    const clt_status status = CLT_CL(clEnqueueMigrateMemObjects, device->queue, 1, buffer,
+                                     CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (status != CLT_OK)
+        clReleaseMemObject(*buffer);
+    return status;
+}
+
+clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory) {
+    clt_cl_device *device = context->opencl;
+    cl_mem buffer = NULL;
+    CLT_TRY(device->uses_host_memory ? wrap_host_memory(device, bytes, &buffer)
+                                     : create_resident_buffer(device, bytes, &buffer));
+    *memory = buffer;
+    return CLT_OK;
+}
+
+void clt_cl_free(clt_context *context, void *memory, size_t bytes) {
+    clt_cl_device *device = context->opencl;
+    pthread_mutex_lock(&device->lock);
+    device->bytes_freed_in_flight += bytes;
+    if (device->bytes_freed_in_flight > MOST_FREED_IN_FLIGHT) {
+        clFinish(device->queue);
+        device->bytes_freed_in_flight = 0;
+    }
+    pthread_mutex_unlock(&device->lock);
+    clReleaseMemObject(memory);
+}
+
+clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes) {
+    return CLT_CL(clEnqueueCopyBuffer, context->opencl->queue, from, to, 0, 0, bytes, 0, NULL, NULL);
+}
+
+/* A large transfer goes through two slots of pinned memory: the bus moves one while the host's
+ * threads copy the other. */
+typedef struct {
+    clt_context *context;
+    cl_mem buffer;
+    size_t offset;
+    char *data;
+    size_t bytes;
+    cl_event moving[2];
+} staged_transfer;
+
+static clt_status open_staging(clt_cl_device *device) {
+    const size_t bytes = 2 * (size_t)STAGING_SLOT_BYTES;
+    cl_int code = CL_SUCCESS;
+    if (!device->staging)
+        device->staging = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
+    if (!device->staging_memory)
+        device->staging_memory =
+            clEnqueueMapBuffer(device->queue, device->staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                               0, bytes, 0, NULL, NULL, &code);
+    return clt_cl_check(code, "clEnqueueMapBuffer");
+}
+
+typedef struct {
+    char *slot;
+    char *data;
+    size_t offset;
+    size_t bytes;
+    cl_event *event;
+} transfer_part;
+
+static transfer_part part_at(staged_transfer *transfer, size_t start) {
+    const size_t slot = start / STAGING_SLOT_BYTES % 2;
+    return (transfer_part){transfer->context->opencl->staging_memory + slot * STAGING_SLOT_BYTES,
+                           transfer->data + start, transfer->offset + start,
+                           clt_smaller(STAGING_SLOT_BYTES, (int64_t)(transfer->bytes - start)),
+                           &transfer->moving[slot]};
+}
+
+static clt_status await(cl_event *event) {
+    if (!*event)
+        return CLT_OK;
+    const clt_status status = CLT_CL(clWaitForEvents, 1, event);
+    clReleaseEvent(*event);
+    *event = NULL;
+    return status;
+}
+
+static clt_status write_parts(staged_transfer *transfer) {
+    cl_command_queue queue = transfer->context->opencl->queue;
+    for (size_t start = 0; start < transfer->bytes; start += STAGING_SLOT_BYTES) {
+        const transfer_part part = part_at(transfer, start);
+        CLT_TRY(await(part.event));
+        clt_parallel_copy(&transfer->context->threads, part.slot, part.data, part.bytes);
+        CLT_TRY(CLT_CL(clEnqueueWriteBuffer, queue, transfer->buffer, CL_FALSE, part.offset,
+                       part.bytes, part.slot, 0, NULL, part.event));
+        CLT_TRY(CLT_CL(clFlush, queue));
+    }
+    return CLT_OK;
+}
+
+static clt_status request_part(staged_transfer *transfer, size_t start) {
+    if (start >= transfer->bytes)
+        return CLT_OK;
+    cl_command_queue queue = transfer->context->opencl->queue;
+    const transfer_part part = part_at(transfer, start);
+    CLT_TRY(CLT_CL(clEnqueueReadBuffer, queue, transfer->buffer, CL_FALSE, part.offset, part.bytes,
+                   part.slot, 0, NULL, part.event));
+    return CLT_CL(clFlush, queue);
+}
+
+static clt_status read_parts(staged_transfer *transfer) {
+    CLT_TRY(request_part(transfer, 0));
+    for (size_t start = 0; start < transfer->bytes; start += STAGING_SLOT_BYTES) {
+        const transfer_part part = part_at(transfer, start);
+        CLT_TRY(request_part(transfer, start + STAGING_SLOT_BYTES));
+        CLT_TRY(await(part.event));
+        clt_parallel_copy(&transfer->context->threads, part.data, part.slot, part.bytes);
+    }
+    return CLT_OK;
+}
+
+static clt_status run_staged(staged_transfer *transfer, clt_status (*move)(staged_transfer *)) {
+    clt_cl_device *device = transfer->context->opencl;
+    pthread_mutex_lock(&device->lock);
+    clt_status status = open_staging(device);
+    if (status == CLT_OK)
+        status = move(transfer);
+    for (int slot = 0; slot < 2; slot++) {
+        const clt_status finished = await(&transfer->moving[slot]);
+        status = status == CLT_OK ? finished : status;
+    }
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+static bool is_staged(const clt_context *context, size_t bytes) {
+    return context->opencl->stages_transfers && bytes >= SMALLEST_STAGED_BYTES;
+}
+
+clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,
+                        size_t bytes) {
+    if (is_staged(context, bytes))
+        return run_staged(&(staged_transfer){context, memory, offset, (char *)data, bytes, {0}},
+                          write_parts);
+    return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes, data,
+                  0, NULL, NULL);
+}
+
+clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data, size_t bytes) {
+    if (is_staged(context, bytes))
+        return run_staged(&(staged_transfer){context, memory, offset, data, bytes, {0}}, read_parts);
+    return CLT_CL(clEnqueueReadBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes, data,
+                  0, NULL, NULL);
+}

@@ -1,0 +1,98 @@
+/* Making tensors, and filling them. */
+#include "ops/overlap.h"
+#include "ops/run.h"
+
+static clt_status empty(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                        const int64_t *sizes) {
+    CLT_REQUIRE(result);
+    CLT_REQUIRE(context);
+    clt_view layout;
+    CLT_TRY(clt_view_init(&layout, dtype, rank, sizes));
+    return clt_tensor_allocate(result, context, &layout);
+}
+
+clt_status clt_empty(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                     const int64_t *sizes) {
+    return clt_named("empty", empty(result, context, dtype, rank, sizes));
+}
+
+static clt_status fill(clt_tensor *tensor, clt_scalar value) {
+    CLT_REQUIRE(tensor);
+    clt_view view = tensor->view;
+    CLT_TRY(clt_check_scalar(value, "value"));
+    if (!clt_scalar_fits(value, view.dtype))
+        return clt_fail(CLT_BAD_ARGUMENT, "%s is out of range for %s", clt_scalar_text(value).text,
+                        clt_dtype_name(view.dtype));
+    /* An expanded tensor can be filled, since all that share a place get the same value. */
+    for (int dim = 0; dim < view.rank; dim++)
+        view.sizes[dim] = view.strides[dim] ? view.sizes[dim] : clt_smaller(view.sizes[dim], 1);
+    CLT_TRY(clt_check_writable(&view, "the tensor"));
+    clt_program program;
+    clt_program_init(&program);
+    const clt_value bits = clt_value_of(value, view.dtype);
+    clt_program_store(&program, clt_program_scalar(&program, bits, clt_bits_dtype(view.dtype)), 0);
+    return clt_run_program(&program, (const clt_view *[]){&view}, 1);
+}
+
+clt_status clt_fill(clt_tensor *tensor, clt_scalar value) {
+    return clt_named("fill", fill(tensor, value));
+}
+
+static clt_status full(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                       const int64_t *sizes, clt_scalar value) {
+    CLT_REQUIRE(result);
+    clt_tensor *made = NULL;
+    CLT_TRY(empty(&made, context, dtype, rank, sizes));
+    return clt_deliver(result, made, fill(made, value));
+}
+
+clt_status clt_full(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                    const int64_t *sizes, clt_scalar value) {
+    return clt_named("full", full(result, context, dtype, rank, sizes, value));
+}
+
+static clt_status from_data(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                            const int64_t *sizes, const void *data) {
+    CLT_REQUIRE(result);
+    clt_tensor *made = NULL;
+    CLT_TRY(empty(&made, context, dtype, rank, sizes));
+    return clt_deliver(result, made, clt_upload(made, data, clt_nbytes(made)));
+}
+
+clt_status clt_from_data(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                         const int64_t *sizes, const void *data) {
+    return clt_named("from_data", from_data(result, context, dtype, rank, sizes, data));
+}
+
+static clt_status wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                       const int64_t *sizes, const clt_host_memory *memory) {
+    CLT_REQUIRE(result);
+    CLT_REQUIRE(context);
+    CLT_REQUIRE(memory);
+    if (!clt_is_host(context))
+        return clt_fail(CLT_BAD_ARGUMENT, "the context is on %s; only the host can wrap memory",
+                        context->device.id);
+    clt_view view;
+    CLT_TRY(clt_view_init(&view, dtype, rank, sizes));
+    size_t bytes = clt_view_bytes(&view);
+    if (memory->strides)
+        CLT_TRY(clt_view_set_strides(&view, memory->strides, &bytes));
+    if (bytes > 0)
+        CLT_REQUIRE(memory->data);
+    if (bytes > 0 && (uintptr_t)memory->data % clt_item_size(dtype) != 0)
+        return clt_fail(CLT_BAD_ARGUMENT, "the data is not aligned to %d bytes, as %s must be",
+                        clt_item_size(dtype), clt_dtype_name(dtype));
+    CLT_TRY(clt_storage_wrap(&view.storage, context, bytes, memory));
+    const clt_status status = clt_tensor_share(result, &view);
+    if (status == CLT_OK) {
+        view.storage->release = memory->release;
+        view.storage->owner = memory->owner;
+    }
+    clt_storage_unref(view.storage);
+    return status;
+}
+
+clt_status clt_wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
+                    const int64_t *sizes, const clt_host_memory *memory) {
+    return clt_named("wrap", wrap(result, context, dtype, rank, sizes, memory));
+}

@@ -1,0 +1,149 @@
+/* Turns options and the environment into a device, and opens it. */
+#include "core/error.h"
+#include "cpu/backend.h"
+#include "kernels/dialect.h"
+#include "opencl/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HOST_INDEX SIZE_MAX
+#define MOST_POOL_BYTES ((int64_t)4 << 30)
+
+/* NULL if the variable is unset or empty. */
+static const char *environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static clt_status choose_threads(int *threads, int option) {
+    const char *text = option ? NULL : environment("CLT_THREADS");
+    if (text) {
+        char *end = NULL;
+        const long count = strtol(text, &end, 10);
+        if (*end || count < 1 || count > CLT_MAX_THREADS)
+            return clt_fail(CLT_BAD_ARGUMENT, "CLT_THREADS is '%s', and must be from 1 to %d", text,
+                            CLT_MAX_THREADS);
+        option = (int)count;
+    }
+    if (option < 0 || option > CLT_MAX_THREADS)
+        return clt_fail(CLT_BAD_ARGUMENT, "threads is %d, and must be from 1 to %d", option,
+                        CLT_MAX_THREADS);
+    *threads = option ? option : clt_usable_cpus();
+    return CLT_OK;
+}
+
+const char *clt_profile_name(clt_profile profile) {
+    static const char *const names[] = {"default", "cpu", "gpu", "mobile"};
+    return (unsigned)profile <= CLT_PROFILE_MOBILE ? names[profile] : NULL;
+}
+
+static clt_status choose_profile(clt_profile *profile, clt_profile option) {
+    const char *text = option ? NULL : environment("CLT_PROFILE");
+    for (*profile = CLT_PROFILE_DEFAULT; *profile <= CLT_PROFILE_MOBILE; ++*profile) {
+        if (text ? strcmp(text, clt_profile_name(*profile)) == 0 : *profile == option)
+            return CLT_OK;
+    }
+    return text ? clt_fail(CLT_BAD_ARGUMENT, "CLT_PROFILE is '%s', not cpu, gpu or mobile", text)
+                : clt_fail(CLT_BAD_ARGUMENT, "%d is not a profile", (int)option);
+}
+
+/* A GPU before an accelerator before a CPU; among equals, the most compute units. */
+static int64_t merit(const clt_device_info *device) {
+    const int64_t tier = device->kind == CLT_DEVICE_GPU ? 2 : device->kind == CLT_DEVICE_OTHER;
+    return tier << 32 | device->compute_units;
+}
+
+static clt_status choose_device(size_t *index, const char *name) {
+    *index = HOST_INDEX;
+    if (strcmp(name, "host") == 0)
+        return CLT_OK;
+    const bool automatic = strcmp(name, "auto") == 0;
+    const bool needs_gpu = automatic || strcmp(name, "gpu") == 0;
+    const char *number = strncmp(name, "opencl:", 7) == 0 ? name + 7 : NULL;
+    const bool numbered = number && *number && !number[strspn(number, "0123456789")];
+    if (!needs_gpu && !numbered && strcmp(name, "opencl") != 0)
+        return clt_fail(CLT_BAD_ARGUMENT,
+                        "unknown device '%s'; use host, opencl, opencl:N, gpu or auto", name);
+
+    clt_device_info devices[CLT_MAX_OPENCL_DEVICES];
+    const size_t count = clt_opencl_list(devices);
+    if (count == 0 && !automatic)
+        return clt_fail(CLT_NO_DEVICE,
+                        "no OpenCL device is installed for '%s'; install the GPU's driver, or "
+                        "PoCL (Debian: pocl-opencl-icd)",
+                        name);
+    if (numbered) {
+        *index = strtoul(number, NULL, 10);
+        return *index < count ? CLT_OK
+                              : clt_fail(CLT_NO_DEVICE, "there is no %s; the last is opencl:%zu",
+                                         name, count - 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if ((!needs_gpu || devices[i].kind == CLT_DEVICE_GPU) &&
+            (*index == HOST_INDEX || merit(&devices[i]) > merit(&devices[*index])))
+            *index = i;
+    }
+    if (*index == HOST_INDEX && !automatic)
+        return clt_fail(CLT_NO_DEVICE, "no OpenCL device is a GPU; opencl:0 is %s", devices[0].name);
+    return CLT_OK;
+}
+
+static clt_status open_backend(clt_context *context, const clt_context_options *options) {
+    const char *name = options->device ? options->device : environment("CLT_DEVICE");
+    size_t index = HOST_INDEX;
+    clt_profile profile = CLT_PROFILE_DEFAULT;
+    if ((unsigned)options->kernels > CLT_KERNELS_SPECIALIZED)
+        return clt_fail(CLT_BAD_ARGUMENT, "%d is not a choice of kernels", (int)options->kernels);
+    context->kernels = options->kernels;
+    CLT_TRY(choose_profile(&profile, options->profile));
+    CLT_TRY(clt_host_open(context, options->isa));
+    CLT_TRY(choose_device(&index, name ? name : "auto"));
+    if (index == HOST_INDEX) {
+        context->backend = &clt_host_backend;
+        clt_host_describe(&context->device, context->loops, context->threads.count);
+    } else {
+        CLT_TRY(clt_opencl_open(context, index, profile, options->cache_dir));
+    }
+    const int64_t share = (int64_t)(context->device.memory_bytes / 8);
+    context->pool.limit =
+        options->pool_bytes ? options->pool_bytes : (size_t)clt_smaller(share, MOST_POOL_BYTES);
+    return CLT_OK;
+}
+
+static clt_status create(clt_context **context, const clt_context_options *options) {
+    CLT_REQUIRE(context);
+    int threads = 1;
+    clt_context *made = NULL;
+    CLT_TRY(choose_threads(&threads, options->threads));
+    CLT_TRY(clt_context_new(&made, threads));
+    const clt_status status = open_backend(made, options);
+    if (status == CLT_OK)
+        *context = made;
+    else
+        clt_context_unref(made);
+    return status;
+}
+
+clt_status clt_context_create(clt_context **context, const clt_context_options *options) {
+    static const clt_context_options defaults = {0};
+    return clt_named("context_create", create(context, options ? options : &defaults));
+}
+
+static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t *count) {
+    CLT_REQUIRE(count);
+    if (capacity > 0)
+        CLT_REQUIRE(devices);
+    int threads = 1;
+    CLT_TRY(choose_threads(&threads, 0));
+    clt_device_info all[1 + CLT_MAX_OPENCL_DEVICES];
+    clt_host_describe(&all[0], NULL, threads);
+    *count = 1 + clt_opencl_list(all + 1);
+    for (size_t i = 0; i < *count && i < capacity; i++)
+        devices[i] = all[i];
+    return CLT_OK;
+}
+
+clt_status clt_list_devices(clt_device_info *devices, size_t capacity, size_t *count) {
+    return clt_named("list_devices", list_devices(devices, capacity, count));
+}

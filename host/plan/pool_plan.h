@@ -1,0 +1,30 @@
+/* A max-pool, as the backends take it. */
+#ifndef CLT_PLAN_POOL_PLAN_H
+#define CLT_PLAN_POOL_PLAN_H
+
+#include "core/view.h"
+#include "kernels/pool.h"
+
+typedef struct clt_pool_plan {
+    clt_pool_geometry geometry;
+    clt_dtype dtype;
+    void *input;
+    void *values;
+    void *indices; /* NULL if none are wanted */
+} clt_pool_plan;
+
+/* windows describes the last `pooled` dims of the views. values has elements; indices may be NULL. */
+void clt_make_pool_plan(clt_pool_plan *plan, const clt_pool_dim *windows, int pooled,
+                        const clt_view *input, const clt_view *values, const clt_view *indices);
+
+/* Elements from the first to the last of the input, or of an output. */
+int64_t clt_pool_span(const clt_pool_geometry *geometry, const clt_pool_layout *layout);
+
+/* About how many taps one output reads. */
+int64_t clt_pool_taps(const clt_pool_geometry *geometry);
+
+/* Cuts the outputs into tiles for a CPU. Returns false if scanning each window is better: when a
+ * window does not fit the scratch memory, or windows skip most of the input. */
+bool clt_plan_pool_tiles(clt_pool_tiling *tiling, const clt_pool_plan *plan);
+
+#endif

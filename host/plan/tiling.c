@@ -1,0 +1,64 @@
+/* Chooses the tiles in which a CPU runs an elementwise plan. */
+#include "plan/plan.h"
+
+#include <stdlib.h>
+
+enum {
+    LINE_ELEMENTS = 64,      /* whole cache lines, whatever the dtype */
+    BUFFER_BYTES = 24 << 10, /* for all of a tile's buffers: they stay in the first-level cache */
+    /* Loads and streaming stores only overlap if they alternate quickly. */
+    STREAMED_TILE_BYTES = 1 << 10,
+    TRANSPOSED_SIDE = 64,
+};
+
+static int64_t footprint(const clt_plan *plan) {
+    int64_t bytes = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        const clt_operand *operand = &plan->operands[i];
+        const int64_t elements = clt_smaller(plan->count, clt_operand_span(plan, operand));
+        bytes += elements * clt_item_size(operand->dtype);
+    }
+    return bytes;
+}
+
+static int choose_store(const clt_plan *plan, const clt_program *program, size_t cache_bytes) {
+    if (plan->in_place)
+        return clt_program_has(program, CLT_FORM_REPAIRED) ? CLT_STORE_BUFFERED : CLT_STORE_DIRECT;
+    const clt_operand *out = &plan->operands[0];
+    const int64_t run = plan->sizes[0] * (out->strides[1] == plan->sizes[0] ? plan->sizes[1] : 1);
+    const bool long_runs = out->strides[0] == 1 && run * clt_item_size(out->dtype) >= 4096;
+    return long_runs && footprint(plan) > (int64_t)cache_bytes ? CLT_STORE_STREAMED
+                                                               : CLT_STORE_DIRECT;
+}
+
+/* As many rows as fit, in a number that ends each tile on a cache line if there is one. */
+static int64_t rows_for(int64_t columns, int64_t elements) {
+    const int64_t rows = elements / columns;
+    const int64_t period = LINE_ELEMENTS >> __builtin_ctzll((uint64_t)columns | LINE_ELEMENTS);
+    return rows >= period ? rows - rows % period : rows;
+}
+
+clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int buffer_bytes,
+                          size_t cache_bytes) {
+    clt_tiling tiling = {plan->sizes[0], plan->sizes[1], 1, 0,
+                         choose_store(plan, program, cache_bytes)};
+    const int64_t budget = plan->transposed ? CLT_TILE_SCRATCH_BYTES : BUFFER_BYTES;
+    tiling.capacity = clt_round_up(tiling.columns * tiling.rows, LINE_ELEMENTS);
+    if (tiling.capacity > budget || tiling.capacity * buffer_bytes > budget) {
+        tiling.capacity = budget / buffer_bytes / LINE_ELEMENTS * LINE_ELEMENTS;
+        if (tiling.store == CLT_STORE_STREAMED && !plan->transposed)
+            tiling.capacity = clt_smaller(
+                tiling.capacity, (getenv("ST")?atoi(getenv("ST")):STREAMED_TILE_BYTES) / clt_item_size(plan->operands[0].dtype));
+        int64_t widest = tiling.capacity;
+        if (plan->transposed)
+            widest = clt_larger(widest / clt_smaller(tiling.rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
+                                LINE_ELEMENTS);
+        tiling.columns = clt_smaller(tiling.columns, widest);
+        tiling.rows = clt_smaller(tiling.rows, rows_for(tiling.columns, tiling.capacity));
+        tiling.count = clt_divide_up(plan->sizes[0], tiling.columns) *
+                       clt_divide_up(plan->sizes[1], tiling.rows);
+    }
+    for (int dim = 2; dim < plan->rank; dim++)
+        tiling.count *= plan->sizes[dim];
+    return tiling;
+}

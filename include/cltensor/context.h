@@ -1,0 +1,107 @@
+/* Devices and contexts. A context may be used from several threads at once. */
+#ifndef CLTENSOR_CONTEXT_H
+#define CLTENSOR_CONTEXT_H
+
+#include <cltensor/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct clt_context clt_context;
+
+typedef enum { CLT_DEVICE_HOST, CLT_DEVICE_CPU, CLT_DEVICE_GPU, CLT_DEVICE_OTHER } clt_device_kind;
+
+/* The shape of the OpenCL kernels. Results are the same under every profile. */
+typedef enum {
+    CLT_PROFILE_DEFAULT, /* $CLT_PROFILE, else the one that suits the device */
+    CLT_PROFILE_CPU,     /* a few work-items, each looping over cache-sized tiles */
+    CLT_PROFILE_GPU,     /* coalesced 16-byte accesses, pinned transfers, 512-byte alignment */
+    CLT_PROFILE_MOBILE   /* gpu, with no float64, inexact division and groups of at most 256 */
+} clt_profile;
+
+/* "default", "cpu", "gpu" or "mobile". NULL if profile is not a profile. */
+CLT_API const char *clt_profile_name(clt_profile profile);
+
+typedef struct {
+    char id[24];      /* "host" or "opencl:N", as clt_context_options.device takes it */
+    char name[128];   /* the host's name includes the instruction set in use */
+    char driver[128]; /* platform and driver version; empty for the host */
+    clt_device_kind kind;
+    clt_profile profile; /* CLT_PROFILE_DEFAULT for the host */
+    int compute_units;   /* threads, for the host */
+    uint64_t memory_bytes;
+    uint64_t max_buffer_bytes;
+    size_t alignment;    /* of a sub-buffer's origin, in bytes */
+    bool float64;        /* if not, float64 ops run on the host and count as fallbacks */
+    bool denormals;      /* if not, float32 denormals flush to zero and results can differ */
+    bool exact_division; /* if not, kernels refine each quotient */
+} clt_device_info;
+
+/* Describes the host, then each OpenCL device. Fills at most capacity entries, and sets *count to
+ * the number of devices. Having no OpenCL platform is not an error. */
+CLT_API clt_status clt_list_devices(clt_device_info *devices, size_t capacity, size_t *count);
+
+/* Which code runs an op. Results are the same for all three; tests force the last two. */
+typedef enum {
+    CLT_KERNELS_AUTO,       /* on OpenCL, specialise once an op is large or frequent */
+    CLT_KERNELS_REFERENCE,  /* the simplest general loops, on the host and on OpenCL */
+    CLT_KERNELS_SPECIALIZED /* on OpenCL, compile the tuned kernel even for one element */
+} clt_kernel_choice;
+
+/* Zero values are the defaults. */
+typedef struct {
+    /* "host", "opencl" (the best one), "opencl:N", "gpu", or "auto" (a GPU, else the host).
+     * Default: $CLT_DEVICE, else "auto". "host" makes no OpenCL call. */
+    const char *device;
+    clt_profile profile;
+    /* Host threads. Default: $CLT_THREADS, else the CPUs that the process may use. */
+    int threads;
+    /* Where compiled kernels are kept; "" keeps none. Default: $CLT_CACHE_DIR, else cltensor
+     * under $XDG_CACHE_HOME or ~/.cache. */
+    const char *cache_dir;
+    /* The most memory kept in freed buffers. Default: an eighth of the device's, at most 4 GiB. */
+    size_t pool_bytes;
+    clt_kernel_choice kernels;
+    /* The host's instruction set: "baseline", "avx2" or "avx512". Default: the best it has. */
+    const char *isa;
+} clt_context_options;
+
+/* options may be NULL. On OpenCL this compiles the core kernels, or loads them from the cache. */
+CLT_API clt_status clt_context_create(clt_context **context, const clt_context_options *options);
+
+/* Waits for queued work and gives up the caller's reference. The context lives on until its last
+ * tensor is released. Accepts NULL. Do not call it from atexit: drivers may be gone by then. */
+CLT_API void clt_context_release(clt_context *context);
+
+/* The device as this context sees it, after the profile's limits. Valid while the context lives. */
+CLT_API const clt_device_info *clt_context_device(const clt_context *context);
+
+/* Waits for queued ops. Reading a tensor waits too. */
+CLT_API clt_status clt_synchronize(clt_context *context);
+
+/* Returns the buffer pool's memory to the system. */
+CLT_API void clt_context_trim(clt_context *context);
+
+typedef struct {
+    uint64_t launches;     /* kernels enqueued, or loops run on the host */
+    uint64_t compiles;     /* OpenCL programs built from source */
+    uint64_t cache_hits;   /* OpenCL programs loaded from the disk cache */
+    uint64_t fallbacks;    /* ops that the device could not run and the host ran */
+    uint64_t bytes_copied; /* by uploads, downloads, copies between contexts and fallbacks */
+    uint64_t allocations;  /* buffers that came from the system rather than from the pool */
+    uint64_t bytes_live;   /* in tensors now */
+    uint64_t bytes_peak;   /* the highest bytes_live so far */
+    uint64_t bytes_pooled; /* in freed buffers kept for reuse */
+} clt_stats;
+
+/* All zeros for a NULL context. */
+CLT_API clt_stats clt_context_stats(clt_context *context);
+
+/* Measures the device's copy rate, in bytes read plus written per second, for a copy that touches
+ * footprint bytes in all. It is the best of the driver's copy, the library's own and, for a device
+ * that is the CPU, the host's. Takes at least a few milliseconds. */
+CLT_API clt_status clt_measure_copy_rate(double *bytes_per_second, clt_context *context,
+                                         size_t footprint);
+
+#endif

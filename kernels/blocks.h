@@ -1,0 +1,101 @@
+/* Moving 2-D blocks of elements on a CPU: on the host, and in CPU-shaped OpenCL kernels. */
+#ifndef CLT_BLOCKS_H
+#define CLT_BLOCKS_H
+
+#include "dtypes.h"
+
+#if defined(__x86_64__) && !defined(__OPENCL_VERSION__)
+#include <immintrin.h>
+#endif
+
+#define CLT_CACHE_LINE 64
+
+#ifdef __AVX__
+#define CLT_CHUNK_BYTES 32
+#define CLT_CHUNK_OF(word) {word, word, word, word}
+#else
+#define CLT_CHUNK_BYTES 16
+#define CLT_CHUNK_OF(word) {word, word}
+#endif
+
+/* What one vector instruction moves, at any address and whatever the element type. */
+typedef clt_u64 clt_bytes __attribute__((vector_size(CLT_CHUNK_BYTES), aligned(1), may_alias));
+typedef clt_u64 clt_aligned_bytes __attribute__((vector_size(CLT_CHUNK_BYTES), may_alias));
+
+/* Where a block's elements lie. Strides count elements. */
+typedef struct {
+    CLT_GLOBAL clt_u8 *start;
+    clt_i64 column_stride;
+    clt_i64 row_stride;
+} clt_block;
+
+CLT_INLINE void clt_copy_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
+    *(CLT_GLOBAL clt_bytes *)to = *(CLT_GLOBAL const clt_bytes *)from;
+}
+
+/* bytes is at least a chunk. The last chunk overlaps the one before, so there is no scalar tail. */
+CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from, clt_i64 bytes) {
+    const clt_i64 last = bytes - CLT_CHUNK_BYTES;
+    for (clt_i64 i = 0; i < last; i += CLT_CHUNK_BYTES) {
+        clt_copy_chunk(to + i, from + i);
+        __asm__(""); /* or compilers make the loop a memcpy call, which short runs cannot afford */
+    }
+    clt_copy_chunk(to + last, from + last);
+}
+
+/* A store that bypasses the cache, and so does not read the line first. */
+CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
+#if defined(__clang__)
+    const clt_aligned_bytes chunk = *(CLT_GLOBAL const clt_bytes *)from;
+    __builtin_nontemporal_store(chunk, (CLT_GLOBAL clt_aligned_bytes *)to);
+#elif defined(__AVX__)
+    _mm256_stream_si256((__m256i *)to, _mm256_loadu_si256((const __m256i *)from));
+#elif defined(__x86_64__)
+    _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+#else
+    clt_copy_chunk(to, from);
+#endif
+}
+
+/* Call this before another thread may read what was streamed. */
+CLT_INLINE void clt_finish_streaming(void) {
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
+
+/* Streams the whole cache lines of a run, and stores its two ends normally. */
+CLT_INLINE void clt_stream_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from,
+                               clt_i64 bytes) {
+    const clt_i64 head = clt_smaller(bytes, (clt_i64)(-(size_t)to % CLT_CACHE_LINE));
+    const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
+    for (clt_i64 i = 0; i < head; i++)
+        to[i] = from[i];
+    for (clt_i64 i = head; i < tail; i += CLT_CHUNK_BYTES)
+        clt_stream_chunk(to + i, from + i);
+    for (clt_i64 i = tail; i < bytes; i++)
+        to[i] = from[i];
+}
+
+#define CLT_TAG u8
+#include "blocks_of.h"
+#define CLT_TAG u16
+#include "blocks_of.h"
+#define CLT_TAG u32
+#include "blocks_of.h"
+#define CLT_TAG u64
+#include "blocks_of.h"
+
+CLT_INLINE void clt_copy_block(clt_block to, clt_block from, clt_i64 columns, clt_i64 rows,
+                               int item_size) {
+    if (item_size == 1)
+        clt_copy_block_u8(&to, &from, columns, rows);
+    else if (item_size == 2)
+        clt_copy_block_u16(&to, &from, columns, rows);
+    else if (item_size == 4)
+        clt_copy_block_u32(&to, &from, columns, rows);
+    else
+        clt_copy_block_u64(&to, &from, columns, rows);
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* What differs between C and OpenCL C. The other headers here compile as both.
+ *
+ * An OpenCL program defines these as 0 or 1 first; the host's values are below.
+ *   CLT_HAS_FLOAT64      the device has double
+ *   CLT_EXACT_DIVISION   float32 division is correctly rounded
+ *   CLT_SPOIL_DIVISION   make exact division as wrong as OpenCL allows, to imitate a phone
+ *   CLT_CPU_SHAPED       kernels are loops for a compiler to vectorise */
+#ifndef CLT_DIALECT_H
+#define CLT_DIALECT_H
+
+#define CLT_PASTE_NOW(a, b) a##b
+#define CLT_PASTE(a, b) CLT_PASTE_NOW(a, b)
+
+/* A header named *_of.h is a template, included once per value of CLT_TAG. With the tag f32,
+ * CLT_FN(add) is clt_add_f32 and CLT_T is clt_f32. */
+#define CLT_FN(name) CLT_PASTE(clt_##name##_, CLT_TAG)
+#define CLT_T CLT_PASTE(clt_, CLT_TAG)
+
+#define CLT_INLINE static inline __attribute__((always_inline))
+#define CLT_NOINLINE static __attribute__((noinline, unused))
+
+#ifdef __OPENCL_VERSION__
+
+#pragma OPENCL FP_CONTRACT OFF
+#if CLT_HAS_FLOAT64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef uchar clt_u8;
+typedef char clt_i8;
+typedef ushort clt_u16;
+typedef short clt_i16;
+typedef uint clt_u32;
+typedef int clt_i32;
+typedef ulong clt_u64;
+typedef long clt_i64;
+
+#define CLT_GLOBAL global
+#define CLT_LIBM_f32(name) name
+#define CLT_UNROLL _Pragma("unroll")
+#define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+
+#define clt_bits_of_f32 as_uint
+#define clt_from_bits_f32 as_float
+#define clt_bits_of_f64 as_ulong
+#define clt_from_bits_f64 as_double
+#define clt_multiply_high mul_hi
+
+#else
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CLT_HAS_FLOAT64 1
+#define CLT_CPU_SHAPED 1
+#ifndef CLT_EXACT_DIVISION
+#define CLT_EXACT_DIVISION 1
+#define CLT_SPOIL_DIVISION 0
+#endif
+
+typedef uint8_t clt_u8;
+typedef int8_t clt_i8;
+typedef uint16_t clt_u16;
+typedef int16_t clt_i16;
+typedef uint32_t clt_u32;
+typedef int32_t clt_i32;
+typedef uint64_t clt_u64;
+typedef int64_t clt_i64;
+
+#define CLT_GLOBAL
+#define CLT_LIBM_f32(name) name##f
+#define CLT_UNROLL _Pragma("GCC unroll 16")
+#ifdef __clang__
+#define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define CLT_VECTORIZE _Pragma("GCC ivdep")
+#endif
+
+#define CLT_REINTERPRET(from, to, value)                                                           \
+    ((union {                                                                                      \
+         from source;                                                                              \
+         to result;                                                                                \
+     }){.source = (value)}                                                                         \
+         .result)
+#define clt_bits_of_f32(value) CLT_REINTERPRET(float, clt_u32, value)
+#define clt_from_bits_f32(value) CLT_REINTERPRET(clt_u32, float, value)
+#define clt_bits_of_f64(value) CLT_REINTERPRET(double, clt_u64, value)
+#define clt_from_bits_f64(value) CLT_REINTERPRET(clt_u64, double, value)
+
+CLT_INLINE clt_u32 clt_multiply_high(clt_u32 a, clt_u32 b) {
+    return (clt_u32)(((clt_u64)a * b) >> 32);
+}
+
+#endif
+
+/* CLT_LIBM(floor) is the C library's floor for the template's type. */
+#define CLT_LIBM_f64(name) name
+#define CLT_LIBM CLT_PASTE(CLT_LIBM_, CLT_TAG)
+
+CLT_INLINE clt_i64 clt_smaller(clt_i64 a, clt_i64 b) {
+    return a < b ? a : b;
+}
+
+CLT_INLINE clt_i64 clt_larger(clt_i64 a, clt_i64 b) {
+    return a > b ? a : b;
+}
+
+/* For a >= 0 and b > 0. */
+CLT_INLINE clt_i64 clt_divide_up(clt_i64 a, clt_i64 b) {
+    return a == 0 ? 0 : (a - 1) / b + 1;
+}
+
+CLT_INLINE clt_i64 clt_round_up(clt_i64 a, clt_i64 multiple) {
+    return clt_divide_up(a, multiple) * multiple;
+}
+
+#endif

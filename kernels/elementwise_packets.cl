@@ -1,0 +1,88 @@
+/* Elementwise for a GPU. A packet is LANES consecutive elements, up to 16 bytes of each operand.
+ * Adjacent work-items take adjacent packets, and each loads PACKETS of them before it computes.
+ *
+ * An operand's access says how to load or store a packet:
+ *   LINEAR     one aligned vector, at the packet's own number
+ *   PACKED     one aligned vector, where the strides say
+ *   REPEATED   one element, for every lane
+ *   SCATTERED  each lane where the strides say
+ * INDEX is uint when every count and offset fits 31 bits, else ulong. */
+#include "element.cl"
+
+CLT_INLINE INDEX NAMED(offset)(const NAMED(plan) * plan, int k, INDEX number) {
+    INDEX offset = 0;
+    CLT_UNROLL
+    for (int dim = 0; dim < RANK - 1; dim++) {
+        const INDEX size = plan->sizes[dim];
+        const INDEX outer =
+            sizeof(INDEX) == 4 ? clt_divide_by(number, plan->dividers[dim]) : number / size;
+        offset += (number - outer * size) * (INDEX)plan->strides[k][dim];
+        number = outer;
+    }
+    return offset + number * (INDEX)plan->strides[k][RANK - 1];
+}
+
+#define EACH_LANE(lane) CLT_UNROLL for (int lane = 0; lane < LANES; lane++)
+#define AT(k, number) operand##k[NAMED(offset)(&plan, k, number)]
+#define PACKET_LINEAR(k, packet) ((global packet *)operand##k)[number]
+#define PACKET_PACKED(k, packet) *(global packet *)&AT(k, number * LANES)
+
+#define LOAD_LINEAR(k, packet) packets##k[p].whole = PACKET_LINEAR(k, packet);
+#define LOAD_PACKED(k, packet) packets##k[p].whole = PACKET_PACKED(k, packet);
+#define LOAD_REPEATED(k, packet) EACH_LANE(lane) packets##k[p].lanes[lane] = AT(k, number * LANES);
+#define LOAD_SCATTERED(k, packet)                                                                  \
+    EACH_LANE(lane) packets##k[p].lanes[lane] = AT(k, number * LANES + lane);
+
+#define PACKETS_DECLARE(k, tag, access, packet)                                                    \
+    union {                                                                                        \
+        packet whole;                                                                              \
+        clt_##tag lanes[LANES];                                                                    \
+    } packets##k[PACKETS];
+#define PACKET_LOAD(k, tag, access, packet) LOAD_##access(k, packet)
+#define PACKET_STORE(k, tag, access, packet) PACKET_##access(k, packet) = packets##k[p].whole;
+#define LANE_VALUE(k, tag, access, packet) packets##k[p].lanes[lane],
+#define LANE_RESULT(k, tag, access, packet) &packets##k[p].lanes[lane],
+
+#define LEFTOVER_DECLARE(k, tag, access, packet) clt_##tag result##k;
+#define LEFTOVER_RESULT(k, tag, access, packet) &result##k,
+#define LEFTOVER_VALUE(k, tag, access, packet) AT(k, leftover),
+#define LEFTOVER_STORE(k, tag, access, packet) AT(k, leftover) = result##k;
+
+KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan) {
+    OUTPUTS(APPLY_OFFSET)
+    INPUTS(APPLY_OFFSET)
+    const INDEX packet_count = (INDEX)plan.count / LANES;
+    uint fault = 0;
+
+    /* One round is enough unless there are too many packets for one grid. */
+    INDEX first = (INDEX)get_group_id(0) * (GROUP_SIZE * PACKETS) + (INDEX)get_local_id(0);
+    do {
+        INPUTS(PACKETS_DECLARE)
+        OUTPUTS(PACKETS_DECLARE)
+        CLT_UNROLL
+        for (int p = 0; p < PACKETS; p++) {
+            const INDEX number = first + p * GROUP_SIZE;
+            if (number < packet_count) {
+                INPUTS(PACKET_LOAD)
+            }
+        }
+        CLT_UNROLL
+        for (int p = 0; p < PACKETS; p++) {
+            const INDEX number = first + p * GROUP_SIZE;
+            if (number < packet_count) {
+                EACH_LANE(lane)
+                    fault |= NAMED(element)(OUTPUTS(LANE_RESULT) INPUTS(LANE_VALUE) plan.scalars);
+                OUTPUTS(PACKET_STORE)
+            }
+        }
+        first += (INDEX)get_global_size(0) * PACKETS;
+    } while (sizeof(INDEX) == 8 && first < packet_count);
+
+    const INDEX leftover = packet_count * LANES + (INDEX)get_global_id(0);
+    if (LANES > 1 && leftover < (INDEX)plan.count) {
+        OUTPUTS(LEFTOVER_DECLARE)
+        fault |= NAMED(element)(OUTPUTS(LEFTOVER_RESULT) INPUTS(LEFTOVER_VALUE) plan.scalars);
+        OUTPUTS(LEFTOVER_STORE)
+    }
+    clt_report_fault(fault_flag, fault);
+}

@@ -1,0 +1,55 @@
+/* Elementwise for a CPU: each work-item walks its share of the tiles, as a host thread does. */
+#include "element.cl"
+
+#define TILE_OPEN(k, tag, access, packet)                                                          \
+    clt_tile_operand tiled##k;                                                                     \
+    clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag),  \
+                     scratch);                                                                     \
+    scratch += tiling.capacity * sizeof(clt_##tag);
+#define TILE_READ(k, tag, access, packet)                                                          \
+    global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank);
+#define TILE_BEGIN(k, tag, access, packet)                                                         \
+    global clt_##tag *array##k = (global clt_##tag *)clt_begin_tile(&tiled##k, &tile, rank, &tiling);
+#define TILE_WRITE(k, tag, access, packet)                                                         \
+    clt_write_tile(&tiled##k, &tile, &tiling, (global uchar *)array##k);
+
+#define TILE_DECLARE(k, tag, access, packet) clt_##tag result##k;
+#define TILE_RESULT(k, tag, access, packet) &result##k,
+#define TILE_ELEMENT(k, tag, access, packet) array##k[i],
+#define TILE_KEEP(k, tag, access, packet) array##k[i] = result##k;
+
+KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, clt_tiling tiling,
+                   global uchar *scratch) {
+    const long first = clt_first_of_share(tiling.count, get_global_id(0), get_global_size(0));
+    const long end = clt_first_of_share(tiling.count, get_global_id(0) + 1, get_global_size(0));
+    const int rank = clt_larger(plan.rank, 2);
+    const clt_scalars scalars = plan.scalars;
+    scratch += get_global_id(0) * CLT_POOL_SCRATCH_BYTES;
+    OUTPUTS(TILE_OPEN)
+    INPUTS(TILE_OPEN)
+
+    uint fault = 0;
+    clt_tile tile;
+    clt_seek_tile(&tile, &tiling, rank, plan.sizes, first);
+    for (long number = first; number < end; number++) {
+        const long count = tile.columns * tile.rows;
+        INPUTS(TILE_READ)
+        OUTPUTS(TILE_BEGIN)
+        uint unsure = 0;
+        CLT_VECTORIZE
+        for (long i = 0; i < count; i++) {
+            OUTPUTS(TILE_DECLARE)
+            fault |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, &unsure);
+            OUTPUTS(TILE_KEEP)
+        }
+        for (long i = 0; unsure && i < count; i++) {
+            OUTPUTS(TILE_DECLARE)
+            NAMED(element)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars);
+            OUTPUTS(TILE_KEEP)
+        }
+        OUTPUTS(TILE_WRITE)
+        clt_next_tile(&tile, &tiling, rank, plan.sizes);
+    }
+    clt_finish_streaming();
+    clt_report_fault(fault_flag, fault);
+}

@@ -1,0 +1,82 @@
+/* Template: the maths of one float type, whose bits fit CLT_UNSIGNED. */
+
+CLT_INLINE CLT_T CLT_FN(add)(CLT_T a, CLT_T b) {
+    return a + b;
+}
+
+CLT_INLINE CLT_T CLT_FN(sub)(CLT_T a, CLT_T b) {
+    return a - b;
+}
+
+CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
+    return CLT_LIBM(fma)(alpha, b, a);
+}
+
+/* The two selections differ only for zeros of both signs and for a NaN. ORing their bits gives -0
+ * for the first, and a NaN for the second. */
+CLT_INLINE CLT_T CLT_FN(minimum)(CLT_T a, CLT_T b) {
+    const CLT_T first = a < b ? a : b;
+    const CLT_T second = b < a ? b : a;
+    return CLT_FN(from_bits)(CLT_FN(bits_of)(first) | CLT_FN(bits_of)(second));
+}
+
+CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
+    return -CLT_FN(minimum)(-a, -b);
+}
+
+/* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients
+ * and some give up when the quotient overflows. */
+CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+    const CLT_T top = CLT_LIBM(fabs)(a);
+    const CLT_T bottom = CLT_LIBM(fabs)(b);
+    if (!(top < INFINITY && bottom > 0))
+        return NAN;
+    if (top < bottom)
+        return a;
+
+    const clt_u64 unit = (clt_u64)1 << CLT_FRACTION_BITS;
+    const clt_u64 top_bits = CLT_FN(bits_of)(top);
+    const clt_u64 bottom_bits = CLT_FN(bits_of)(bottom);
+    const clt_u64 top_exponent = top_bits < unit ? 1 : top_bits >> CLT_FRACTION_BITS;
+    const clt_u64 bottom_exponent = bottom_bits < unit ? 1 : bottom_bits >> CLT_FRACTION_BITS;
+    const clt_u64 divisor = bottom_bits - (bottom_exponent - 1) * unit;
+    clt_u64 rest = top_bits - (top_exponent - 1) * unit;
+    clt_i64 gap = (clt_i64)(top_exponent - bottom_exponent);
+    do {
+        const clt_i64 shift = clt_smaller(gap, 63 - CLT_FRACTION_BITS);
+        rest = (rest << shift) % divisor;
+        gap -= shift;
+    } while (gap > 0);
+
+    const CLT_T scale = CLT_FN(from_bits)((CLT_UNSIGNED)(bottom_exponent * unit));
+    return CLT_LIBM(copysign)((CLT_T)(clt_i64)rest * ((CLT_T)1 / (CLT_T)unit) * scale, a);
+}
+
+/* Python's recipe, which PyTorch and NumPy share. */
+CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
+    if (b == 0)
+        return a / b;
+    const CLT_T remainder = CLT_FN(fmod)(a, b);
+    CLT_T quotient = CLT_FN(divide)(a - remainder, b);
+    if (remainder != 0 && (remainder < 0) != (b < 0))
+        quotient -= 1;
+    if (quotient == 0)
+        return CLT_LIBM(copysign)((CLT_T)0, a * b);
+    const CLT_T whole = CLT_LIBM(floor)(quotient);
+    return quotient - whole > 0.5f ? whole + 1 : whole;
+}
+
+/* The true floor: a rounded quotient is at most one too high, which the residual's sign shows. The
+ * recipe gives the same until the quotient is within two bits of filling the significand. */
+CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
+    const CLT_T limit = (CLT_T)((clt_u64)1 << (CLT_FRACTION_BITS - 2));
+    const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(a, b));
+    const CLT_T residual = CLT_LIBM(fma)(-quotient, b, a);
+    const CLT_T toward_b = CLT_LIBM(copysign)((CLT_T)1, b) * residual;
+    *unsure |= ((CLT_LIBM(fabs)(quotient) >= limit) & (b != 0)) | (CLT_LIBM(fabs)(b) == INFINITY);
+    return quotient - (toward_b < 0 ? (CLT_T)1 : (CLT_T)0);
+}
+
+#undef CLT_TAG
+#undef CLT_UNSIGNED
+#undef CLT_FRACTION_BITS

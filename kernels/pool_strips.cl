@@ -1,0 +1,134 @@
+/* Max-pool of the dtype CLT_TAG for a GPU. A work-item takes STRIP outputs, one under another, in
+ * LANES interleaved channels (one vector of type PACKET). It reduces each input row once, and
+ * shares that among the outputs whose windows hold the row. Adjacent work-items are adjacent in
+ * memory. Counts and offsets fit 31 bits.
+ *
+ * TAPS_H, TAPS_W, STRIDE_H, DILATION_H and DILATION_W are the window's, so that the loops unroll.
+ * USED_DIMS has a bit for each dim that may be longer than 1. INDEXED is 0 or 1. */
+
+#define STRIP_ROWS ((STRIP - 1) * STRIDE_H + (TAPS_H - 1) * DILATION_H + 1)
+#define EACH_LANE(lane) CLT_UNROLL for (int lane = 0; lane < LANES; lane++)
+
+typedef union {
+    PACKET whole;
+    CLT_T lanes[LANES];
+} NAMED(packet);
+
+typedef struct {
+    NAMED(packet) values;
+    int indices[LANES];
+} NAMED(best);
+
+/* Padding, and a window that has seen nothing yet. */
+CLT_INLINE NAMED(best) NAMED(nothing)(void) {
+    NAMED(best) best;
+    EACH_LANE(lane) {
+        best.values.lanes[lane] = CLT_FN(lowest)();
+        best.indices[lane] = -1;
+    }
+    return best;
+}
+
+CLT_INLINE NAMED(best) NAMED(combine)(NAMED(best) best, NAMED(best) later) {
+    EACH_LANE(lane) {
+        const CLT_T value = later.values.lanes[lane];
+        const bool wins =
+            CLT_FN(beats)(value, best.values.lanes[lane]) | (INDEXED && best.indices[lane] < 0);
+        best.values.lanes[lane] = wins ? value : best.values.lanes[lane];
+        best.indices[lane] = wins ? later.indices[lane] : best.indices[lane];
+    }
+    return best;
+}
+
+/* The window's part of one row. `line` numbers the row in its plane, and `left` may be negative. */
+CLT_INLINE NAMED(best) NAMED(reduce_row)(global const CLT_T *row, bool row_inside, uint line,
+                                         int left, uint width, uint stride) {
+    NAMED(best) best;
+    CLT_UNROLL
+    for (int tap = 0; tap < TAPS_W; tap++) {
+        const uint column = left + tap * DILATION_W;
+        NAMED(best) here = NAMED(nothing)();
+        if (row_inside && column < width) {
+            here.values.whole = *(global const PACKET *)(row + column * stride);
+            EACH_LANE(lane)
+                here.indices[lane] = line * width + column;
+        }
+        best = tap == 0 ? here : NAMED(combine)(best, here);
+    }
+    return best;
+}
+
+CLT_INLINE uint NAMED(offset)(const clt_pool_layout *layout, const int *position) {
+    uint offset = 0;
+    CLT_UNROLL
+    for (int dim = 0; dim < CLT_POOL_RANK; dim++)
+        offset += position[dim] * (uint)layout->strides[dim];
+    return offset;
+}
+
+KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long *indices,
+                   clt_pool_geometry pool, clt_pool_grid grid) {
+    uint number = get_global_id(0);
+    if (number >= (uint)grid.count)
+        return;
+    int position[CLT_POOL_RANK];
+    CLT_UNROLL
+    for (int dim = CLT_POOL_RANK - 1; dim >= 0; dim--) {
+        const bool used = (USED_DIMS >> dim) & 1;
+        const uint outer = used ? clt_divide_by(number, grid.dividers[dim]) : number;
+        position[dim] = used ? number - outer * grid.sizes[dim] : 0;
+        number = outer;
+    }
+    position[CLT_HEIGHT] *= STRIP;
+    position[CLT_LANE] *= LANES;
+
+    const clt_pool_dim depth = pool.dims[CLT_DEPTH];
+    const clt_pool_dim height = pool.dims[CLT_HEIGHT];
+    const clt_pool_dim width = pool.dims[CLT_WIDTH];
+    const int front = position[CLT_DEPTH] * (int)depth.stride - (int)depth.padding;
+    const int top = position[CLT_HEIGHT] * (int)height.stride - (int)height.padding;
+    const int left = position[CLT_WIDTH] * (int)width.stride - (int)width.padding;
+    const int plane[CLT_POOL_RANK] = {position[CLT_BATCH], position[CLT_GROUP], 0, 0, 0,
+                                      position[CLT_LANE]};
+    input += pool.input.offset + NAMED(offset)(&pool.input, plane);
+
+    NAMED(best) best[STRIP];
+    CLT_UNROLL
+    for (int out = 0; out < STRIP; out++)
+        best[out] = NAMED(nothing)();
+
+    const bool has_depth = (USED_DIMS >> CLT_DEPTH) & 1;
+    for (int tap = 0; tap < (has_depth ? (int)depth.taps : 1); tap++) {
+        const uint d = has_depth ? front + tap * (int)depth.dilation : 0;
+        if (has_depth && d >= (uint)depth.input_size)
+            continue;
+        CLT_UNROLL
+        for (int row = 0; row < STRIP_ROWS; row++) {
+            const uint h = top + row;
+            const uint row_offset =
+                d * (uint)pool.input.strides[CLT_DEPTH] + h * (uint)pool.input.strides[CLT_HEIGHT];
+            const NAMED(best) reduced = NAMED(reduce_row)(
+                input + row_offset, h < (uint)height.input_size, d * (uint)height.input_size + h,
+                left, width.input_size, pool.input.strides[CLT_WIDTH]);
+            CLT_UNROLL
+            for (int out = 0; out < STRIP; out++) {
+                const int below = row - out * STRIDE_H;
+                if (below >= 0 && below % DILATION_H == 0 && below / DILATION_H < TAPS_H)
+                    best[out] = NAMED(combine)(best[out], reduced);
+            }
+        }
+    }
+
+    CLT_UNROLL
+    for (int out = 0; out < STRIP; out++, position[CLT_HEIGHT]++) {
+        if (position[CLT_HEIGHT] < (int)height.output_size) {
+            const long at = pool.values.offset + NAMED(offset)(&pool.values, position);
+            *(global PACKET *)(values + at) = best[out].values.whole;
+#if INDEXED
+            const long index_at = pool.indices.offset + NAMED(offset)(&pool.indices, position);
+            EACH_LANE(lane)
+                indices[index_at + lane * pool.indices.strides[CLT_LANE]] = best[out].indices[lane];
+#endif
+        }
+    }
+}

@@ -1,0 +1,130 @@
+/* Template: max-pool on a CPU, for the host and for CPU-shaped OpenCL kernels.
+ *
+ * A tile's input is copied to a dense box padded with the lowest value, then reduced along one dim
+ * at a time by long branch-free loops. Width goes first, which keeps the row-major order of ties. */
+
+/* Two boxes of each, which passes read and write in turn. */
+typedef struct {
+    CLT_GLOBAL CLT_T *values;
+    CLT_GLOBAL CLT_T *spare_values;
+    CLT_GLOBAL clt_i32 *indices;
+    CLT_GLOBAL clt_i32 *spare_indices;
+} CLT_FN(boxes);
+
+/* step, three_taps and indexed are constants at each call, so each call is a loop of its own. */
+CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i64 step,
+                                  bool three_taps, bool indexed) {
+    /* Whole vectors only. What spills past a run is overwritten by the next, or is slack. */
+    const clt_i64 lanes = CLT_CHUNK_BYTES / (indexed && sizeof(CLT_T) > 4 ? 4 : sizeof(CLT_T));
+    const clt_i64 length = step > 2 ? pass.length : (pass.length + lanes - 1) & -lanes;
+    for (clt_i64 run = 0; run < pass.runs; run++) {
+        CLT_GLOBAL const CLT_T *from = boxes.values + run * pass.run_stride;
+        CLT_GLOBAL CLT_T *to = boxes.spare_values + run * pass.length;
+        if (!indexed) {
+            CLT_VECTORIZE
+            for (clt_i64 i = 0; i < length; i++) {
+                CLT_T best = from[i * step];
+                if (three_taps)
+                    best = CLT_FN(later_max)(best, from[i * step + pass.middle]);
+                to[i] = CLT_FN(later_max)(best, from[i * step + pass.last]);
+            }
+            continue;
+        }
+        CLT_GLOBAL const clt_i32 *from_index = boxes.indices + run * pass.run_stride;
+        CLT_GLOBAL clt_i32 *to_index = boxes.spare_indices + run * pass.length;
+        CLT_VECTORIZE
+        for (clt_i64 i = 0; i < length; i++) {
+            CLT_T best = from[i * step];
+            clt_i32 best_index = from_index[i * step];
+            CLT_UNROLL
+            for (int tap = three_taps ? 1 : 2; tap < 3; tap++) {
+                const clt_i64 at = i * step + (tap == 1 ? pass.middle : pass.last);
+                const CLT_T value = from[at];
+                const clt_i32 index = from_index[at];
+                const bool wins = CLT_FN(beats)(value, best) | (best_index < 0);
+                best = wins ? value : best;
+                best_index = wins ? index : best_index;
+            }
+            to[i] = best;
+            to_index[i] = best_index;
+        }
+    }
+}
+
+CLT_INLINE void CLT_FN(run_pass)(CLT_FN(boxes) boxes, clt_pool_pass pass, bool indexed) {
+    if (pass.step == 1 && pass.middle)
+        CLT_FN(pass_loop)(boxes, pass, 1, true, indexed);
+    else if (pass.step == 1)
+        CLT_FN(pass_loop)(boxes, pass, 1, false, indexed);
+    else if (pass.step == 2 && pass.middle == 1 && pass.last == 2) {
+        pass.middle = 1; /* with constant offsets, neighbouring taps share their loads */
+        pass.last = 2;
+        CLT_FN(pass_loop)(boxes, pass, 2, true, indexed);
+    } else if (pass.step == 2 && pass.middle == 0 && pass.last == 1) {
+        pass.last = 1;
+        CLT_FN(pass_loop)(boxes, pass, 2, false, indexed);
+    } else
+        CLT_FN(pass_loop)(boxes, pass, pass.step, true, indexed);
+}
+
+/* Reduces the box along every pooled dim. Its extents shrink by the strides. */
+CLT_INLINE CLT_FN(boxes) CLT_FN(reduce_box)(CLT_FN(boxes) boxes, clt_i64 *extents, clt_i64 count,
+                                            const clt_pool_dim *dims, bool indexed) {
+    clt_i64 inner = extents[CLT_LANE];
+    for (int d = CLT_WIDTH; d >= CLT_DEPTH; d--) {
+        if (dims[d].taps > 1 || dims[d].stride > 1) {
+            clt_i64 covered = 1;
+            do {
+                CLT_FN(run_pass)(boxes, clt_next_pass(&dims[d], &covered, inner, count), indexed);
+                const CLT_FN(boxes) swapped = {boxes.spare_values, boxes.values,
+                                               boxes.spare_indices, boxes.indices};
+                boxes = swapped;
+            } while (covered < dims[d].taps);
+            extents[d] /= dims[d].stride;
+            count /= dims[d].stride;
+        }
+        inner *= extents[d];
+    }
+    return boxes;
+}
+
+/* Computes tiles [first, end). indexed is a constant at each call. */
+CLT_INLINE void CLT_FN(pool_tiles)(const clt_pool_geometry *pool, const clt_pool_tiling *tiling,
+                                   clt_i64 first, clt_i64 end, CLT_GLOBAL const CLT_T *input,
+                                   CLT_GLOBAL CLT_T *values, CLT_GLOBAL clt_i64 *indices,
+                                   bool indexed, CLT_GLOBAL clt_u8 *scratch) {
+    const clt_i64 capacity = tiling->capacity;
+    CLT_GLOBAL CLT_T *value_boxes = (CLT_GLOBAL CLT_T *)scratch;
+    CLT_GLOBAL clt_i32 *index_boxes = (CLT_GLOBAL clt_i32 *)(value_boxes + 2 * capacity);
+    const CLT_FN(boxes) start = {value_boxes, value_boxes + capacity, index_boxes,
+                                 index_boxes + (indexed ? capacity : 0)};
+
+    for (clt_i64 number = first; number < end; number++) {
+        clt_pool_tile tile;
+        clt_i64 strides[CLT_POOL_RANK];
+        clt_find_pool_tile(&tile, pool, tiling, number);
+        clt_i64 count = clt_box_strides(strides, tile.box);
+        if (tile.padded) {
+            for (clt_i64 i = 0; i < count; i++)
+                start.values[i] = CLT_FN(lowest)();
+        }
+        clt_copy_box(start.values + clt_box_offset(strides, tile.margin), strides,
+                     input + tile.input_offset, pool->input.strides, tile.inside, sizeof(CLT_T));
+        if (indexed)
+            clt_number_box(start.indices, strides, &tile, pool->dims);
+
+        const CLT_FN(boxes) result = CLT_FN(reduce_box)(start, tile.box, count, pool->dims, indexed);
+
+        count = clt_box_strides(strides, tile.box);
+        clt_copy_box(values + tile.value_offset, pool->values.strides, result.values, strides,
+                     tile.outputs, sizeof(CLT_T));
+        if (indexed) {
+            CLT_GLOBAL clt_i64 *wide = (CLT_GLOBAL clt_i64 *)(index_boxes + 2 * capacity);
+            CLT_VECTORIZE
+            for (clt_i64 i = 0; i < count; i++)
+                wide[i] = result.indices[i];
+            clt_copy_box(indices + tile.index_offset, pool->indices.strides, wide, strides,
+                         tile.outputs, sizeof(clt_i64));
+        }
+    }
+}

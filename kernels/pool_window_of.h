@@ -1,0 +1,46 @@
+/* Template: max-pool by scanning each window. It is the reference, and takes any geometry. */
+
+/* Computes output number `number`. indices may be null. */
+CLT_INLINE void CLT_FN(pool_window)(const clt_pool_geometry *pool, clt_i64 number,
+                                    CLT_GLOBAL const CLT_T *input, CLT_GLOBAL CLT_T *values,
+                                    CLT_GLOBAL clt_i64 *indices) {
+    const clt_pool_dim *dims = pool->dims;
+    const clt_i64 *strides = pool->input.strides;
+    clt_tap_range taps[CLT_POOL_RANK];
+    clt_i64 value_offset = pool->values.offset;
+    clt_i64 index_offset = pool->indices.offset;
+    CLT_UNROLL
+    for (int dim = CLT_POOL_RANK - 1; dim >= 0; dim--) {
+        const clt_i64 size = dims[dim].output_size;
+        const clt_i64 position = size == 1 ? 0 : number % size;
+        number = size == 1 ? number : number / size;
+        taps[dim] = clt_taps_inside(&dims[dim], position);
+        value_offset += position * pool->values.strides[dim];
+        index_offset += position * pool->indices.strides[dim];
+    }
+    input += pool->input.offset + taps[CLT_BATCH].first * strides[CLT_BATCH] +
+             taps[CLT_GROUP].first * strides[CLT_GROUP] + taps[CLT_LANE].first * strides[CLT_LANE];
+
+    CLT_T best = CLT_FN(lowest)();
+    clt_i64 best_index = -1;
+    const clt_tap_range depth = taps[CLT_DEPTH];
+    const clt_tap_range height = taps[CLT_HEIGHT];
+    const clt_tap_range width = taps[CLT_WIDTH];
+    for (clt_i64 d = depth.first; d < depth.end; d += dims[CLT_DEPTH].dilation) {
+        for (clt_i64 h = height.first; h < height.end; h += dims[CLT_HEIGHT].dilation) {
+            const clt_i64 row = d * strides[CLT_DEPTH] + h * strides[CLT_HEIGHT];
+            const clt_i64 row_index =
+                (d * dims[CLT_HEIGHT].input_size + h) * dims[CLT_WIDTH].input_size;
+            for (clt_i64 w = width.first; w < width.end; w += dims[CLT_WIDTH].dilation) {
+                const CLT_T tap = input[row + w * strides[CLT_WIDTH]];
+                if (best_index < 0 || CLT_FN(beats)(tap, best)) {
+                    best = tap;
+                    best_index = row_index + w;
+                }
+            }
+        }
+    }
+    values[value_offset] = best;
+    if (indices)
+        indices[index_offset] = best_index;
+}

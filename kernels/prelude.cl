@@ -1,0 +1,29 @@
+/* Starts every program. The kernels that follow are copies of the other .cl files, each after the
+ * macros that specialise it (host/opencl/source.c). All get KERNEL_NAME and GROUP_SIZE. */
+#include "interpret.h"
+#include "pool.h"
+
+#if CLT_CPU_SHAPED
+#include "pool_boxes.h"
+#include "tiles.h"
+#endif
+
+/* A name of this kernel's own, since one program can hold several copies of a file. */
+#define NAMED(name) CLT_PASTE(KERNEL_NAME, _##name)
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+
+typedef struct {
+    ulong bits[CLT_MAX_SCALARS];
+} clt_scalars;
+
+CLT_INLINE clt_value clt_value_from_bits(ulong bits) {
+    clt_value value;
+    value.u64 = bits;
+    return value;
+}
+
+CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
+    if (fault)
+        atomic_or(flag, 1U);
+}

@@ -1,0 +1,29 @@
+/* How a CPU cuts an elementwise plan into tiles. host/plan chooses it; tiles.h follows it. */
+#ifndef CLT_TILING_H
+#define CLT_TILING_H
+
+#include "dialect.h"
+
+/* One worker's tile buffers fit in this many bytes. */
+#define CLT_TILE_SCRATCH_BYTES (64 << 10)
+
+enum {
+    CLT_STORE_DIRECT,   /* loops write a dense output themselves */
+    CLT_STORE_BUFFERED, /* the output is an input, which a repair may still need */
+    CLT_STORE_STREAMED  /* the output has unit stride and would not stay in the cache */
+};
+
+typedef struct {
+    clt_i64 columns;
+    clt_i64 rows;
+    clt_i64 count;    /* of tiles */
+    clt_i64 capacity; /* elements in a buffer; keeps every buffer on a cache line */
+    clt_i64 store;
+} clt_tiling;
+
+/* Worker number `worker` takes the items from this one up to the next worker's first. */
+CLT_INLINE clt_i64 clt_first_of_share(clt_i64 count, clt_i64 worker, clt_i64 workers) {
+    return count / workers * worker + clt_smaller(worker, count % workers);
+}
+
+#endif
