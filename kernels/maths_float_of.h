@@ -61,7 +61,7 @@ CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
     if (remainder != 0 && (remainder < 0) != (b < 0))
         quotient -= 1;
     if (quotient == 0)
-        return CLT_LIBM(copysign)((CLT_T)0, a * b);
+        return CLT_LIBM(copysign)((CLT_T)0, a / b);
     const CLT_T whole = CLT_LIBM(floor)(quotient);
     return quotient - whole > 0.5f ? whole + 1 : whole;
 }

@@ -1,0 +1,45 @@
+# What the scripts in this folder share. Source it; it moves to the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(gcc libc6-dev cmake make pkg-config ocl-icd-opencl-dev opencl-c-headers
+    libpthreadpool-dev libjansson-dev libxxhash-dev pocl-opencl-icd)
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so install the equivalents of: $*" >&2
+        return
+    fi
+    local missing=()
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] && return
+    echo "Installing ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" >/dev/null
+}
+
+# Makes .venv with the tools in ci/requirements.txt, and puts it first on PATH.
+use_python_tools() {
+    if ! cmp -s ci/requirements.txt .venv/requirements.txt; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+        python3 -m venv .venv
+        .venv/bin/pip install -q --disable-pip-version-check -r ci/requirements.txt
+        cp ci/requirements.txt .venv/
+    fi
+    PATH=$PWD/.venv/bin:$PATH
+}
+
+# build FOLDER [CMAKE_OPTION...]
+build() {
+    cmake -S . -B "$@" --log-level=WARNING
+    cmake --build "$1" --parallel "$(nproc)" | { grep -v -E '^\[ *[0-9/]+%?\] ' || true; }
+}

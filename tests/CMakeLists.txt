@@ -1,0 +1,23 @@
+find_dependency_files(cmocka cmocka.h cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ..)
+target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_options(test_support PUBLIC -ffp-contract=off -Wno-missing-field-initializers)
+target_link_libraries(test_support PUBLIC
+  cltensor deps::cmocka deps::jansson OpenCL::OpenCL Threads::Threads m)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+# These compile the most kernels, so they start first.
+set_tests_properties(test_random_elementwise test_random_pools test_reported PROPERTIES COST 100)
+
+add_library(flip_a_bit MODULE flip_a_bit.c)
+target_include_directories(flip_a_bit PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(flip_a_bit PRIVATE ${CMAKE_DL_LIBS})
