@@ -38,7 +38,7 @@ add_library(cltensor_internal INTERFACE)
 target_include_directories(cltensor_internal INTERFACE include host .)
 target_compile_definitions(cltensor_internal INTERFACE CLT_VERSION="${PROJECT_VERSION}")
 target_compile_options(cltensor_internal INTERFACE
-  -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
+  -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
 add_custom_command(OUTPUT kernel_texts.c
@@ -64,7 +64,7 @@ function(add_instruction_set isa)
   add_library(cltensor_${isa} OBJECT ${tuned_sources})
   target_link_libraries(cltensor_${isa} PRIVATE cltensor_internal)
   target_compile_definitions(cltensor_${isa} PRIVATE CLT_ISA=${isa})
-  target_compile_options(cltensor_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> ${ARGN})
+  target_compile_options(cltensor_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -falign-loops=32 ${ARGN})
   target_sources(cltensor PRIVATE $<TARGET_OBJECTS:cltensor_${isa}>)
 endfunction()
 add_instruction_set(baseline)

@@ -9,6 +9,7 @@
 #endif
 
 #define CLT_CACHE_LINE 64
+#define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
 #ifdef __AVX__
 #define CLT_CHUNK_BYTES 32
@@ -57,6 +58,12 @@ CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 
 #endif
 }
 
+/* Any address will do, even one outside every buffer. */
+CLT_INLINE void clt_prefetch(size_t address, clt_i64 bytes) {
+    for (clt_i64 i = 0; i < bytes; i += CLT_CACHE_LINE)
+        __builtin_prefetch((const void *)(address + i)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Call this before another thread may read what was streamed. */
 CLT_INLINE void clt_finish_streaming(void) {
 #ifdef __x86_64__
@@ -71,8 +78,11 @@ CLT_INLINE void clt_stream_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *f
     const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
     for (clt_i64 i = 0; i < head; i++)
         to[i] = from[i];
-    for (clt_i64 i = head; i < tail; i += CLT_CHUNK_BYTES)
-        clt_stream_chunk(to + i, from + i);
+    for (clt_i64 i = head; i < tail; i += CLT_CACHE_LINE) {
+        CLT_UNROLL
+        for (int part = 0; part < CLT_CACHE_LINE; part += CLT_CHUNK_BYTES)
+            clt_stream_chunk(to + i + part, from + i + part);
+    }
     for (clt_i64 i = tail; i < bytes; i++)
         to[i] = from[i];
 }

@@ -36,9 +36,18 @@ typedef ulong clt_u64;
 typedef long clt_i64;
 
 #define CLT_GLOBAL global
-#define CLT_LIBM_f32(name) name
 #define CLT_UNROLL _Pragma("unroll")
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
+
+/* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
+#if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
+#define CLT_LIBM_f32(name) __builtin_##name##f
+#define CLT_LIBM_f64(name) __builtin_##name
+#else
+#define CLT_LIBM_f32(name) name
+#define CLT_LIBM_f64(name) name
+#endif
 
 #define clt_bits_of_f32 as_uint
 #define clt_from_bits_f32 as_float
@@ -71,11 +80,15 @@ typedef int64_t clt_i64;
 
 #define CLT_GLOBAL
 #define CLT_LIBM_f32(name) name##f
+#define CLT_LIBM_f64(name) name
 #define CLT_UNROLL _Pragma("GCC unroll 16")
 #ifdef __clang__
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
 #else
 #define CLT_VECTORIZE _Pragma("GCC ivdep")
+/* For every other float of a wider vector, gcc uses shuffles that are three times as slow. */
+#define CLT_VECTORIZE_BY_4 _Pragma("omp simd simdlen(4)")
 #endif
 
 #define CLT_REINTERPRET(from, to, value)                                                           \
@@ -96,7 +109,6 @@ CLT_INLINE clt_u32 clt_multiply_high(clt_u32 a, clt_u32 b) {
 #endif
 
 /* CLT_LIBM(floor) is the C library's floor for the template's type. */
-#define CLT_LIBM_f64(name) name
 #define CLT_LIBM CLT_PASTE(CLT_LIBM_, CLT_TAG)
 
 CLT_INLINE clt_i64 clt_smaller(clt_i64 a, clt_i64 b) {

@@ -1,8 +1,9 @@
-/* Max-pool's geometry and its ordering of values, for every backend and kernel shape. */
+/* Max-pool's geometry, for every backend and kernel shape. */
 #ifndef CLT_POOL_H
 #define CLT_POOL_H
 
 #include "division.h"
+#include "pool_order.h"
 
 /* Every pool has these six dims, outermost first, some of size 1. Channels are GROUP when each has
  * its own plane in memory, and LANE when they are interleaved. */
@@ -60,64 +61,6 @@ CLT_INLINE int clt_pool_scratch_per_element(int item_size, bool indexed) {
 CLT_INLINE clt_i64 clt_box_extent(const clt_pool_dim *dim, clt_i64 outputs) {
     return (outputs + (dim->taps - 1) * dim->dilation / dim->stride) * dim->stride;
 }
-
-/* clt_beats_T(v, best): a later tap replaces the best so far if it is greater or is a NaN.
- * clt_later_max_T(best, v) is the value that results, except that it may be any NaN. */
-#define CLT_INTEGER_ORDER(tag, lowest)                                                             \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                                  \
-        return lowest;                                                                             \
-    }                                                                                              \
-    CLT_INLINE bool clt_beats_##tag(clt_##tag v, clt_##tag best) {                                 \
-        return v > best;                                                                           \
-    }                                                                                              \
-    CLT_INLINE clt_##tag clt_later_max_##tag(clt_##tag best, clt_##tag v) {                        \
-        return v > best ? v : best;                                                                \
-    }
-
-/* Setting every bit for a NaN is one instruction fewer than selecting it. */
-#define CLT_FLOAT_ORDER(tag, bits)                                                                 \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                                  \
-        return -INFINITY;                                                                          \
-    }                                                                                              \
-    CLT_INLINE bool clt_beats_##tag(clt_##tag v, clt_##tag best) {                                 \
-        return (v > best) | (v != v);                                                              \
-    }                                                                                              \
-    CLT_INLINE clt_##tag clt_later_max_##tag(clt_##tag best, clt_##tag v) {                        \
-        const clt_##tag greater = v > best ? v : best;                                             \
-        return clt_from_bits_##tag(clt_bits_of_##tag(greater) | (v != v ? ~(bits)0 : 0));          \
-    }
-
-/* A 16-bit float's place in the order: both zeros are 0, and every NaN is at the top. */
-CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
-    const clt_i16 magnitude = (clt_i16)(x & 0x7fff);
-    const clt_i16 rank = (clt_i16)((clt_i16)x < 0 ? -magnitude : magnitude);
-    return (clt_i16)(magnitude > infinity ? 0x7fff : rank);
-}
-
-#define CLT_HALF_ORDER(tag, infinity)                                                              \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                                  \
-        return 0x8000 | (infinity);                                                                \
-    }                                                                                              \
-    CLT_INLINE bool clt_beats_##tag(clt_##tag v, clt_##tag best) {                                 \
-        const clt_i16 rank = clt_half_rank(v, infinity);                                           \
-        return (rank > clt_half_rank(best, infinity)) | (rank == 0x7fff);                          \
-    }                                                                                              \
-    CLT_INLINE clt_##tag clt_later_max_##tag(clt_##tag best, clt_##tag v) {                        \
-        return clt_half_rank(v, infinity) > clt_half_rank(best, infinity) ? v : best;              \
-    }
-
-CLT_INTEGER_ORDER(u8, 0)
-CLT_INTEGER_ORDER(u16, 0)
-CLT_INTEGER_ORDER(u32, 0)
-CLT_INTEGER_ORDER(u64, 0)
-CLT_INTEGER_ORDER(i8, -0x80)
-CLT_INTEGER_ORDER(i16, -0x8000)
-CLT_INTEGER_ORDER(i32, -0x7fffffff - 1)
-CLT_INTEGER_ORDER(i64, -0x7fffffffffffffffL - 1)
-CLT_HALF_ORDER(f16, 0x7c00)
-CLT_HALF_ORDER(bf16, 0x7f80)
-CLT_FLOAT_ORDER(f32, clt_u32)
-CLT_IF_FLOAT64(CLT_FLOAT_ORDER(f64, clt_u64))
 
 /* The taps of one output that lie inside the input, as input positions [first, end). */
 typedef struct {

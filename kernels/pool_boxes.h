@@ -11,6 +11,7 @@ typedef struct {
     clt_i64 inside[CLT_POOL_RANK];  /* the extents of the part that is input, not padding */
     clt_i64 first[CLT_POOL_RANK];   /* where that part starts in the input */
     clt_i64 margin[CLT_POOL_RANK];  /* and in the box */
+    clt_i64 top; /* its first row of outputs */
     clt_i64 input_offset;
     clt_i64 value_offset;
     clt_i64 index_offset;
@@ -34,6 +35,8 @@ CLT_NOINLINE void clt_find_pool_tile(clt_pool_tile *tile, const clt_pool_geometr
         const clt_i64 outputs = clt_smaller(tiling->extents[d], dim->output_size - position);
         const clt_i64 start = position * dim->stride - dim->padding;
         const clt_i64 span = (outputs - 1) * dim->stride + (dim->taps - 1) * dim->dilation + 1;
+        if (d == CLT_HEIGHT)
+            tile->top = position;
         tile->outputs[d] = outputs;
         tile->box[d] = clt_box_extent(dim, outputs);
         tile->first[d] = clt_larger(start, 0);
@@ -99,9 +102,9 @@ CLT_INLINE void clt_copy_box(CLT_GLOBAL void *to, const clt_i64 *to_strides,
 }
 
 /* Gives each element of the box its position in the input's plane, and padding -1. */
-CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_i64 *strides,
-                                 const clt_pool_tile *tile, const clt_pool_dim *dims) {
-    const clt_i64 count = strides[CLT_BATCH];
+CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *tile, const clt_pool_dim *dims) {
+    clt_i64 strides[CLT_POOL_RANK];
+    const clt_i64 count = clt_box_strides(strides, tile->box);
     for (clt_i64 i = 0; i < (tile->padded ? count : 0); i++)
         box[i] = -1;
     box += clt_box_offset(strides, tile->margin);

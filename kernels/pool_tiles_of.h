@@ -3,6 +3,8 @@
  * A tile's input is copied to a dense box padded with the lowest value, then reduced along one dim
  * at a time by long branch-free loops. Width goes first, which keeps the row-major order of ties. */
 
+#include "pool_load_of.h"
+
 /* Two boxes of each, which passes read and write in turn. */
 typedef struct {
     CLT_GLOBAL CLT_T *values;
@@ -10,6 +12,13 @@ typedef struct {
     CLT_GLOBAL clt_i32 *indices;
     CLT_GLOBAL clt_i32 *spare_indices;
 } CLT_FN(boxes);
+
+/* Padding has the index -1, and loses even to the lowest value. */
+CLT_INLINE void CLT_FN(take_tap)(CLT_T *best, clt_i32 *best_index, CLT_T value, clt_i32 index) {
+    const int wins = CLT_FN(beats)(value, *best) | (int)((clt_u32)*best_index >> 31);
+    *best = CLT_FN(choose)(wins, value, *best);
+    *best_index = clt_choose_i32(wins, index, *best_index);
+}
 
 /* step, three_taps and indexed are constants at each call, so each call is a loop of its own. */
 CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i64 step,
@@ -21,30 +30,29 @@ CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i
         CLT_GLOBAL const CLT_T *from = boxes.values + run * pass.run_stride;
         CLT_GLOBAL CLT_T *to = boxes.spare_values + run * pass.length;
         if (!indexed) {
-            CLT_VECTORIZE
-            for (clt_i64 i = 0; i < length; i++) {
-                CLT_T best = from[i * step];
-                if (three_taps)
-                    best = CLT_FN(later_max)(best, from[i * step + pass.middle]);
-                to[i] = CLT_FN(later_max)(best, from[i * step + pass.last]);
+            const clt_i64 middle = three_taps ? pass.middle : 0;
+            if (step == 2 && sizeof(CLT_T) == 4) {
+                CLT_VECTORIZE_BY_4
+                for (clt_i64 i = 0; i < length; i++)
+                    to[i] = CLT_FN(first_max)(from[2 * i], from[2 * i + middle], from[2 * i + pass.last]);
+                continue;
             }
+            CLT_VECTORIZE
+            for (clt_i64 i = 0; i < length; i++)
+                to[i] = CLT_FN(first_max)(from[i * step], from[i * step + middle], from[i * step + pass.last]);
             continue;
         }
         CLT_GLOBAL const clt_i32 *from_index = boxes.indices + run * pass.run_stride;
         CLT_GLOBAL clt_i32 *to_index = boxes.spare_indices + run * pass.length;
         CLT_VECTORIZE
         for (clt_i64 i = 0; i < length; i++) {
+            const clt_i64 middle = i * step + pass.middle;
+            const clt_i64 last = i * step + pass.last;
             CLT_T best = from[i * step];
             clt_i32 best_index = from_index[i * step];
-            CLT_UNROLL
-            for (int tap = three_taps ? 1 : 2; tap < 3; tap++) {
-                const clt_i64 at = i * step + (tap == 1 ? pass.middle : pass.last);
-                const CLT_T value = from[at];
-                const clt_i32 index = from_index[at];
-                const bool wins = CLT_FN(beats)(value, best) | (best_index < 0);
-                best = wins ? value : best;
-                best_index = wins ? index : best_index;
-            }
+            if (three_taps)
+                CLT_FN(take_tap)(&best, &best_index, from[middle], from_index[middle]);
+            CLT_FN(take_tap)(&best, &best_index, from[last], from_index[last]);
             to[i] = best;
             to_index[i] = best_index;
         }
@@ -67,12 +75,14 @@ CLT_INLINE void CLT_FN(run_pass)(CLT_FN(boxes) boxes, clt_pool_pass pass, bool i
         CLT_FN(pass_loop)(boxes, pass, pass.step, true, indexed);
 }
 
-/* Reduces the box along every pooled dim. Its extents shrink by the strides. */
-CLT_INLINE CLT_FN(boxes) CLT_FN(reduce_box)(CLT_FN(boxes) boxes, clt_i64 *extents, clt_i64 count,
-                                            const clt_pool_dim *dims, bool indexed) {
+/* Reduces the box along each pooled dim that is left. Its extents shrink by the strides. */
+CLT_INLINE CLT_FN(boxes) CLT_FN(reduce_box)(CLT_FN(boxes) boxes, clt_i64 *extents,
+                                            const clt_pool_dim *dims, bool height_done, bool indexed) {
+    clt_i64 strides[CLT_POOL_RANK];
+    clt_i64 count = clt_box_strides(strides, extents);
     clt_i64 inner = extents[CLT_LANE];
     for (int d = CLT_WIDTH; d >= CLT_DEPTH; d--) {
-        if (dims[d].taps > 1 || dims[d].stride > 1) {
+        if ((dims[d].taps > 1 || dims[d].stride > 1) && !(d == CLT_HEIGHT && height_done)) {
             clt_i64 covered = 1;
             do {
                 CLT_FN(run_pass)(boxes, clt_next_pass(&dims[d], &covered, inner, count), indexed);
@@ -101,21 +111,18 @@ CLT_INLINE void CLT_FN(pool_tiles)(const clt_pool_geometry *pool, const clt_pool
 
     for (clt_i64 number = first; number < end; number++) {
         clt_pool_tile tile;
-        clt_i64 strides[CLT_POOL_RANK];
         clt_find_pool_tile(&tile, pool, tiling, number);
-        clt_i64 count = clt_box_strides(strides, tile.box);
-        if (tile.padded) {
-            for (clt_i64 i = 0; i < count; i++)
-                start.values[i] = CLT_FN(lowest)();
-        }
-        clt_copy_box(start.values + clt_box_offset(strides, tile.margin), strides,
-                     input + tile.input_offset, pool->input.strides, tile.inside, sizeof(CLT_T));
+        CLT_GLOBAL const CLT_T *source = input + tile.input_offset;
+        const bool height_done = !indexed && CLT_FN(load_reduced)(start.values, &tile, pool, source, values + tile.value_offset);
+        if (!height_done)
+            CLT_FN(load_box)(start.values, &tile, pool, source);
         if (indexed)
-            clt_number_box(start.indices, strides, &tile, pool->dims);
+            clt_number_box(start.indices, &tile, pool->dims);
 
-        const CLT_FN(boxes) result = CLT_FN(reduce_box)(start, tile.box, count, pool->dims, indexed);
+        const CLT_FN(boxes) result = CLT_FN(reduce_box)(start, tile.box, pool->dims, height_done, indexed);
 
-        count = clt_box_strides(strides, tile.box);
+        clt_i64 strides[CLT_POOL_RANK];
+        const clt_i64 count = clt_box_strides(strides, tile.box);
         clt_copy_box(values + tile.value_offset, pool->values.strides, result.values, strides,
                      tile.outputs, sizeof(CLT_T));
         if (indexed) {

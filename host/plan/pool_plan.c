@@ -1,7 +1,5 @@
 #include "plan/pool_plan.h"
 
-#include <stdlib.h>
-
 /* Rough costs, in the time one byte of a box takes to be copied and reduced. */
 enum { ROW_COST = 192, TILE_COST = 2048, WINDOW_COST = 1024, TAP_COST = 16 };
 
@@ -143,7 +141,7 @@ bool clt_plan_pool_tiles(clt_pool_tiling *tiling, const clt_pool_plan *plan) {
     for (int d = 0; d < CLT_POOL_RANK; d++)
         tiling->extents[d] = d == CLT_BATCH ? 1 : dims[d].output_size;
     box_estimate box = estimate(plan, tiling->extents);
-    while (box.elements * element_bytes > (getenv("FS")?atoi(getenv("FS")):FAST_SCRATCH_BYTES)) {
+    while (box.elements * element_bytes > FAST_SCRATCH_BYTES) {
         clt_pool_tiling smaller = *tiling;
         if (!halve_cheapest(plan, smaller.extents))
             break;

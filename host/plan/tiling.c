@@ -1,8 +1,6 @@
 /* Chooses the tiles in which a CPU runs an elementwise plan. */
 #include "plan/plan.h"
 
-#include <stdlib.h>
-
 enum {
     LINE_ELEMENTS = 64,      /* whole cache lines, whatever the dtype */
     BUFFER_BYTES = 24 << 10, /* for all of a tile's buffers: they stay in the first-level cache */
@@ -48,7 +46,7 @@ clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int 
         tiling.capacity = budget / buffer_bytes / LINE_ELEMENTS * LINE_ELEMENTS;
         if (tiling.store == CLT_STORE_STREAMED && !plan->transposed)
             tiling.capacity = clt_smaller(
-                tiling.capacity, (getenv("ST")?atoi(getenv("ST")):STREAMED_TILE_BYTES) / clt_item_size(plan->operands[0].dtype));
+                tiling.capacity, STREAMED_TILE_BYTES / clt_item_size(plan->operands[0].dtype));
         int64_t widest = tiling.capacity;
         if (plan->transposed)
             widest = clt_larger(widest / clt_smaller(tiling.rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
