@@ -13,6 +13,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow)
+include(CheckIPOSupported)
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
@@ -59,6 +60,9 @@ target_include_directories(cltensor PUBLIC
 target_link_libraries(cltensor PRIVATE
   "$<BUILD_INTERFACE:cltensor_internal>" OpenCL::OpenCL deps::pthreadpool deps::xxhash Threads::Threads m)
 target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
+# A small op is mostly calls between files.
+check_ipo_supported(RESULT has_lto)
+set_target_properties(cltensor PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${has_lto})
 
 function(add_instruction_set isa)
   add_library(cltensor_${isa} OBJECT ${tuned_sources})
@@ -72,6 +76,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flags -mavx2 -mfma -mf16c)
   add_instruction_set(avx2 ${avx2_flags})
   add_instruction_set(avx512 ${avx2_flags} -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+  # Tools that read compile_commands.json need each file once.
+  set_target_properties(cltensor_baseline cltensor_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)

@@ -4,7 +4,7 @@
 
 #include "dtypes.h"
 
-#if defined(__x86_64__) && !defined(__OPENCL_VERSION__)
+#if defined(__x86_64__) && !defined(__OPENCL_C_VERSION__)
 #include <immintrin.h>
 #endif
 
@@ -13,10 +13,12 @@
 
 #ifdef __AVX__
 #define CLT_CHUNK_BYTES 32
-#define CLT_CHUNK_OF(word) {word, word, word, word}
+#define CLT_CHUNK_OF(word) \
+    { word, word, word, word }
 #else
 #define CLT_CHUNK_BYTES 16
-#define CLT_CHUNK_OF(word) {word, word}
+#define CLT_CHUNK_OF(word) \
+    { word, word }
 #endif
 
 /* What one vector instruction moves, at any address and whatever the element type. */

@@ -2,8 +2,8 @@
 
 typedef CLT_T __attribute__((may_alias)) CLT_FN(item);
 typedef CLT_T CLT_FN(quad) __attribute__((vector_size(4 * sizeof(CLT_T)), aligned(1), may_alias));
-#define CLT_ITEM CLT_FN(item)
-#define CLT_QUAD CLT_FN(quad)
+#define CLT_ITEM CLT_PASTE(clt_item_, CLT_TAG)
+#define CLT_QUAD CLT_PASTE(clt_quad_, CLT_TAG)
 
 /* Rows of `from` become columns of `to`. Both have unit stride along their own rows. */
 CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
@@ -33,8 +33,8 @@ CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
         const clt_i64 column = clt_smaller(next_column, columns - 4);
         for (clt_i64 next_row = 0; next_row < rows; next_row += 4) {
             const clt_i64 row = clt_smaller(next_row, rows - 4);
-            CLT_FN(transpose_quads)
-            (to + row * to_pitch + column, to_pitch, from + column * from_pitch + row, from_pitch);
+            CLT_FN(transpose_quads)(to + row * to_pitch + column, to_pitch,
+                                    from + column * from_pitch + row, from_pitch);
         }
     }
 }
@@ -78,11 +78,12 @@ CLT_NOINLINE void CLT_FN(copy_block)(const clt_block *destination, const clt_blo
         CLT_FN(transpose)(to, to_row, from, from_column, columns, rows);
     } else if (columns < 8 && rows > columns) {
         for (clt_i64 i = 0; i < columns; i++)
-            CLT_FN(copy_strided)(to + i * to_column, to_row, from + i * from_column, from_row, rows);
+            CLT_FN(copy_strided)(to + i * to_column, to_row, from + i * from_column, from_row,
+                                 rows);
     } else {
         for (clt_i64 i = 0; i < rows; i++)
-            CLT_FN(copy_strided)
-            (to + i * to_row, to_column, from + i * from_row, from_column, columns);
+            CLT_FN(copy_strided)(to + i * to_row, to_column, from + i * from_row, from_column,
+                                 columns);
     }
 }
 

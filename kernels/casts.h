@@ -4,7 +4,7 @@
 
 #include "dtypes.h"
 
-#if defined(__OPENCL_VERSION__) && !CLT_CPU_SHAPED
+#if defined(__OPENCL_C_VERSION__) && !CLT_CPU_SHAPED
 
 CLT_INLINE float clt_widen_f16(clt_f16 x) {
     return vload_half(0, (const half *)&x);
@@ -16,7 +16,7 @@ CLT_INLINE clt_f16 clt_f16_from_f32(float x) {
     return result;
 }
 
-#elif defined(__OPENCL_VERSION__) && defined(__F16C__)
+#elif defined(__OPENCL_C_VERSION__) && defined(__F16C__)
 
 /* Unlike vload_half, clang's built-ins vectorise. */
 CLT_INLINE float clt_widen_f16(clt_f16 x) {

@@ -19,7 +19,7 @@
 #define CLT_INLINE static inline __attribute__((always_inline))
 #define CLT_NOINLINE static __attribute__((noinline, unused))
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 #pragma OPENCL FP_CONTRACT OFF
 #if CLT_HAS_FLOAT64
@@ -91,11 +91,11 @@ typedef int64_t clt_i64;
 #define CLT_VECTORIZE_BY_4 _Pragma("omp simd simdlen(4)")
 #endif
 
-#define CLT_REINTERPRET(from, to, value)                                                           \
-    ((union {                                                                                      \
-         from source;                                                                              \
-         to result;                                                                                \
-     }){.source = (value)}                                                                         \
+#define CLT_REINTERPRET(from, to, value) \
+    ((union {                            \
+         from source;                    \
+         to result;                      \
+     }){.source = (value)}               \
          .result)
 #define clt_bits_of_f32(value) CLT_REINTERPRET(float, clt_u32, value)
 #define clt_from_bits_f32(value) CLT_REINTERPRET(clt_u32, float, value)
@@ -121,7 +121,7 @@ CLT_INLINE clt_i64 clt_larger(clt_i64 a, clt_i64 b) {
 
 /* For a >= 0 and b > 0. */
 CLT_INLINE clt_i64 clt_divide_up(clt_i64 a, clt_i64 b) {
-    return a == 0 ? 0 : (a - 1) / b + 1;
+    return (clt_i64)(((clt_u64)a + (clt_u64)b - 1) / (clt_u64)b);
 }
 
 CLT_INLINE clt_i64 clt_round_up(clt_i64 a, clt_i64 multiple) {

@@ -18,19 +18,19 @@ typedef double clt_f64;
 
 /* X(tag, kind, wide type): an element widens, exactly, to its wide type, and a cast converts from
  * there by the rule for that kind. The order is clt_dtype's. */
-#define CLT_DTYPES(X)                                                                              \
-    X(b8, integer, clt_u8)                                                                         \
-    X(u8, integer, clt_u8)                                                                         \
-    X(i8, integer, clt_i8)                                                                         \
-    X(i16, integer, clt_i16)                                                                       \
-    X(i32, integer, clt_i32)                                                                       \
-    X(i64, integer, clt_i64)                                                                       \
-    X(u16, integer, clt_u16)                                                                       \
-    X(u32, integer, clt_u32)                                                                       \
-    X(u64, integer, clt_u64)                                                                       \
-    X(f16, f32, clt_f32)                                                                           \
-    X(bf16, f32, clt_f32)                                                                          \
-    X(f32, f32, clt_f32)                                                                           \
+#define CLT_DTYPES(X)        \
+    X(b8, integer, clt_u8)   \
+    X(u8, integer, clt_u8)   \
+    X(i8, integer, clt_i8)   \
+    X(i16, integer, clt_i16) \
+    X(i32, integer, clt_i32) \
+    X(i64, integer, clt_i64) \
+    X(u16, integer, clt_u16) \
+    X(u32, integer, clt_u32) \
+    X(u64, integer, clt_u64) \
+    X(f16, f32, clt_f32)     \
+    X(bf16, f32, clt_f32)    \
+    X(f32, f32, clt_f32)     \
     CLT_IF_FLOAT64(X(f64, f64, clt_f64))
 
 #define CLT_TAG_ENUMERATOR(tag, kind, wide) CLT_TAG_##tag,
@@ -44,7 +44,7 @@ typedef union {
 
 /* The types that ops compute in, as X(tag, context). The 16-bit floats compute in f32. */
 #define CLT_DOMAIN_INT32(X, context) X(i32, context)
-#define CLT_DOMAIN_INTEGER(X, context)                                                             \
+#define CLT_DOMAIN_INTEGER(X, context) \
     X(u8, context) X(i8, context) X(i16, context) X(i32, context) X(i64, context)
 #define CLT_DOMAIN_FLOAT(X, context) X(f32, context) CLT_IF_FLOAT64(X(f64, context))
 #define CLT_DOMAIN_NUMBER(X, context) CLT_DOMAIN_INTEGER(X, context) CLT_DOMAIN_FLOAT(X, context)

@@ -9,7 +9,7 @@
  * INDEX is uint when every count and offset fits 31 bits, else ulong. */
 #include "element.cl"
 
-CLT_INLINE INDEX NAMED(offset)(const NAMED(plan) * plan, int k, INDEX number) {
+CLT_INLINE INDEX NAMED(offset)(const NAMED(plan) *plan, int k, INDEX number) {
     INDEX offset = 0;
     CLT_UNROLL
     for (int dim = 0; dim < RANK - 1; dim++) {
@@ -22,26 +22,25 @@ CLT_INLINE INDEX NAMED(offset)(const NAMED(plan) * plan, int k, INDEX number) {
     return offset + number * (INDEX)plan->strides[k][RANK - 1];
 }
 
-#define EACH_LANE(lane) CLT_UNROLL for (int lane = 0; lane < LANES; lane++)
 #define AT(k, number) operand##k[NAMED(offset)(&plan, k, number)]
-#define PACKET_LINEAR(k, packet) ((global packet *)operand##k)[number]
-#define PACKET_PACKED(k, packet) *(global packet *)&AT(k, number * LANES)
+#define ADDRESS_LINEAR(k) (operand##k + number * LANES)
+#define ADDRESS_PACKED(k) &AT(k, number *LANES)
 
-#define LOAD_LINEAR(k, packet) packets##k[p].whole = PACKET_LINEAR(k, packet);
-#define LOAD_PACKED(k, packet) packets##k[p].whole = PACKET_PACKED(k, packet);
-#define LOAD_REPEATED(k, packet) EACH_LANE(lane) packets##k[p].lanes[lane] = AT(k, number * LANES);
-#define LOAD_SCATTERED(k, packet)                                                                  \
-    EACH_LANE(lane) packets##k[p].lanes[lane] = AT(k, number * LANES + lane);
+#define LOAD_LINEAR(k, tag, packet) LOAD_PACKET(lanes##k[p], tag, packet, ADDRESS_LINEAR(k))
+#define LOAD_PACKED(k, tag, packet) LOAD_PACKET(lanes##k[p], tag, packet, ADDRESS_PACKED(k))
+#define LOAD_REPEATED(k, tag, packet) \
+    EACH_LANE (lane)                  \
+        lanes##k[p][lane] = AT(k, number * LANES);
+#define LOAD_SCATTERED(k, tag, packet) \
+    EACH_LANE (lane)                   \
+        lanes##k[p][lane] = AT(k, number * LANES + lane);
 
-#define PACKETS_DECLARE(k, tag, access, packet)                                                    \
-    union {                                                                                        \
-        packet whole;                                                                              \
-        clt_##tag lanes[LANES];                                                                    \
-    } packets##k[PACKETS];
-#define PACKET_LOAD(k, tag, access, packet) LOAD_##access(k, packet)
-#define PACKET_STORE(k, tag, access, packet) PACKET_##access(k, packet) = packets##k[p].whole;
-#define LANE_VALUE(k, tag, access, packet) packets##k[p].lanes[lane],
-#define LANE_RESULT(k, tag, access, packet) &packets##k[p].lanes[lane],
+#define PACKETS_DECLARE(k, tag, access, packet) clt_##tag lanes##k[PACKETS][LANES];
+#define PACKET_LOAD(k, tag, access, packet) LOAD_##access(k, tag, packet)
+#define PACKET_STORE(k, tag, access, packet) \
+    STORE_PACKET(lanes##k[p], tag, packet, ADDRESS_##access(k))
+#define LANE_VALUE(k, tag, access, packet) lanes##k[p][lane],
+#define LANE_RESULT(k, tag, access, packet) &lanes##k[p][lane],
 
 #define LEFTOVER_DECLARE(k, tag, access, packet) clt_##tag result##k;
 #define LEFTOVER_RESULT(k, tag, access, packet) &result##k,
@@ -56,27 +55,29 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan) 
 
     /* One round is enough unless there are too many packets for one grid. */
     INDEX first = (INDEX)get_group_id(0) * (GROUP_SIZE * PACKETS) + (INDEX)get_local_id(0);
-    do {
+    while (first < packet_count) {
         INPUTS(PACKETS_DECLARE)
         OUTPUTS(PACKETS_DECLARE)
         CLT_UNROLL
         for (int p = 0; p < PACKETS; p++) {
-            const INDEX number = first + p * GROUP_SIZE;
-            if (number < packet_count) {
-                INPUTS(PACKET_LOAD)
-            }
+            /* Past the end it loads a packet again, since a branch would hold up the next load. */
+            const INDEX number =
+                first + p * GROUP_SIZE < packet_count ? first + p * GROUP_SIZE : first;
+            INPUTS(PACKET_LOAD)
         }
         CLT_UNROLL
         for (int p = 0; p < PACKETS; p++) {
             const INDEX number = first + p * GROUP_SIZE;
             if (number < packet_count) {
-                EACH_LANE(lane)
+                EACH_LANE (lane)
                     fault |= NAMED(element)(OUTPUTS(LANE_RESULT) INPUTS(LANE_VALUE) plan.scalars);
                 OUTPUTS(PACKET_STORE)
             }
         }
+        if (sizeof(INDEX) == 4)
+            break;
         first += (INDEX)get_global_size(0) * PACKETS;
-    } while (sizeof(INDEX) == 8 && first < packet_count);
+    }
 
     const INDEX leftover = packet_count * LANES + (INDEX)get_global_id(0);
     if (LANES > 1 && leftover < (INDEX)plan.count) {

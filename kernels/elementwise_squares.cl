@@ -6,19 +6,19 @@
 #define ROUNDS (SIDE * SIDE / GROUP_SIZE)
 
 #define SQUARE_MOVE(k, tag, access, packet) operand##k += position * (uint)plan.strides[k][dim];
-#define SQUARE_AT(k, column, row)                                                                  \
+#define SQUARE_AT(k, column, row) \
     operand##k[(column) * (uint)plan.strides[k][0] + (row) * (uint)plan.strides[k][1]]
 
 /* The extra column keeps the lines of a square in different banks. */
 #define SQUARE_DECLARE_TRANSPOSED(k, tag) local clt_##tag square##k[SIDE][SIDE + 1];
-#define SQUARE_LOAD_TRANSPOSED(k)                                                                  \
-    if (left + slow < columns && top + fast < rows)                                                \
+#define SQUARE_LOAD_TRANSPOSED(k)                   \
+    if (left + slow < columns && top + fast < rows) \
         square##k[slow][fast] = SQUARE_AT(k, left + slow, top + fast);
 #define SQUARE_VALUE_TRANSPOSED(k) square##k[fast][slow],
 
 #define SQUARE_DECLARE_SCATTERED(k, tag) clt_##tag values##k[ROUNDS];
-#define SQUARE_LOAD_SCATTERED(k)                                                                   \
-    if (left + fast < columns && top + slow < rows)                                                \
+#define SQUARE_LOAD_SCATTERED(k)                    \
+    if (left + fast < columns && top + slow < rows) \
         values##k[turn] = SQUARE_AT(k, left + fast, top + slow);
 #define SQUARE_VALUE_SCATTERED(k) values##k[turn],
 
@@ -26,7 +26,8 @@
 #define SQUARE_LOAD(k, tag, access, packet) SQUARE_LOAD_##access(k)
 #define SQUARE_VALUE(k, tag, access, packet) SQUARE_VALUE_##access(k)
 #define SQUARE_RESULT(k, tag, access, packet) &values##k[turn],
-#define SQUARE_STORE(k, tag, access, packet) SQUARE_AT(k, left + fast, top + slow) = values##k[turn];
+#define SQUARE_STORE(k, tag, access, packet) \
+    SQUARE_AT(k, left + fast, top + slow) = values##k[turn];
 
 /* The plan's first two dividers are for the counts of squares rather than of elements. */
 KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan) {

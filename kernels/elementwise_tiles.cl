@@ -1,16 +1,17 @@
 /* Elementwise for a CPU: each work-item walks its share of the tiles, as a host thread does. */
 #include "element.cl"
 
-#define TILE_OPEN(k, tag, access, packet)                                                          \
-    clt_tile_operand tiled##k;                                                                     \
-    clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag),  \
-                     scratch);                                                                     \
+#define TILE_OPEN(k, tag, access, packet)                                                         \
+    clt_tile_operand tiled##k;                                                                    \
+    clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag), \
+                     scratch);                                                                    \
     scratch += tiling.capacity * sizeof(clt_##tag);
-#define TILE_READ(k, tag, access, packet)                                                          \
+#define TILE_READ(k, tag, access, packet) \
     global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank);
-#define TILE_BEGIN(k, tag, access, packet)                                                         \
-    global clt_##tag *array##k = (global clt_##tag *)clt_begin_tile(&tiled##k, &tile, rank, &tiling);
-#define TILE_WRITE(k, tag, access, packet)                                                         \
+#define TILE_BEGIN(k, tag, access, packet) \
+    global clt_##tag *array##k =           \
+        (global clt_##tag *)clt_begin_tile(&tiled##k, &tile, rank, &tiling);
+#define TILE_WRITE(k, tag, access, packet) \
     clt_write_tile(&tiled##k, &tile, &tiling, (global uchar *)array##k);
 
 #define TILE_DECLARE(k, tag, access, packet) clt_##tag result##k;

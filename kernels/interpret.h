@@ -8,8 +8,8 @@
 
 CLT_INLINE int clt_tag_size(int dtype) {
     switch (dtype) {
-#define CLT_SIZE_CASE(tag, kind, wide)                                                             \
-    case CLT_TAG_##tag:                                                                            \
+#define CLT_SIZE_CASE(tag, kind, wide) \
+    case CLT_TAG_##tag:                \
         return sizeof(clt_##tag);
         CLT_DTYPES(CLT_SIZE_CASE) /* NOLINT(bugprone-branch-clone) */
     default:
@@ -45,17 +45,17 @@ CLT_INLINE void clt_store_value(CLT_GLOBAL void *base, clt_i64 offset, int dtype
 }
 
 /* Every integer but a uint64 fits an int64, so four source types cover all casts. */
-#define CLT_CAST_CASE(tag, kind, wide)                                                             \
-    case CLT_TAG_##tag:                                                                            \
-        result.tag = CLT_FROM(tag);                                                                \
+#define CLT_CAST_CASE(tag, kind, wide) \
+    case CLT_TAG_##tag:                \
+        result.tag = CLT_FROM(tag);    \
         break;
 
-#define CLT_CAST_FUNCTION(name, type)                                                              \
-    CLT_INLINE clt_value name(type x, int dtype) {                                                 \
-        clt_value result;                                                                          \
-        result.u64 = 0;                                                                            \
-        switch (dtype) { CLT_DTYPES(CLT_CAST_CASE) }                                               \
-        return result;                                                                             \
+#define CLT_CAST_FUNCTION(name, type)                \
+    CLT_INLINE clt_value name(type x, int dtype) {   \
+        clt_value result;                            \
+        result.u64 = 0;                              \
+        switch (dtype) { CLT_DTYPES(CLT_CAST_CASE) } \
+        return result;                               \
     }
 
 #define CLT_FROM(tag) clt_##tag##_from_integer(x)
@@ -81,9 +81,9 @@ CLT_NOINLINE clt_value clt_cast_value(clt_value value, int from, int to) {
 #define CLT_WIDEN_integer(x) wide.i64 = (clt_i64)(x)
 #define CLT_WIDEN_f32(x) wide.f32 = (x)
 #define CLT_WIDEN_f64(x) wide.f64 = (x)
-#define CLT_WIDEN_CASE(tag, kind, type)                                                            \
-    case CLT_TAG_##tag:                                                                            \
-        CLT_WIDEN_##kind(clt_widen_##tag(value.tag));                                              \
+#define CLT_WIDEN_CASE(tag, kind, type)               \
+    case CLT_TAG_##tag:                               \
+        CLT_WIDEN_##kind(clt_widen_##tag(value.tag)); \
         break;
     switch (from) { CLT_DTYPES(CLT_WIDEN_CASE) }
     return from >= CLT_TAG_f16 ? clt_value_from_f32(wide.f32, to)
@@ -98,14 +98,14 @@ CLT_NOINLINE clt_value clt_cast_value(clt_value value, int from, int to) {
 #define CLT_APPLY_PLAIN(tag) result.tag =
 #define CLT_APPLY_REPAIRED(tag) result.tag =
 #define CLT_APPLY_CHECK(tag) *fault |=
-#define CLT_APPLY_CASE(tag, op)                                                                    \
-    case CLT_TAG_##tag:                                                                            \
-        CLT_APPLY_FORM op(tag)                                                                     \
-            CLT_PASTE(CLT_APPLY_NAME op, tag)(CLT_APPLY_ARGS op(CLT_APPLY_ARG, tag));              \
+#define CLT_APPLY_CASE(tag, op)                                                       \
+    case CLT_TAG_##tag:                                                               \
+        CLT_APPLY_FORM op(tag)                                                        \
+            CLT_PASTE(CLT_APPLY_NAME op, tag)(CLT_APPLY_ARGS op(CLT_APPLY_ARG, tag)); \
         break;
-#define CLT_APPLY_OP(code, name, arity, domain, form)                                              \
-    case CLT_STEP_##code:                                                                          \
-        switch (step.arg_dtype) { CLT_DOMAIN_##domain(CLT_APPLY_CASE, (name, arity, form)) }       \
+#define CLT_APPLY_OP(code, name, arity, domain, form)                                        \
+    case CLT_STEP_##code:                                                                    \
+        switch (step.arg_dtype) { CLT_DOMAIN_##domain(CLT_APPLY_CASE, (name, arity, form)) } \
         break;
 
 CLT_INLINE clt_value clt_apply_op(clt_step step, const clt_value *values, clt_u32 *fault) {

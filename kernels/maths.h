@@ -58,7 +58,8 @@ CLT_INLINE clt_i32 clt_floor_divide_by_i32(clt_i32 a, clt_i32 multiplier, clt_i3
     const clt_u32 negate = shift < 0 ? ~0U : 0U;
     const clt_divider divider = {(clt_u32)multiplier, (clt_u32)shift ^ negate};
     const clt_u32 dividend = ((clt_u32)a ^ negate) - negate;
-    /* For n < 0, floor(n / d) is ~(~n / d). Complementing a tests the sign of -a without overflow. */
+    /* For n < 0, floor(n / d) is ~(~n / d). Complementing a tests the sign of -a without overflow.
+     */
     const clt_u32 flip = (clt_i32)(dividend & ((clt_u32)a ^ negate)) < 0 ? ~0U : 0U;
     return (clt_i32)(clt_divide_by(dividend ^ flip, divider) ^ flip);
 }

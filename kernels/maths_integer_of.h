@@ -45,10 +45,10 @@ CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
 
     /* Adding 1.5 * 2^52 lines an integer below 2^51 up with a double's low bits. */
     const double shifter = 0x1.8p52;
-    const clt_u64 shifter_bits = clt_bits_of_f64(shifter);
     if (sizeof(CLT_T) == 4)
         return (CLT_T)clt_bits_of_f64(CLT_LIBM_f64(floor)((double)a / (double)divisor) + shifter);
 
+    const clt_u64 shifter_bits = clt_bits_of_f64(shifter);
     const clt_u64 limit = (clt_u64)1 << 50;
     *unsure |= ((((clt_u64)a + limit) | ((clt_u64)b + limit)) >> 51) != 0;
     const double top = clt_from_bits_f64((clt_u64)a + shifter_bits) - shifter;

@@ -11,7 +11,7 @@ typedef struct {
     clt_i64 inside[CLT_POOL_RANK];  /* the extents of the part that is input, not padding */
     clt_i64 first[CLT_POOL_RANK];   /* where that part starts in the input */
     clt_i64 margin[CLT_POOL_RANK];  /* and in the box */
-    clt_i64 top; /* its first row of outputs */
+    clt_i64 top;                    /* its first row of outputs */
     clt_i64 input_offset;
     clt_i64 value_offset;
     clt_i64 index_offset;
@@ -41,7 +41,8 @@ CLT_NOINLINE void clt_find_pool_tile(clt_pool_tile *tile, const clt_pool_geometr
         tile->box[d] = clt_box_extent(dim, outputs);
         tile->first[d] = clt_larger(start, 0);
         tile->margin[d] = tile->first[d] - start;
-        tile->inside[d] = clt_larger(clt_smaller(start + span, dim->input_size) - tile->first[d], 0);
+        tile->inside[d] =
+            clt_larger(clt_smaller(start + span, dim->input_size) - tile->first[d], 0);
         tile->padded |= tile->inside[d] < span;
         tile->input_offset += tile->first[d] * pool->input.strides[d];
         tile->value_offset += position * pool->values.strides[d];
@@ -102,7 +103,8 @@ CLT_INLINE void clt_copy_box(CLT_GLOBAL void *to, const clt_i64 *to_strides,
 }
 
 /* Gives each element of the box its position in the input's plane, and padding -1. */
-CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *tile, const clt_pool_dim *dims) {
+CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *tile,
+                                 const clt_pool_dim *dims) {
     clt_i64 strides[CLT_POOL_RANK];
     const clt_i64 count = clt_box_strides(strides, tile->box);
     for (clt_i64 i = 0; i < (tile->padded ? count : 0); i++)
@@ -134,7 +136,8 @@ CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *t
     }
 }
 
-/* One pass over a box. Output i of a run combines the inputs at i * step plus 0, middle and last. */
+/* One pass over a box. Output i of a run combines the inputs at i * step plus 0, middle and last.
+ */
 typedef struct {
     clt_i64 runs;
     clt_i64 length;     /* outputs per run, and the distance between runs of output */

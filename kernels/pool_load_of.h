@@ -19,8 +19,8 @@ CLT_INLINE void CLT_FN(load_box)(CLT_GLOBAL CLT_T *box, const clt_pool_tile *til
                  tile->inside, sizeof(CLT_T));
 }
 
-CLT_INLINE void CLT_FN(max_of_rows)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T *top, clt_i64 middle,
-                                    clt_i64 last, clt_i64 length) {
+CLT_INLINE void CLT_FN(max_of_rows)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T *top,
+                                    clt_i64 middle, clt_i64 last, clt_i64 length) {
     CLT_VECTORIZE
     for (clt_i64 i = 0; i < length; i++)
         to[i] = CLT_FN(first_max)(top[i], top[i + middle], top[i + last]);
@@ -59,7 +59,8 @@ CLT_INLINE void CLT_FN(load_reduced_plane)(CLT_GLOBAL CLT_T *box, const clt_pool
         CLT_FN(pad)(box, margin);
         CLT_FN(max_of_rows)(box + margin, top, middle, last, length & -lanes);
         if (length % lanes != 0)
-            CLT_FN(max_of_rows)(box + margin + length - lanes, top + length - lanes, middle, last, lanes);
+            CLT_FN(max_of_rows)(box + margin + length - lanes, top + length - lanes, middle, last,
+                                lanes);
         CLT_FN(pad)(box + margin + length, pitch - margin - length);
     }
 }
@@ -81,7 +82,8 @@ CLT_INLINE bool CLT_FN(load_reduced)(CLT_GLOBAL CLT_T *box, clt_pool_tile *tile,
                                      CLT_GLOBAL const CLT_T *values) {
     const clt_i64 *from = pool->input.strides;
     const clt_i64 lanes = tile->box[CLT_LANE];
-    if (pool->dims[CLT_HEIGHT].taps > 3 || from[CLT_WIDTH] != lanes || (lanes > 1 && from[CLT_LANE] != 1) ||
+    if (pool->dims[CLT_HEIGHT].taps > 3 || from[CLT_WIDTH] != lanes ||
+        (lanes > 1 && from[CLT_LANE] != 1) ||
         tile->inside[CLT_WIDTH] * lanes * (clt_i64)sizeof(CLT_T) < CLT_CHUNK_BYTES)
         return false;
 
@@ -90,7 +92,8 @@ CLT_INLINE bool CLT_FN(load_reduced)(CLT_GLOBAL CLT_T *box, clt_pool_tile *tile,
     tile->box[CLT_HEIGHT] = tile->outputs[CLT_HEIGHT];
     const clt_i64 count = clt_box_strides(to, tile->box);
     for (clt_i64 g = 0; g < tile->box[CLT_GROUP]; g++) {
-        CLT_GLOBAL const CLT_T *volume = input + g * from[CLT_GROUP] - tile->first[CLT_HEIGHT] * from[CLT_HEIGHT];
+        CLT_GLOBAL const CLT_T *volume =
+            input + g * from[CLT_GROUP] - tile->first[CLT_HEIGHT] * from[CLT_HEIGHT];
         const size_t output = (size_t)(values + g * pool->values.strides[CLT_GROUP]);
         for (clt_i64 layer = 0; layer < tile->box[CLT_DEPTH]; layer++) {
             CLT_GLOBAL CLT_T *plane = box + g * to[CLT_GROUP] + layer * to[CLT_DEPTH];

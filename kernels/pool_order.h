@@ -21,24 +21,45 @@
 
 #define CLT_CHOOSE_BITS(type, flag, a, b) ((type)((b) ^ (((a) ^ (b)) & (type)(0 - (type)(flag)))))
 
-#define CLT_INTEGER_ORDER(tag, lowest) \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) { return lowest; } \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) { return v > best; } \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) { return CLT_CHOOSE_BITS(clt_##tag, flag, a, b); } \
-    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { const clt_##tag ab = b > a ? b : a; return c > ab ? c : ab; } \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) { (void)v; return 0; }
+#define CLT_INTEGER_ORDER(tag, lowest)                                                \
+    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                     \
+        return lowest;                                                                \
+    }                                                                                 \
+    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                     \
+        return v > best;                                                              \
+    }                                                                                 \
+    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {       \
+        return CLT_CHOOSE_BITS(clt_##tag, flag, a, b);                                \
+    }                                                                                 \
+    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { \
+        const clt_##tag ab = b > a ? b : a;                                           \
+        return c > ab ? c : ab;                                                       \
+    }                                                                                 \
+    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                             \
+        (void)v;                                                                      \
+        return 0;                                                                     \
+    }
 
 /* Setting every bit for a NaN is one instruction fewer than selecting it. */
-#define CLT_FLOAT_ORDER(tag, bits) \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) { return -INFINITY; } \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) { return (v > best) | (v != v); } \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) { \
-        return clt_from_bits_##tag(CLT_CHOOSE_BITS(bits, flag, clt_bits_of_##tag(a), clt_bits_of_##tag(b))); } \
-    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { \
-        const clt_##tag ab = b > a ? b : a; \
-        const clt_##tag abc = c > ab ? c : ab; \
-        return clt_from_bits_##tag(clt_bits_of_##tag(abc) | (0 - (bits)CLT_UNORDERED(b, c))); } \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) { return clt_bits_of_##tag(v) == (bits)1 << (8 * sizeof v - 1); }
+#define CLT_FLOAT_ORDER(tag, bits)                                                            \
+    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                             \
+        return -INFINITY;                                                                     \
+    }                                                                                         \
+    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                             \
+        return (v > best) | (v != v);                                                         \
+    }                                                                                         \
+    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {               \
+        return clt_from_bits_##tag(                                                           \
+            CLT_CHOOSE_BITS(bits, flag, clt_bits_of_##tag(a), clt_bits_of_##tag(b)));         \
+    }                                                                                         \
+    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) {         \
+        const clt_##tag ab = b > a ? b : a;                                                   \
+        const clt_##tag abc = c > ab ? c : ab;                                                \
+        return clt_from_bits_##tag(clt_bits_of_##tag(abc) | (0 - (bits)CLT_UNORDERED(b, c))); \
+    }                                                                                         \
+    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                                     \
+        return clt_bits_of_##tag(v) == (bits)1 << (8 * sizeof v - 1);                         \
+    }
 
 /* A 16-bit float's place in the order: both zeros are 0, and every NaN is at the top. */
 CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
@@ -49,18 +70,27 @@ CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
     return (clt_i16)(rank > least ? rank : least);
 }
 
-#define CLT_HALF_ORDER(tag, infinity) \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) { return 0x8000 | (infinity); } \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) { \
-        const clt_i16 rank = clt_half_rank(v, infinity); \
-        return (rank > clt_half_rank(best, infinity)) | (rank == 0x7fff); } \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) { return clt_choose_u16(flag, a, b); } \
+#define CLT_HALF_ORDER(tag, infinity)                                                 \
+    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                     \
+        return 0x8000 | (infinity);                                                   \
+    }                                                                                 \
+    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                     \
+        const clt_i16 rank = clt_half_rank(v, infinity);                              \
+        return (rank > clt_half_rank(best, infinity)) | (rank == 0x7fff);             \
+    }                                                                                 \
+    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {       \
+        return clt_choose_u16(flag, a, b);                                            \
+    }                                                                                 \
     CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { \
-        const clt_i16 rank_a = clt_half_rank(a, infinity); \
-        const clt_i16 rank_b = clt_half_rank(b, infinity); \
-        const clt_i16 rank_ab = clt_first_max_i16(rank_a, rank_a, rank_b); \
-        return clt_choose_u16(clt_half_rank(c, infinity) > rank_ab, c, clt_choose_u16(rank_b > rank_a, b, a)); } \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) { return v == 0x8000; }
+        const clt_i16 rank_a = clt_half_rank(a, infinity);                            \
+        const clt_i16 rank_b = clt_half_rank(b, infinity);                            \
+        const clt_i16 rank_ab = clt_first_max_i16(rank_a, rank_a, rank_b);            \
+        return clt_choose_u16(clt_half_rank(c, infinity) > rank_ab, c,                \
+                              clt_choose_u16(rank_b > rank_a, b, a));                 \
+    }                                                                                 \
+    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                             \
+        return v == 0x8000;                                                           \
+    }
 
 CLT_INTEGER_ORDER(u8, 0)
 CLT_INTEGER_ORDER(u16, 0)

@@ -7,34 +7,28 @@
  * USED_DIMS has a bit for each dim that may be longer than 1. INDEXED is 0 or 1. */
 
 #define STRIP_ROWS ((STRIP - 1) * STRIDE_H + (TAPS_H - 1) * DILATION_H + 1)
-#define EACH_LANE(lane) CLT_UNROLL for (int lane = 0; lane < LANES; lane++)
-
-typedef union {
-    PACKET whole;
-    CLT_T lanes[LANES];
-} NAMED(packet);
 
 typedef struct {
-    NAMED(packet) values;
+    CLT_T values[LANES];
     int indices[LANES];
 } NAMED(best);
 
 /* Padding, and a window that has seen nothing yet. */
 CLT_INLINE NAMED(best) NAMED(nothing)(void) {
     NAMED(best) best;
-    EACH_LANE(lane) {
-        best.values.lanes[lane] = CLT_FN(lowest)();
+    EACH_LANE (lane) {
+        best.values[lane] = CLT_FN(lowest)();
         best.indices[lane] = -1;
     }
     return best;
 }
 
 CLT_INLINE NAMED(best) NAMED(combine)(NAMED(best) best, NAMED(best) later) {
-    EACH_LANE(lane) {
-        const CLT_T value = later.values.lanes[lane];
+    EACH_LANE (lane) {
+        const CLT_T value = later.values[lane];
         const bool wins =
-            CLT_FN(beats)(value, best.values.lanes[lane]) | (INDEXED && best.indices[lane] < 0);
-        best.values.lanes[lane] = wins ? value : best.values.lanes[lane];
+            CLT_FN(beats)(value, best.values[lane]) | (INDEXED && best.indices[lane] < 0);
+        best.values[lane] = wins ? value : best.values[lane];
         best.indices[lane] = wins ? later.indices[lane] : best.indices[lane];
     }
     return best;
@@ -49,8 +43,8 @@ CLT_INLINE NAMED(best) NAMED(reduce_row)(global const CLT_T *row, bool row_insid
         const uint column = left + tap * DILATION_W;
         NAMED(best) here = NAMED(nothing)();
         if (row_inside && column < width) {
-            here.values.whole = *(global const PACKET *)(row + column * stride);
-            EACH_LANE(lane)
+            LOAD_PACKET(here.values, CLT_TAG, PACKET, row + column * stride)
+            EACH_LANE (lane)
                 here.indices[lane] = line * width + column;
         }
         best = tap == 0 ? here : NAMED(combine)(best, here);
@@ -102,7 +96,11 @@ KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long 
         const uint d = has_depth ? front + tap * (int)depth.dilation : 0;
         if (has_depth && d >= (uint)depth.input_size)
             continue;
+#if STRIP_ROWS * TAPS_W * LANES <= 80
         CLT_UNROLL
+#else /* compilers would start all of its loads at once, and run out of registers */
+#pragma unroll 1
+#endif
         for (int row = 0; row < STRIP_ROWS; row++) {
             const uint h = top + row;
             const uint row_offset =
@@ -123,10 +121,10 @@ KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long 
     for (int out = 0; out < STRIP; out++, position[CLT_HEIGHT]++) {
         if (position[CLT_HEIGHT] < (int)height.output_size) {
             const long at = pool.values.offset + NAMED(offset)(&pool.values, position);
-            *(global PACKET *)(values + at) = best[out].values.whole;
+            STORE_PACKET(best[out].values, CLT_TAG, PACKET, values + at)
 #if INDEXED
             const long index_at = pool.indices.offset + NAMED(offset)(&pool.indices, position);
-            EACH_LANE(lane)
+            EACH_LANE (lane)
                 indices[index_at + lane * pool.indices.strides[CLT_LANE]] = best[out].indices[lane];
 #endif
         }

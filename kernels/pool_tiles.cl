@@ -6,7 +6,6 @@ KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long 
                    clt_pool_geometry pool, clt_pool_tiling tiling, global uchar *scratch) {
     const long first = clt_first_of_share(tiling.count, get_global_id(0), get_global_size(0));
     const long end = clt_first_of_share(tiling.count, get_global_id(0) + 1, get_global_size(0));
-    CLT_FN(pool_tiles)
-    (&pool, &tiling, first, end, input, values, indices, INDEXED,
-     scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES);
+    CLT_FN(pool_tiles)(&pool, &tiling, first, end, input, values, indices, INDEXED,
+                       scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES);
 }

@@ -1,7 +1,8 @@
 /* Template: max-pool on a CPU, for the host and for CPU-shaped OpenCL kernels.
  *
  * A tile's input is copied to a dense box padded with the lowest value, then reduced along one dim
- * at a time by long branch-free loops. Width goes first, which keeps the row-major order of ties. */
+ * at a time by long branch-free loops. Width goes first, which keeps the row-major order of ties.
+ */
 
 #include "pool_load_of.h"
 
@@ -34,12 +35,14 @@ CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i
             if (step == 2 && sizeof(CLT_T) == 4) {
                 CLT_VECTORIZE_BY_4
                 for (clt_i64 i = 0; i < length; i++)
-                    to[i] = CLT_FN(first_max)(from[2 * i], from[2 * i + middle], from[2 * i + pass.last]);
+                    to[i] = CLT_FN(first_max)(from[2 * i], from[2 * i + middle],
+                                              from[2 * i + pass.last]);
                 continue;
             }
             CLT_VECTORIZE
             for (clt_i64 i = 0; i < length; i++)
-                to[i] = CLT_FN(first_max)(from[i * step], from[i * step + middle], from[i * step + pass.last]);
+                to[i] = CLT_FN(first_max)(from[i * step], from[i * step + middle],
+                                          from[i * step + pass.last]);
             continue;
         }
         CLT_GLOBAL const clt_i32 *from_index = boxes.indices + run * pass.run_stride;
@@ -76,8 +79,9 @@ CLT_INLINE void CLT_FN(run_pass)(CLT_FN(boxes) boxes, clt_pool_pass pass, bool i
 }
 
 /* Reduces the box along each pooled dim that is left. Its extents shrink by the strides. */
-CLT_INLINE CLT_FN(boxes) CLT_FN(reduce_box)(CLT_FN(boxes) boxes, clt_i64 *extents,
-                                            const clt_pool_dim *dims, bool height_done, bool indexed) {
+CLT_INLINE CLT_FN(boxes)
+    CLT_FN(reduce_box)(CLT_FN(boxes) boxes, clt_i64 *extents, const clt_pool_dim *dims,
+                       bool height_done, bool indexed) {
     clt_i64 strides[CLT_POOL_RANK];
     clt_i64 count = clt_box_strides(strides, extents);
     clt_i64 inner = extents[CLT_LANE];
@@ -113,13 +117,15 @@ CLT_INLINE void CLT_FN(pool_tiles)(const clt_pool_geometry *pool, const clt_pool
         clt_pool_tile tile;
         clt_find_pool_tile(&tile, pool, tiling, number);
         CLT_GLOBAL const CLT_T *source = input + tile.input_offset;
-        const bool height_done = !indexed && CLT_FN(load_reduced)(start.values, &tile, pool, source, values + tile.value_offset);
+        const bool height_done = !indexed && CLT_FN(load_reduced)(start.values, &tile, pool, source,
+                                                                  values + tile.value_offset);
         if (!height_done)
             CLT_FN(load_box)(start.values, &tile, pool, source);
         if (indexed)
             clt_number_box(start.indices, &tile, pool->dims);
 
-        const CLT_FN(boxes) result = CLT_FN(reduce_box)(start, tile.box, pool->dims, height_done, indexed);
+        const CLT_FN(boxes) result =
+            CLT_FN(reduce_box)(start, tile.box, pool->dims, height_done, indexed);
 
         clt_i64 strides[CLT_POOL_RANK];
         const clt_i64 count = clt_box_strides(strides, tile.box);

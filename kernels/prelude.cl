@@ -27,3 +27,7 @@ CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
     if (fault)
         atomic_or(flag, 1U);
 }
+
+#if !CLT_CPU_SHAPED
+#include "packets.cl"
+#endif

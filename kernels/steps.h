@@ -10,14 +10,14 @@
  *   REPAIRED   that, and a branch-free T clt_name_fast_T(args, clt_u32 *unsure), whose answer
  *              counts only if it leaves *unsure at zero
  *   CHECK      bool clt_name_T(args), where true fails the call with CLT_ZERO_DIVISION */
-#define CLT_STEP_OPS(X)                                                                            \
-    X(ADD, add, 2, ANY, PLAIN)                                                                     \
-    X(ADD_SCALED, add_scaled, 3, ANY, PLAIN)                                                       \
-    X(SUB, sub, 2, NUMBER, PLAIN)                                                                  \
-    X(MINIMUM, minimum, 2, ANY, PLAIN)                                                             \
-    X(MAXIMUM, maximum, 2, ANY, PLAIN)                                                             \
-    X(FLOOR_DIVIDE, floor_divide, 2, NUMBER, REPAIRED)                                             \
-    X(FLOOR_DIVIDE_BY, floor_divide_by, 3, INT32, PLAIN)                                           \
+#define CLT_STEP_OPS(X)                                  \
+    X(ADD, add, 2, ANY, PLAIN)                           \
+    X(ADD_SCALED, add_scaled, 3, ANY, PLAIN)             \
+    X(SUB, sub, 2, NUMBER, PLAIN)                        \
+    X(MINIMUM, minimum, 2, ANY, PLAIN)                   \
+    X(MAXIMUM, maximum, 2, ANY, PLAIN)                   \
+    X(FLOOR_DIVIDE, floor_divide, 2, NUMBER, REPAIRED)   \
+    X(FLOOR_DIVIDE_BY, floor_divide_by, 3, INT32, PLAIN) \
     X(IS_ZERO_DIVISOR, is_zero_divisor, 1, INTEGER, CHECK)
 
 #define CLT_STEP_ENUMERATOR(code, name, arity, domain, form) CLT_STEP_##code,

@@ -40,14 +40,13 @@ CLT_INLINE void clt_clip_tile(clt_tile *tile, const clt_tiling *tiling, const cl
 /* rank is at least 2, here and below. */
 CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank,
                               const clt_i64 *sizes, clt_i64 index) {
-    for (int dim = 0; dim < rank; dim++) {
+    for (int dim = 0; dim < CLT_TILE_MAX_RANK; dim++)
         tile->position[dim] = 0;
-        if (index > 0) {
-            const clt_i64 extent = clt_tile_extent(tiling, dim);
-            const clt_i64 count = clt_divide_up(sizes[dim], extent);
-            tile->position[dim] = index % count * extent;
-            index /= count;
-        }
+    for (int dim = 0; dim < rank && index > 0; dim++) {
+        const clt_i64 extent = clt_tile_extent(tiling, dim);
+        const clt_i64 count = clt_divide_up(sizes[dim], extent);
+        tile->position[dim] = index % count * extent;
+        index /= count;
     }
     clt_clip_tile(tile, tiling, sizes);
 }

@@ -21,3 +21,8 @@ set_tests_properties(test_random_elementwise test_random_pools test_reported PRO
 add_library(flip_a_bit MODULE flip_a_bit.c)
 target_include_directories(flip_a_bit PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(flip_a_bit PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(first_example ../examples/first.c)
+target_link_libraries(first_example PRIVATE cltensor::cltensor)
+add_test(NAME first_example COMMAND first_example)
+set_tests_properties(first_example PROPERTIES PASS_REGULAR_EXPRESSION "^15 6\n$")

@@ -10,8 +10,8 @@ static clt_comparison compare(const clt_tensor *actual, const clt_tensor *expect
 }
 
 TEST(equal_bits_and_any_two_nans_agree) {
-    const clt_comparison found =
-        compare(FLOATS(SHAPE(4), 1, NAN, -0.0, INFINITY), FLOATS(SHAPE(4), 1, -NAN, -0.0, INFINITY));
+    const clt_comparison found = compare(FLOATS(SHAPE(4), 1, NAN, -0.0, INFINITY),
+                                         FLOATS(SHAPE(4), 1, -NAN, -0.0, INFINITY));
     assert_true(found.elements == 4 && found.differing == 0);
 }
 
@@ -39,7 +39,8 @@ TEST(integers_are_compared_exactly) {
     clt_tensor **above = slot();
     OK(clt_full(above, context, CLT_INT64, INTS(1), clt_int((1LL << 60) + 1)));
     assert_int_equal(compare(*above, TENSOR(CLT_INT64, SHAPE(1), 0x1p60)).worst.ulp, 1);
-    assert_int_equal(compare(TENSOR(CLT_INT8, SHAPE(1), -128), TENSOR(CLT_INT8, SHAPE(1), 127)).worst.ulp, 255);
+    assert_int_equal(
+        compare(TENSOR(CLT_INT8, SHAPE(1), -128), TENSOR(CLT_INT8, SHAPE(1), 127)).worst.ulp, 255);
 }
 
 TEST(coordinates_follow_the_view_past_the_first_block) {
@@ -50,7 +51,8 @@ TEST(coordinates_follow_the_view_past_the_first_block) {
     OK(clt_fill(*cell, clt_int(2)));
     OK(clt_permute(turned, grid, INTS(1, 0)));
     const clt_comparison found = compare(*turned, FLOATS(SHAPE(70, 50), 1));
-    assert_true(found.differing == 1 && found.first.coordinates[0] == 69 && found.first.coordinates[1] == 3);
+    assert_true(found.differing == 1 && found.first.coordinates[0] == 69 &&
+                found.first.coordinates[1] == 3);
 }
 
 TEST(other_shapes_and_dtypes_are_refused) {

@@ -36,9 +36,12 @@ TEST(every_listed_device_opens_by_its_id) {
 
 TEST(bad_options_are_refused) {
     REFUSED(try_options((clt_context_options){.device = "cuda"}, NULL), CLT_BAD_ARGUMENT, "'cuda'");
-    REFUSED(try_options((clt_context_options){.device = "opencl:99"}, NULL), CLT_NO_DEVICE, "opencl:99");
-    REFUSED(try_options((clt_context_options){.device = "opencl:-1"}, NULL), CLT_BAD_ARGUMENT, "unknown");
-    REFUSED(try_options((clt_context_options){"host", .threads = -1}, NULL), CLT_BAD_ARGUMENT, "threads");
+    REFUSED(try_options((clt_context_options){.device = "opencl:99"}, NULL), CLT_NO_DEVICE,
+            "opencl:99");
+    REFUSED(try_options((clt_context_options){.device = "opencl:-1"}, NULL), CLT_BAD_ARGUMENT,
+            "unknown");
+    REFUSED(try_options((clt_context_options){"host", .threads = -1}, NULL), CLT_BAD_ARGUMENT,
+            "threads");
     REFUSED(try_options((clt_context_options){"host", .isa = "mmx"}, NULL), CLT_NO_DEVICE, "'mmx'");
 }
 
@@ -82,7 +85,8 @@ TEST(ops_allocate_nothing_beyond_their_result) {
     const uint64_t allocations = clt_context_stats(context).allocations;
     OK(clt_sub(&out, integers, *turned, clt_int(2)));
     OK(clt_floor_divide(&out, out, floats));
-    OK(clt_max_pool2d(&out, &indices, *turned, &(clt_pool_params){{3, 3}, {1, 1}, .padding = {1, 1}}));
+    OK(clt_max_pool2d(&out, &indices, *turned,
+                      &(clt_pool_params){{3, 3}, {1, 1}, .padding = {1, 1}}));
     assert_int_equal(clt_context_stats(context).allocations, allocations);
     OK(clt_minimum(slot(), integers, floats));
     assert_int_equal(clt_context_stats(context).allocations, allocations + 1);
@@ -118,7 +122,8 @@ static void *divide_repeatedly(void *argument) {
         clt_tensor *quotient = NULL;
         clt_scalar value = clt_none();
         right &= clt_full(&operand, context, CLT_INT32, INTS(1), clt_int(*divisor)) == CLT_OK;
-        right &= clt_floor_divide(&quotient, operand, operand) == (*divisor ? CLT_OK : CLT_ZERO_DIVISION);
+        right &= clt_floor_divide(&quotient, operand, operand) ==
+                 (*divisor ? CLT_OK : CLT_ZERO_DIVISION);
         right &= !*divisor || (clt_item(&value, quotient) == CLT_OK && value.i == 1);
         clt_release(operand);
         clt_release(quotient);

@@ -36,8 +36,9 @@ TEST(refuses_two_bool_operands) {
 
 TEST(refuses_inputs_that_do_not_broadcast) {
     clt_tensor *out = TENSOR(CLT_INT32, SHAPE(4), 0);
-    REFUSED(clt_floor_divide(&out, TENSOR(CLT_INT32, SHAPE(4), 1), TENSOR(CLT_INT32, SHAPE(2, 2), 1)),
-            CLT_BAD_SHAPE, "floor_divide: cannot broadcast [4] with [2,2] at dim 1");
+    REFUSED(
+        clt_floor_divide(&out, TENSOR(CLT_INT32, SHAPE(4), 1), TENSOR(CLT_INT32, SHAPE(2, 2), 1)),
+        CLT_BAD_SHAPE, "floor_divide: cannot broadcast [4] with [2,2] at dim 1");
 }
 
 TEST(refuses_an_out_of_another_rank) {

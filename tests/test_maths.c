@@ -76,8 +76,8 @@ TEST(a_divider_gives_the_integer_quotient) {
     for (int i = 0; i < 100000; i++) {
         const uint32_t divisor = (uint32_t)draw(1, (int64_t)1 << draw(0, 31));
         const uint32_t top = 1U << 31;
-        const uint32_t dividends[] = {0, divisor - 1, divisor, top, top / divisor * divisor - 1,
-                                      (uint32_t)draw(0, top)};
+        const uint32_t dividends[] = {
+            0, divisor - 1, divisor, top, top / divisor * divisor - 1, (uint32_t)draw(0, top)};
         for (size_t j = 0; j < COUNT(dividends); j++)
             assert_int_equal(clt_divide_by(dividends[j], clt_make_divider(divisor)),
                              dividends[j] / divisor);

@@ -22,7 +22,8 @@ static void run_foreign_kernel(clt_opencl_region region, const clt_tensor *view)
     code |= clSetKernelArg(kernel, 1, sizeof(cl_long), &region.offset);
     code |= clSetKernelArg(kernel, 2, sizeof(cl_long), &clt_strides(view)[0]);
     code |= clSetKernelArg(kernel, 3, sizeof(cl_long), &clt_strides(view)[1]);
-    code |= clEnqueueNDRangeKernel(handles.queue, kernel, 2, NULL, items, (size_t[]){1, 1}, 0, NULL, NULL);
+    code |= clEnqueueNDRangeKernel(handles.queue, kernel, 2, NULL, items, (size_t[]){1, 1}, 0, NULL,
+                                   NULL);
     clReleaseKernel(kernel);
     clReleaseProgram(program);
     assert_int_equal(code, CL_SUCCESS);
@@ -38,7 +39,8 @@ static size_t origin_of(cl_mem buffer, cl_mem expected_parent) {
 }
 
 /* Splits a counting [rows, columns] tensor at start and end, and raises the middle piece. */
-static int64_t check_middle_piece(int64_t rows, int64_t columns, int dim, int64_t start, int64_t end) {
+static int64_t check_middle_piece(int64_t rows, int64_t columns, int dim, int64_t start,
+                                  int64_t end) {
     static double expected[8192];
     for (int64_t i = 0; i < rows * columns; i++) {
         const int64_t position = dim == 0 ? i / columns : i % columns;

@@ -12,7 +12,7 @@ typedef struct {
 } signature;
 
 /* These persist, so that a failing case can be described and freed. */
-static twin input, other, out; /* NOLINT(readability-isolate-declaration) */
+static twin input, other, out;
 static const char *running_op;
 
 static int finish_case(void **state) {
@@ -30,7 +30,8 @@ static int finish_case(void **state) {
 }
 
 static shape draw_shape(void) {
-    static const int64_t sizes[] = {1, 2, 3, 3, 4, 5, 7, 8, 16, 17, 32, 33, 48, 64, 100, 257, 1024, 9001};
+    static const int64_t sizes[] = {1,  2,  3,  3,  4,  5,   7,   8,    16,
+                                    17, 32, 33, 48, 64, 100, 257, 1024, 9001};
     shape drawn = {one_in(12) ? (int)draw(5, CLT_MAX_RANK) : (int)draw(0, 4), {0}};
     int64_t room = one_in(20) ? 400000 : 20000;
     for (int i = 0; i < drawn.rank; i++) {
@@ -55,7 +56,8 @@ static shape draw_part(shape whole) {
 /* A 0-dim divisor may be narrowed to its low byte, so that must not be zero. */
 static void remove_zeros(void *elements, int64_t count, clt_dtype dtype) {
     for (int64_t i = 0; i < count && !clt_dtype_is_float(dtype); i++)
-        ((uint8_t *)elements)[i * clt_dtype_size(dtype)] |= !((uint8_t *)elements)[i * clt_dtype_size(dtype)];
+        ((uint8_t *)elements)[i * clt_dtype_size(dtype)] |=
+            !((uint8_t *)elements)[i * clt_dtype_size(dtype)];
 }
 
 static void call_on(int side, const signature *call, twin *target, clt_scalar scalar) {
@@ -64,11 +66,11 @@ static void call_on(int side, const signature *call, twin *target, clt_scalar sc
     } else if (strcmp(call->op, "fill") == 0) {
         OK(clt_fill(target->view[side], scalar));
     } else {
-        const clt_arg args[] = {
-            {CLT_ARG_TENSOR, .tensor = input.view[side]},
-            call->scalar_other ? (clt_arg){CLT_ARG_SCALAR, .scalar = scalar}
-                               : (clt_arg){CLT_ARG_TENSOR, .tensor = other.view[side]},
-            {CLT_ARG_SCALAR, .scalar = clt_int(call->scaled ? -3 : 1)}};
+        const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = input.view[side]},
+                                call->scalar_other
+                                    ? (clt_arg){CLT_ARG_SCALAR, .scalar = scalar}
+                                    : (clt_arg){CLT_ARG_TENSOR, .tensor = other.view[side]},
+                                {CLT_ARG_SCALAR, .scalar = clt_int(call->scaled ? -3 : 1)}};
         clt_tensor *outs[CLT_MAX_OUTS] = {target->view[side]};
         OK(clt_call(list(), clt_op_find(call->op), args, outs));
     }
@@ -169,5 +171,6 @@ int main(void) {
         cmocka_unit_test_teardown(tensors_larger_than_the_cache, finish_case),
     };
     return RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | ON_OPENCL, random_layouts) +
-               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED, special_layouts) > 0;
+               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED, special_layouts) >
+           0;
 }

@@ -13,15 +13,15 @@ typedef struct {
 } pool_case;
 
 /* These persist, so that a failing case can be described and freed. */
-static twin input, values, indices; /* NOLINT(readability-isolate-declaration) */
+static twin input, values, indices;
 static pool_case running;
 
 static int finish_case(void **state) {
     const clt_pool_params *params = &running.params;
     for (int i = 0; i < running.pooled; i++)
-        print_error("kernel %" PRId64 " stride %" PRId64 " padding %" PRId64 " dilation %" PRId64 "\n",
-                    params->kernel_size[i], params->stride[i], params->padding[i],
-                    params->dilation[i]);
+        print_error(
+            "kernel %" PRId64 " stride %" PRId64 " padding %" PRId64 " dilation %" PRId64 "\n",
+            params->kernel_size[i], params->stride[i], params->padding[i], params->dilation[i]);
     if (running.pooled) {
         print_twin("input", &input);
         print_twin("values", &values);
@@ -40,7 +40,8 @@ static int64_t count_windows(const clt_pool_params *params, int i, int64_t size)
     const int64_t overhang = params->ceil_mode ? params->stride[i] - 1 : 0;
     int64_t count = 0;
     for (int64_t start = -params->padding[i];
-         start + reach <= size + params->padding[i] + overhang && (start < size || !params->ceil_mode);
+         start + reach <= size + params->padding[i] + overhang &&
+         (start < size || !params->ceil_mode);
          start += params->stride[i])
         count++;
     return count;
@@ -76,7 +77,8 @@ static void draw_sizes(pool_case *drawn, int64_t elements) {
 }
 
 static void pool_on(int side, bool indexed) {
-    typedef clt_status pool(clt_tensor **, clt_tensor **, const clt_tensor *, const clt_pool_params *);
+    typedef clt_status pool(clt_tensor **, clt_tensor **, const clt_tensor *,
+                            const clt_pool_params *);
     static pool *const pools[] = {clt_max_pool1d, clt_max_pool2d, clt_max_pool3d};
     OK(pools[running.pooled - 1](&values.view[side], indexed ? &indices.view[side] : NULL,
                                  input.view[side], &running.params));
@@ -141,9 +143,9 @@ static int64_t winner(const void *plane, clt_dtype dtype, int64_t output) {
         int64_t weight = 1;
         bool inside = true;
         for (int64_t i = running.pooled - 1, taps_left = tap, outputs_left = output; i >= 0; i--) {
-            const int64_t at = outputs_left % running.output.sizes[leading + i] * params->stride[i] -
-                               params->padding[i] +
-                               taps_left % params->kernel_size[i] * params->dilation[i];
+            const int64_t at =
+                outputs_left % running.output.sizes[leading + i] * params->stride[i] -
+                params->padding[i] + taps_left % params->kernel_size[i] * params->dilation[i];
             inside &= at >= 0 && at < running.input.sizes[leading + i];
             position += at * weight;
             weight *= running.input.sizes[leading + i];
@@ -172,7 +174,8 @@ static void check_against_definition(clt_dtype dtype) {
         const char *plane = source + n / outputs * inputs * size;
         const int64_t best = winner(plane, dtype, n % outputs);
         wrong += positions[n] != best ||
-                 (best >= 0 && model_first_difference(maxima + n * size, plane + best * size, 1, dtype) >= 0);
+                 (best >= 0 &&
+                  model_first_difference(maxima + n * size, plane + best * size, 1, dtype) >= 0);
     }
     free(source);
     free(maxima);

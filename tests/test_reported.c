@@ -42,7 +42,8 @@ static void set_plain_arg(call *made, int index, const json_t *value) {
     const unsigned accepts = made->op->params[index].accepts;
     clt_arg *arg = &made->args[index];
     if (json_is_array(value))
-        *arg = (clt_arg){CLT_ARG_INTS, .ints = {read_ints(made->lists[index], value), made->lists[index]}};
+        *arg = (clt_arg){CLT_ARG_INTS,
+                         .ints = {read_ints(made->lists[index], value), made->lists[index]}};
     else if (accepts & CLT_ARG_DTYPE)
         *arg = (clt_arg){CLT_ARG_DTYPE, .dtype = dtype_of(value)};
     else if (accepts & CLT_ARG_BOOL)
@@ -143,7 +144,8 @@ int main(void) {
     }
     free(line);
     fclose(file);
-    const int failures = run_tests_on(ON_EACH_ISA | ON_OPENCL | ON_SPECIALIZED, "reported", tests, count);
+    const int failures =
+        run_tests_on(ON_EACH_ISA | ON_OPENCL | ON_SPECIALIZED, "reported", tests, count);
     json_decref(cases);
     return failures > 0 || count == 0;
 }

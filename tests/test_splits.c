@@ -35,11 +35,11 @@ static void check_pieces(const clt_tensor_list *pieces, shape whole, int dim, si
 }
 
 /* Calls function(pieces, range(whole), arguments...) and checks the lengths along dim. */
-#define CHECK(function, whole, dim, lengths, ...)                                                  \
-    do {                                                                                           \
-        clt_tensor_list *pieces = list();                                                          \
-        OK(function(pieces, range(whole), __VA_ARGS__));                                           \
-        check_pieces(pieces, whole, dim, lengths);                                                 \
+#define CHECK(function, whole, dim, lengths, ...)        \
+    do {                                                 \
+        clt_tensor_list *pieces = list();                \
+        OK(function(pieces, range(whole), __VA_ARGS__)); \
+        check_pieces(pieces, whole, dim, lengths);       \
     } while (0)
 
 TEST(tensor_split_by_a_count) {
@@ -51,12 +51,14 @@ TEST(tensor_split_by_a_count) {
 
 TEST(tensor_split_by_indices) {
     CHECK(clt_tensor_split_indices, SHAPE(10), 0, INTS(2, 1, 2, 5), INTS(2, 3, 5), 0);
-    CHECK(clt_tensor_split_indices, SHAPE(10), 0, INTS(0, 7, 3, 0), INTS(INT64_MIN, -3, INT64_MAX), 0);
+    CHECK(clt_tensor_split_indices, SHAPE(10), 0, INTS(0, 7, 3, 0), INTS(INT64_MIN, -3, INT64_MAX),
+          0);
     CHECK(clt_tensor_split_indices, SHAPE(10), 0, INTS(10), 0, NULL, 0);
 }
 
 TEST(tensor_split_by_a_tensor_of_indices_or_a_0_dim_count) {
-    CHECK(clt_tensor_split_tensor, SHAPE(10), 0, INTS(3, 4, 3), TENSOR(CLT_INT64, SHAPE(2), 3, 7), 0);
+    CHECK(clt_tensor_split_tensor, SHAPE(10), 0, INTS(3, 4, 3), TENSOR(CLT_INT64, SHAPE(2), 3, 7),
+          0);
     CHECK(clt_tensor_split_tensor, SHAPE(9), 0, INTS(3, 3, 3), TENSOR(CLT_INT64, ZERO_DIM, 3), 0);
 }
 

@@ -24,7 +24,8 @@ TEST(takes_every_pair_of_dtypes_into_every_out_that_can_hold_them) {
 TEST(subtracts_fractions) {
     for (clt_dtype dtype = CLT_FLOAT32; dtype <= CLT_FLOAT64; dtype++) {
         clt_tensor *out = TENSOR(dtype, SHAPE(2, 2), 0);
-        check_sub(out, TENSOR(dtype, SHAPE(2, 2), 1.1, 2.2, 4.4, 8.8), TENSOR(dtype, SHAPE(2, 2), 1));
+        check_sub(out, TENSOR(dtype, SHAPE(2, 2), 1.1, 2.2, 4.4, 8.8),
+                  TENSOR(dtype, SHAPE(2, 2), 1));
         CLOSE(out, 0.1, 1.2, 3.4, 7.8);
     }
 }
@@ -33,8 +34,8 @@ TEST(broadcasts_both_operands_across_ranks) {
     clt_tensor *out = FLOATS(SHAPE(2, 2, 2, 4), 0);
     check_sub(out, FLOATS(SHAPE(2, 1, 2, 1), 7, 8, 9, 10),
               FLOATS(SHAPE(2, 1, 4), 1, 1, 1, 1, 2, 2, 2, 2));
-    HOLDS(out, SHAPE(2, 2, 2, 4), 6, 6, 6, 6, 7, 7, 7, 7, 5, 5, 5, 5, 6, 6, 6, 6, 8, 8, 8, 8, 9, 9, 9,
-          9, 7, 7, 7, 7, 8, 8, 8, 8);
+    HOLDS(out, SHAPE(2, 2, 2, 4), 6, 6, 6, 6, 7, 7, 7, 7, 5, 5, 5, 5, 6, 6, 6, 6, 8, 8, 8, 8, 9, 9,
+          9, 9, 7, 7, 7, 7, 8, 8, 8, 8);
 }
 
 TEST(broadcasts_along_the_outer_dim) {
@@ -167,7 +168,8 @@ TEST(a_float_scalar_makes_integers_float_and_allows_a_float_alpha) {
 
 TEST(scales_a_scalar_by_alpha) {
     clt_tensor *out = FLOATS(SHAPE(2, 2), 0);
-    OK(clt_sub_scalar(&out, FLOATS(SHAPE(2, 2), 6.3, 2.1, 5.6, 8.2), clt_float(1.9), clt_float(2.8)));
+    OK(clt_sub_scalar(&out, FLOATS(SHAPE(2, 2), 6.3, 2.1, 5.6, 8.2), clt_float(1.9),
+                      clt_float(2.8)));
     CLOSE(out, 0.98, -3.22, 0.28, 2.88);
 }
 

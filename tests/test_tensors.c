@@ -5,8 +5,10 @@
 #include <string.h>
 
 TEST(every_dtype_round_trips_at_ranks_0_and_16_and_empty) {
-    const shape shapes[] = {ZERO_DIM, SHAPE(2, 0, 3), SHAPE(2, 1, 1, 1, 1, 1, 1, 3, 1, 1, 1, 1, 1, 1, 1, 2)};
-    const char sent[96] = "Bytes that no dtype has any reason to change on their way there and back.";
+    const shape shapes[] = {ZERO_DIM, SHAPE(2, 0, 3),
+                            SHAPE(2, 1, 1, 1, 1, 1, 1, 3, 1, 1, 1, 1, 1, 1, 1, 2)};
+    const char sent[96] =
+        "Bytes that no dtype has any reason to change on their way there and back.";
     for (clt_dtype dtype = 0; dtype < CLT_DTYPE_COUNT; dtype++) {
         for (size_t i = 0; i < COUNT(shapes); i++) {
             char received[sizeof sent] = "";
@@ -88,7 +90,8 @@ TEST(arange_counts_in_either_direction) {
     HOLDS(range(CLT_FLOAT64, clt_int(2), clt_int(2), clt_none()), SHAPE(0), 0);
     HOLDS(range(CLT_INT64, clt_int(INT64_MIN), clt_int(INT64_MAX), clt_int(1LL << 62)), SHAPE(4),
           -0x1p63, -0x1p62, 0, 0x1p62);
-    SAME(range(CLT_FLOAT32, clt_none(), clt_int(70001), clt_none()), counting(CLT_FLOAT32, SHAPE(70001)));
+    SAME(range(CLT_FLOAT32, clt_none(), clt_int(70001), clt_none()),
+         counting(CLT_FLOAT32, SHAPE(70001)));
     REFUSED(clt_arange(slot(), context, CLT_INT32, clt_int(5), clt_int(1), clt_none()),
             CLT_BAD_ARGUMENT, "does not lead from 5 to 1");
     REFUSED(clt_arange(slot(), context, CLT_INT32, clt_none(), clt_int(4), clt_float(0.5)),
@@ -169,7 +172,8 @@ TEST(an_empty_out_can_take_any_rank_once) {
     clt_tensor *out = resizable(CLT_RESIZE_IF_EMPTY, SHAPE(0));
     OK(clt_add_scalar(&out, TENSOR(CLT_INT8, SHAPE(2, 1), 1), clt_int(1), clt_none()));
     SAME(out, FLOATS(SHAPE(2, 1), 2));
-    REFUSED(clt_add_scalar(&out, FLOATS(SHAPE(3), 1), clt_int(1), clt_none()), CLT_BAD_SHAPE, "shape");
+    REFUSED(clt_add_scalar(&out, FLOATS(SHAPE(3), 1), clt_int(1), clt_none()), CLT_BAD_SHAPE,
+            "shape");
 }
 
 TEST(an_out_that_overlaps_an_input_sees_it_unchanged) {
@@ -236,12 +240,14 @@ TEST(wrapped_memory_is_checked_for_overlap_alignment_and_writing) {
     float memory[] = {1, 2, 4, 8};
     clt_tensor **first = slot();
     clt_tensor **shifted = slot();
-    OK(clt_wrap(first, reference, CLT_FLOAT32, INTS(3), &(clt_host_memory){memory, .read_only = true}));
+    OK(clt_wrap(first, reference, CLT_FLOAT32, INTS(3),
+                &(clt_host_memory){memory, .read_only = true}));
     OK(clt_wrap(shifted, reference, CLT_FLOAT32, INTS(3), &(clt_host_memory){.data = memory + 1}));
     OK(clt_copy(*shifted, *first));
     assert_memory_equal(memory, ((float[]){1, 1, 2, 4}), sizeof memory);
     REFUSED(clt_fill(*first, clt_int(0)), CLT_BAD_ARGUMENT, "read-only");
-    REFUSED(clt_wrap(slot(), reference, CLT_FLOAT32, INTS(1), &(clt_host_memory){.data = (char *)memory + 1}),
+    REFUSED(clt_wrap(slot(), reference, CLT_FLOAT32, INTS(1),
+                     &(clt_host_memory){.data = (char *)memory + 1}),
             CLT_BAD_ARGUMENT, "not aligned");
 }
 

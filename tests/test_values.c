@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const clt_dtype arithmetic[] = {CLT_BOOL,  CLT_UINT8,   CLT_INT8,     CLT_INT16,   CLT_INT32,
-                                       CLT_INT64, CLT_FLOAT16, CLT_BFLOAT16, CLT_FLOAT32, CLT_FLOAT64};
+static const clt_dtype arithmetic[] = {CLT_BOOL,    CLT_UINT8,  CLT_INT8,    CLT_INT16,
+                                       CLT_INT32,   CLT_INT64,  CLT_FLOAT16, CLT_BFLOAT16,
+                                       CLT_FLOAT32, CLT_FLOAT64};
 
 /* torch.promote_types, as indices into `arithmetic`. */
 static const char *const promoted[] = {"0123456789", "1133456789", "2323456789", "3333456789",
@@ -50,7 +51,8 @@ static bool is_refused(const char *op, clt_dtype a, clt_dtype b) {
 static clt_scalar draw_alpha(const char *op, clt_dtype common) {
     if (clt_op_find(op)->param_count < 3 || one_in(2))
         return clt_int(1);
-    return clt_dtype_is_float(common) ? clt_float((double)draw(-30, 30) / 7) : clt_int(draw(-300, 300));
+    return clt_dtype_is_float(common) ? clt_float((double)draw(-30, 30) / 7)
+                                      : clt_int(draw(-300, 300));
 }
 
 static void check_call(const char *op, const clt_arg *args, const column *expected) {
@@ -60,7 +62,7 @@ static void check_call(const char *op, const clt_arg *args, const column *expect
 }
 
 static void check_pair(const char *op, clt_dtype left, clt_dtype right, clt_dtype common) {
-    static column a, b, expected; /* NOLINT(readability-isolate-declaration) */
+    static column a, b, expected;
     draw_column(&a, left);
     draw_column(&b, right);
     expected.dtype = common;
@@ -93,7 +95,7 @@ TEST(every_op_on_every_pair_of_dtypes) {
 
 /* The scalar is of the tensor's kind, so the result has the tensor's dtype. */
 static void check_scalar(const char *op, clt_dtype dtype, int side) {
-    static column values, expected; /* NOLINT(readability-isolate-declaration) */
+    static column values, expected;
     const bool floats = clt_dtype_is_float(dtype);
     const clt_dtype wide = floats ? CLT_FLOAT64 : CLT_INT64;
     const clt_dtype compute = floats && dtype != CLT_FLOAT64 ? CLT_FLOAT32 : dtype;
@@ -128,7 +130,7 @@ TEST(scalars_on_either_side) {
 }
 
 TEST(every_cast) {
-    static column values, expected; /* NOLINT(readability-isolate-declaration) */
+    static column values, expected;
     seed_draws(setting("CLT_TEST_SEED", 3));
     for (int pair = 0; pair < 4 * CLT_DTYPE_COUNT * CLT_DTYPE_COUNT; pair++) {
         draw_column(&values, pair % CLT_DTYPE_COUNT);
@@ -144,8 +146,10 @@ TEST(every_cast) {
 TEST(operands_of_lower_standing_only_raise_the_kind) {
     const struct {
         clt_dtype with_dims, zero_dim, result;
-    } cases[] = {{CLT_INT8, CLT_INT64, CLT_INT8},       {CLT_INT64, CLT_FLOAT16, CLT_FLOAT16},
-                 {CLT_FLOAT16, CLT_FLOAT64, CLT_FLOAT16}, {CLT_BOOL, CLT_UINT8, CLT_UINT8},
+    } cases[] = {{CLT_INT8, CLT_INT64, CLT_INT8},
+                 {CLT_INT64, CLT_FLOAT16, CLT_FLOAT16},
+                 {CLT_FLOAT16, CLT_FLOAT64, CLT_FLOAT16},
+                 {CLT_BOOL, CLT_UINT8, CLT_UINT8},
                  {CLT_UINT8, CLT_FLOAT64, CLT_FLOAT64}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         clt_tensor **out = slot();

@@ -10,7 +10,8 @@ TEST(narrow_select_and_slice_take_parts) {
     SAME(VIEW(clt_narrow, grid, 1, -3, 2), TENSOR(CLT_INT32, SHAPE(3, 2), 1, 2, 5, 6, 9, 10));
     SAME(VIEW(clt_narrow, grid, 0, 3, 0), TENSOR(CLT_INT32, SHAPE(0, 4), 0));
     SAME(VIEW(clt_select, grid, -1, -1), TENSOR(CLT_INT32, SHAPE(3), 3, 7, 11));
-    SAME(VIEW(clt_slice, grid, 1, -99, INT64_MAX, 3), TENSOR(CLT_INT32, SHAPE(3, 2), 0, 3, 4, 7, 8, 11));
+    SAME(VIEW(clt_slice, grid, 1, -99, INT64_MAX, 3),
+         TENSOR(CLT_INT32, SHAPE(3, 2), 0, 3, 4, 7, 8, 11));
     SAME(VIEW(clt_slice, grid, 0, 1, 3, INT64_MAX), TENSOR(CLT_INT32, SHAPE(1, 4), 4, 5, 6, 7));
     SAME(VIEW(clt_slice, grid, 0, 2, 1, 1), TENSOR(CLT_INT32, SHAPE(0, 4), 0));
 }
@@ -26,7 +27,8 @@ TEST(permute_expand_and_as_strided_rearrange) {
 
 TEST(reshape_and_contiguous_copy_only_when_they_must) {
     const clt_tensor *left = VIEW(clt_narrow, counting(CLT_FLOAT32, SHAPE(2, 2, 6)), 2, 0, 4);
-    const clt_tensor *expected = FLOATS(SHAPE(16), 0, 1, 2, 3, 6, 7, 8, 9, 12, 13, 14, 15, 18, 19, 20, 21);
+    const clt_tensor *expected =
+        FLOATS(SHAPE(16), 0, 1, 2, 3, 6, 7, 8, 9, 12, 13, 14, 15, 18, 19, 20, 21);
     const uint64_t live = clt_context_stats(context).bytes_live;
     const clt_tensor *regrouped = VIEW(clt_reshape, left, INTS(1, -1, 2, 1, 2));
     assert_true(clt_is_contiguous(VIEW(clt_contiguous, expected)));
@@ -41,7 +43,8 @@ TEST(reshape_and_contiguous_copy_only_when_they_must) {
 }
 
 TEST(a_result_follows_the_order_of_its_inputs_dims) {
-    const clt_tensor *turned = VIEW(clt_permute, counting(CLT_FLOAT32, SHAPE(2, 3, 4)), INTS(2, 0, 1));
+    const clt_tensor *turned =
+        VIEW(clt_permute, counting(CLT_FLOAT32, SHAPE(2, 3, 4)), INTS(2, 0, 1));
     const clt_tensor *sum = VIEW(clt_add, turned, FLOATS(SHAPE(4, 1, 1), 0), clt_none());
     assert_memory_equal(clt_strides(sum), ((int64_t[]){1, 12, 4}), 3 * sizeof(int64_t));
     SAME(sum, turned);
@@ -65,7 +68,8 @@ TEST(bad_views_are_refused) {
     REFUSED(clt_as_strided(view, grid, INTS(3, 4), (int64_t[]){4, 1}, 1), CLT_BAD_INDEX,
             "needs 13 elements, past its storage of 12");
     REFUSED(clt_as_strided(view, grid, INTS(3), (int64_t[]){-1}, 4), CLT_BAD_ARGUMENT, "negative");
-    REFUSED(clt_as_strided(view, grid, INTS(5), (int64_t[]){1LL << 62}, 0), CLT_BAD_SHAPE, "overflows");
+    REFUSED(clt_as_strided(view, grid, INTS(5), (int64_t[]){1LL << 62}, 0), CLT_BAD_SHAPE,
+            "overflows");
     assert_null(*view);
 }
 

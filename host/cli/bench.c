@@ -21,7 +21,12 @@ typedef struct {
 #define I32(shape) "random:int32:" shape
 #define N18 "262144"
 #define N24 "16777216"
-#define ROW(name, ...) {name, {__VA_ARGS__}, 0, {0}}
+#define ROW(name, ...)            \
+    {                             \
+        name, {__VA_ARGS__}, 0, { \
+            0                     \
+        }                         \
+    }
 
 static const bench_row rows[] = {
     ROW("sub f32 64", "sub", F32("64"), F32("64")),
@@ -135,7 +140,9 @@ static bool prepare(timed_call *timed, const op_call *reference, const char *nam
         results.items[0] = NULL;
         timed->bytes = clt_nbytes(timed->outs[0]);
         for (int i = 0; i < op->param_count; i++)
-            timed->bytes += reference->args[i].kind == CLT_ARG_TENSOR ? clt_nbytes(reference->args[i].tensor) : 0;
+            timed->bytes += reference->args[i].kind == CLT_ARG_TENSOR
+                                ? clt_nbytes(reference->args[i].tensor)
+                                : 0;
     }
     clt_list_release(&expected);
     clt_list_release(&results);
@@ -148,9 +155,10 @@ static void report_row(json_t *report, const char *name, double seconds, size_t 
     if (report) {
         json_t *row = json_pack("{s:s, s:f}", "name", name, "microseconds", seconds * 1e6);
         if (bytes)
-            json_object_update_new(row, json_pack("{s:I, s:f, s:f, s:f}", "bytes", (json_int_t)bytes,
-                                                  "gb_per_s", rate / 1e9, "copy_gb_per_s",
-                                                  copy_rate / 1e9, "share_of_copy", rate / copy_rate));
+            json_object_update_new(row,
+                                   json_pack("{s:I, s:f, s:f, s:f}", "bytes", (json_int_t)bytes,
+                                             "gb_per_s", rate / 1e9, "copy_gb_per_s",
+                                             copy_rate / 1e9, "share_of_copy", rate / copy_rate));
         json_array_append_new(report, row);
         return;
     }
@@ -162,8 +170,8 @@ static void report_row(json_t *report, const char *name, double seconds, size_t 
 }
 
 /* Rounds of the op and of the copy alternate, so that both see the same machine. */
-static bool bench(json_t *report, const bench_row *row, clt_context *context, clt_context *reference,
-                  uint64_t seed) {
+static bool bench(json_t *report, const bench_row *row, clt_context *context,
+                  clt_context *reference, uint64_t seed) {
     op_call call = {0};
     timed_call timed = {.context = context};
     double seconds[ROUNDS];
@@ -172,9 +180,11 @@ static bool bench(json_t *report, const bench_row *row, clt_context *context, cl
     free_call(&call);
     for (int i = 0; done && i < ROUNDS; i++)
         done = time_round(&seconds[i], &timed) &&
-               (!timed.bytes || succeeded(clt_measure_copy_rate(&copy_rates[i], context, timed.bytes)));
+               (!timed.bytes ||
+                succeeded(clt_measure_copy_rate(&copy_rates[i], context, timed.bytes)));
     if (done)
-        report_row(report, row->name, median(seconds, ROUNDS), timed.bytes, median(copy_rates, ROUNDS));
+        report_row(report, row->name, median(seconds, ROUNDS), timed.bytes,
+                   median(copy_rates, ROUNDS));
     clt_release(timed.outs[0]);
     free_call(&timed.call);
     return done;
@@ -209,11 +219,13 @@ static bool bench_all(const command_line *line, clt_context *context, clt_contex
 }
 
 int bench_command(const command_line *line) {
-    const clt_context_options reference_options = {.device = "host", .kernels = CLT_KERNELS_REFERENCE};
+    const clt_context_options reference_options = {.device = "host",
+                                                   .kernels = CLT_KERNELS_REFERENCE};
     clt_context *context = NULL;
     clt_context *reference = NULL;
     const bool done =
-        succeeded(clt_context_create(&context, &(clt_context_options){.device = line->device, .isa = getenv("ISA")})) &&
+        succeeded(clt_context_create(
+            &context, &(clt_context_options){.device = line->device, .isa = getenv("ISA")})) &&
         succeeded(clt_context_create(&reference, &reference_options)) &&
         bench_all(line, context, reference);
     clt_context_release(reference);

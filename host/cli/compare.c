@@ -25,13 +25,15 @@ static short_text scalar_text(clt_scalar scalar, clt_dtype dtype) {
 static json_t *scalar_json(clt_scalar scalar) {
     if (scalar.kind == CLT_SCALAR_FLOAT)
         return number_json(scalar.f);
-    return scalar.kind == CLT_SCALAR_UINT ? json_sprintf("%" PRIu64, scalar.u) : json_integer(scalar.i);
+    return scalar.kind == CLT_SCALAR_UINT ? json_sprintf("%" PRIu64, scalar.u)
+                                          : json_integer(scalar.i);
 }
 
 static void print_difference(const char *label, const clt_difference *difference, int rank,
                              clt_dtype dtype) {
     printf("    %s at %s: device %s, host %s", label, list_text(rank, difference->coordinates).text,
-           scalar_text(difference->actual, dtype).text, scalar_text(difference->expected, dtype).text);
+           scalar_text(difference->actual, dtype).text,
+           scalar_text(difference->expected, dtype).text);
     if (difference->ulp != CLT_ULP_UNORDERED)
         printf(" (absolute %.3g, relative %.3g, %" PRIu64 " ULP)", difference->absolute,
                difference->relative, difference->ulp);
@@ -98,8 +100,8 @@ static int report(const command_line *line, const side *device, const side *host
         if (!device_info->denormals)
             puts("This device flushes float32 denormals to zero, and the host does not.");
         puts(agree ? "The device and the host agree." : "The device and the host differ.");
-    } else if (!print_json(json_pack("{s:s, s:b, s:o, s:o, s:o, s:o}", "op", line->words[0], "agree",
-                                     agree, "device", device_json(device_info), "host",
+    } else if (!print_json(json_pack("{s:s, s:b, s:o, s:o, s:o, s:o}", "op", line->words[0],
+                                     "agree", agree, "device", device_json(device_info), "host",
                                      device_json(host_info), "results", results, "stats",
                                      stats_json(device->context)))) {
         return EXIT_ERROR;

@@ -97,7 +97,8 @@ static int dispatch(command_line line) {
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(name, commands[i].name) != 0)
             continue;
-        const clt_op *op = commands[i].takes_op && line.word_count ? clt_op_find(*line.words) : NULL;
+        const clt_op *op =
+            commands[i].takes_op && line.word_count ? clt_op_find(*line.words) : NULL;
         if (line.help) {
             op ? print_op_help(op) : print_help(name);
             return EXIT_AGREED;

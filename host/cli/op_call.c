@@ -18,7 +18,8 @@ static int find_param(const clt_op *op, const char *name, size_t length) {
 }
 
 /* Gives each parameter its word, without any NAME=. */
-static bool assign_words(const char **texts, const clt_op *op, int count, const char *const *words) {
+static bool assign_words(const char **texts, const clt_op *op, int count,
+                         const char *const *words) {
     int position = 0;
     for (int i = 0; i < count; i++) {
         const char *word = words[i];
@@ -44,7 +45,8 @@ static bool assign_words(const char **texts, const clt_op *op, int count, const 
 
 static bool read_flag(bool *flag, const char *text) {
     clt_scalar scalar;
-    const bool valid = read_scalar(&scalar, text) && scalar.kind != CLT_SCALAR_FLOAT && scalar.u <= 1;
+    const bool valid =
+        read_scalar(&scalar, text) && scalar.kind != CLT_SCALAR_FLOAT && scalar.u <= 1;
     *flag = valid && scalar.u;
     return valid;
 }
@@ -96,7 +98,8 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
 static bool numbers_to_tensors(op_call *call, clt_context *context) {
     clt_dtype float_dtype = CLT_FLOAT32;
     for (int i = 0; i < call->op->param_count; i++) {
-        if (call->args[i].kind == CLT_ARG_TENSOR && clt_dtype_of(call->args[i].tensor) == CLT_FLOAT64)
+        if (call->args[i].kind == CLT_ARG_TENSOR &&
+            clt_dtype_of(call->args[i].tensor) == CLT_FLOAT64)
             float_dtype = CLT_FLOAT64;
     }
     for (int i = 0; i < call->op->param_count; i++) {

@@ -29,8 +29,8 @@ static void fill(void *data, int64_t count, clt_dtype dtype, uint64_t state) {
         } else if (dtype == CLT_FLOAT64) {
             ((double *)data)[i] = (double)(int64_t)next_random(&state) * 0x1p-60;
         } else {
-            const int64_t number =
-                dtype == CLT_BOOL ? (int64_t)(next_random(&state) & 1) : random_integer(&state, size);
+            const int64_t number = dtype == CLT_BOOL ? (int64_t)(next_random(&state) & 1)
+                                                     : random_integer(&state, size);
             memcpy((char *)data + i * size, &number, size);
         }
     }

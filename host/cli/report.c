@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ADD_INTEGER(object, record, field) json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
-#define ADD_FLAG(object, record, field) json_object_set_new(object, #field, json_boolean((record)->field))
+#define ADD_INTEGER(object, record, field) \
+    json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
+#define ADD_FLAG(object, record, field) \
+    json_object_set_new(object, #field, json_boolean((record)->field))
 
 void print_error(const char *format, ...) {
     va_list arguments;
@@ -60,10 +62,10 @@ json_t *tensor_json(const clt_tensor *tensor) {
 json_t *device_json(const clt_device_info *device) {
     static const char *const kinds[] = {"host", "cpu", "gpu", "other"};
     const bool is_host = device->kind == CLT_DEVICE_HOST;
-    json_t *object = json_pack("{s:s, s:o, s:o, s:s, s:s?}", "id", device->id, "name",
-                               text_json(device->name), "driver", text_json(device->driver), "kind",
-                               kinds[device->kind], "profile",
-                               is_host ? NULL : clt_profile_name(device->profile));
+    json_t *object =
+        json_pack("{s:s, s:o, s:o, s:s, s:s?}", "id", device->id, "name", text_json(device->name),
+                  "driver", text_json(device->driver), "kind", kinds[device->kind], "profile",
+                  is_host ? NULL : clt_profile_name(device->profile));
     ADD_INTEGER(object, device, compute_units);
     ADD_INTEGER(object, device, memory_bytes);
     ADD_INTEGER(object, device, max_buffer_bytes);

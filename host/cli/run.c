@@ -21,7 +21,8 @@ static void remember_signal(int number) {
 static bool save(const clt_tensor_list *results, char **paths) {
     struct sigaction before[DEFERRED_SIGNALS];
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
-        sigaction(deferred_signals[i], &(struct sigaction){.sa_handler = remember_signal}, &before[i]);
+        sigaction(deferred_signals[i], &(struct sigaction){.sa_handler = remember_signal},
+                  &before[i]);
     const clt_status status = clt_save_npy_all(
         results->count, (const clt_tensor *const *)results->items, (const char *const *)paths);
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
@@ -35,9 +36,10 @@ static bool name_outputs(char **paths, size_t count, const command_line *line) {
     const char *pattern = line->outputs[0];
     const char *mark = line->output_count == 1 ? strstr(pattern, "{}") : NULL;
     if (!mark && (size_t)line->output_count != count)
-        return fail("%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
-                    line->words[0], count, count == 1 ? "" : "s",
-                    line->output_count == 1 ? "is" : "are", line->output_count);
+        return fail(
+            "%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
+            line->words[0], count, count == 1 ? "" : "s", line->output_count == 1 ? "is" : "are",
+            line->output_count);
     for (size_t i = 0; i < count; i++) {
         const int length =
             mark ? asprintf(&paths[i], "%.*s%zu%s", (int)(mark - pattern), pattern, i, mark + 2)
@@ -83,10 +85,12 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
         json_array_append_new(files, file);
     }
     return print_json(json_pack("{s:s, s:o, s:o, s:o}", "op", line->words[0], "device",
-                                device_json(device), "results", files, "stats", stats_json(context)));
+                                device_json(device), "results", files, "stats",
+                                stats_json(context)));
 }
 
-static bool deliver(const command_line *line, clt_context *context, const clt_tensor_list *results) {
+static bool deliver(const command_line *line, clt_context *context,
+                    const clt_tensor_list *results) {
     char **paths = calloc(results->count + 1, sizeof *paths);
     if (!paths)
         return fail("out of memory");

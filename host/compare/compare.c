@@ -41,7 +41,8 @@ static bool measure(clt_difference *difference, const void *actual, const void *
         return is_nan(got) != is_nan(wanted);
     }
     difference->ulp = here > there ? here - there : there - here;
-    const double absolute = clt_dtype_is_float(dtype) ? fabs(got.f - wanted.f) : (double)difference->ulp;
+    const double absolute =
+        clt_dtype_is_float(dtype) ? fabs(got.f - wanted.f) : (double)difference->ulp;
     difference->absolute = absolute;
     difference->relative =
         absolute == 0 || isinf(absolute) ? absolute : absolute / fabs(clt_scalar_to_double(wanted));

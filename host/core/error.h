@@ -4,20 +4,20 @@
 
 #include <cltensor/tensor.h>
 
-#define CLT_TRY(call)                                                                              \
-    do {                                                                                           \
-        const clt_status tried_ = (call);                                                          \
-        if (tried_ != CLT_OK)                                                                      \
-            return tried_;                                                                         \
+#define CLT_TRY(call)                     \
+    do {                                  \
+        const clt_status tried_ = (call); \
+        if (tried_ != CLT_OK)             \
+            return tried_;                \
     } while (0)
 
 /* Sets the message and yields status. It is a macro so that static analysis sees the status. */
 #define clt_fail(status, ...) (clt_set_error(__VA_ARGS__), (status))
 
-#define CLT_REQUIRE(pointer)                                                                       \
-    do {                                                                                           \
-        if (!(pointer))                                                                            \
-            return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", #pointer);                             \
+#define CLT_REQUIRE(pointer)                                           \
+    do {                                                               \
+        if (!(pointer))                                                \
+            return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", #pointer); \
     } while (0)
 
 void clt_set_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));

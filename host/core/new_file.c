@@ -14,7 +14,8 @@ static clt_status cannot_write(void) {
     return clt_fail(CLT_IO_ERROR, "cannot write: %s", strerror(errno));
 }
 
-/* Beside the path, since rename cannot cross file systems. Unlike mkstemp, fopen obeys the umask. */
+/* Beside the path, since rename cannot cross file systems. Unlike mkstemp, fopen obeys the umask.
+ */
 static clt_status open_temporary(clt_new_file *file) {
     uint64_t unique = 0;
     if (getrandom(&unique, sizeof unique, 0) < 0)

@@ -53,8 +53,8 @@ clt_status clt_write_bytes(const clt_view *to, size_t start, const void *data, s
 clt_status clt_read_bytes(const clt_view *from, size_t start, void *data, size_t bytes) {
     clt_context *context = clt_view_context(from);
     clt_count(&context->counters.bytes_copied, bytes);
-    return context->backend->read(context, from->storage->memory, clt_view_byte_offset(from) + start,
-                                  data, bytes);
+    return context->backend->read(context, from->storage->memory,
+                                  clt_view_byte_offset(from) + start, data, bytes);
 }
 
 void clt_release(clt_tensor *tensor) {
@@ -126,9 +126,11 @@ static clt_status find_data(void **data, const clt_tensor *tensor) {
     CLT_REQUIRE(tensor);
     const clt_view *view = &tensor->view;
     if (!clt_is_host(clt_view_context(view)))
-        return clt_fail(CLT_BAD_ARGUMENT, "the tensor is on %s; download it, or copy it to the host",
+        return clt_fail(CLT_BAD_ARGUMENT,
+                        "the tensor is on %s; download it, or copy it to the host",
                         clt_view_context(view)->device.id);
-    *data = clt_view_count(view) ? (char *)view->storage->memory + clt_view_byte_offset(view) : NULL;
+    *data =
+        clt_view_count(view) ? (char *)view->storage->memory + clt_view_byte_offset(view) : NULL;
     return CLT_OK;
 }
 

@@ -109,5 +109,6 @@ void clt_parallel_copy(clt_threads *threads, void *to, const void *from, size_t 
     if ((uintptr_t)to < (uintptr_t)from + bytes && (uintptr_t)from < (uintptr_t)to + bytes)
         memmove(to, from, bytes);
     else
-        clt_parallel(threads, (int64_t)bytes, 2 * (int64_t)bytes, copy_range, &(copy_job){to, from});
+        clt_parallel(threads, (int64_t)bytes, 2 * (int64_t)bytes, copy_range,
+                     &(copy_job){to, from});
 }

@@ -119,11 +119,13 @@ void clt_memory_order(int *order, const clt_view *result, const clt_view *const 
     const int rank = result->rank;
     for (int i = 0; i < rank; i++)
         order[i] = rank - 1 - i;
-    /* An insertion sort that looks past the dims it cannot place, and leaves them where they are. */
+    /* An insertion sort that looks past the dims it cannot place, and leaves them where they are.
+     */
     for (int i = 1; i < rank; i++) {
         int moving = i;
         for (int j = i - 1; j >= 0; j--) {
-            const int relation = compare_dims(order[j], order[moving], rank, operands, operand_count);
+            const int relation =
+                compare_dims(order[j], order[moving], rank, operands, operand_count);
             if (relation < 0)
                 break;
             if (relation > 0) {

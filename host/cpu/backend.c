@@ -14,7 +14,8 @@ enum {
     REFERENCE_WORK = 1024, /* per element, in clt_parallel's units */
 };
 
-#define ISA(name) {#name, clt_elementwise_tiles_##name, clt_pool_tiles_##name}
+#define ISA(name) \
+    { #name, clt_elementwise_tiles_##name, clt_pool_tiles_##name }
 
 /* Each needs everything that the one before it needs. */
 static const clt_cpu_loops instruction_sets[] = {

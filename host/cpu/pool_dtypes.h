@@ -1,7 +1,7 @@
 /* Includes the template named by CLT_TEMPLATE once for every dtype that can be pooled. */
 
 #ifndef CLT_POOL_TAGS
-#define CLT_POOL_TAGS(X)                                                                           \
+#define CLT_POOL_TAGS(X) \
     X(u8) X(i8) X(i16) X(i32) X(i64) X(u16) X(u32) X(u64) X(f16) X(bf16) X(f32) X(f64)
 #endif
 

@@ -14,7 +14,8 @@ void clt_elementwise_reference(void *argument, int64_t first, int64_t end) {
         for (int i = 0; i < plan->operand_count; i++) {
             const clt_operand *operand = &plan->operands[i];
             const int64_t offset =
-                operand->offset + clt_element_offset(number, plan->rank, plan->sizes, operand->strides);
+                operand->offset +
+                clt_element_offset(number, plan->rank, plan->sizes, operand->strides);
             elements[i] = (clt_u8 *)operand->memory + offset * clt_item_size(operand->dtype);
         }
         if (clt_interpret(program->steps, program->step_count, program->scalars, elements))
@@ -26,9 +27,9 @@ void clt_pool_reference(void *argument, int64_t first, int64_t end) {
     const clt_pool_plan *plan = ((const clt_pool_job *)argument)->plan;
     for (int64_t number = first; number < end; number++) {
         switch ((int)plan->dtype) {
-#define WINDOW_CASE(tag)                                                                           \
-    case CLT_TAG_##tag:                                                                            \
-        clt_pool_window_##tag(&plan->geometry, number, plan->input, plan->values, plan->indices);  \
+#define WINDOW_CASE(tag)                                                                          \
+    case CLT_TAG_##tag:                                                                           \
+        clt_pool_window_##tag(&plan->geometry, number, plan->input, plan->values, plan->indices); \
         break;
             CLT_POOL_TAGS(WINDOW_CASE)
         }

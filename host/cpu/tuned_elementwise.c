@@ -33,7 +33,8 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
             open_operand(runner, plan, step.args[1], scratch);
         } else if (step.code == CLT_STEP_SCALAR) {
             const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
-            clt_copy_block((clt_block){scratch, 1, 0}, scalar, capacity, 1, clt_item_size(step.dtype));
+            clt_copy_block((clt_block){scratch, 1, 0}, scalar, capacity, 1,
+                           clt_item_size(step.dtype));
         } else {
             runner->loops[i] = CLT_FOR_ISA(clt_loop_for)(step);
         }

@@ -24,7 +24,8 @@ static typed_pool *const pools[CLT_DTYPE_COUNT][2] = {CLT_POOL_TAGS(TABLE_ROW)};
 void CLT_FOR_ISA(clt_pool_tiles)(void *argument, int64_t first, int64_t end) {
     clt_pool_job *job = argument;
     const bool indexed = job->plan->indices != NULL;
-    const int element_bytes = clt_pool_scratch_per_element(clt_item_size(job->plan->dtype), indexed);
+    const int element_bytes =
+        clt_pool_scratch_per_element(clt_item_size(job->plan->dtype), indexed);
     clt_u8 *scratch = aligned_alloc(CLT_CACHE_LINE, (size_t)(job->tiling.capacity * element_bytes));
     if (scratch)
         pools[job->plan->dtype][indexed](job, first, end, scratch);

@@ -14,28 +14,28 @@ enum { REPAIR_BLOCK = 128 };
 #define ELEMENTS(arity, tag) CLT_ARGS_##arity(ELEMENT, tag)
 
 /* The local copy of args tells the compiler that no store changes the pointers. */
-#define LOOP_HEAD(function)                                                                        \
-    static bool function(void *result, const void *const *args, size_t count) {                    \
+#define LOOP_HEAD(function)                                                     \
+    static bool function(void *result, const void *const *args, size_t count) { \
         const void *const arg[CLT_MAX_ARITY] = {args[0], args[1], args[2]};
 
-#define MAP_LOOP(function, tag, expression)                                                        \
-    LOOP_HEAD(function)                                                                            \
-    CLT_VECTORIZE                                                                                  \
-    for (size_t i = 0; i < count; i++)                                                             \
-        ((clt_##tag *)result)[i] = expression;                                                     \
-    return false;                                                                                  \
+#define MAP_LOOP(function, tag, expression)    \
+    LOOP_HEAD(function)                        \
+    CLT_VECTORIZE                              \
+    for (size_t i = 0; i < count; i++)         \
+        ((clt_##tag *)result)[i] = expression; \
+    return false;                              \
     }
 
-#define PLAIN_LOOP(name, arity, tag)                                                               \
+#define PLAIN_LOOP(name, arity, tag) \
     MAP_LOOP(name##_##tag, tag, clt_##name##_##tag(ELEMENTS(arity, tag)))
 
-#define CHECK_LOOP(name, arity, tag)                                                               \
-    LOOP_HEAD(name##_##tag)                                                                        \
-    (void)result;                                                                                  \
-    clt_##tag failed = 0;                                                                          \
-    for (size_t i = 0; i < count; i++)                                                             \
-        failed |= clt_##name##_##tag(ELEMENTS(arity, tag)) ? (clt_##tag)-1 : 0;                    \
-    return failed != 0;                                                                            \
+#define CHECK_LOOP(name, arity, tag)                                              \
+    LOOP_HEAD(name##_##tag)                                                       \
+    (void)result;                                                                 \
+    clt_##tag failed = 0;                                                         \
+    for (size_t i = 0; i < count; i++)                                            \
+        failed |= clt_##name##_##tag(ELEMENTS(arity, tag)) ? (clt_##tag) - 1 : 0; \
+    return failed != 0;                                                           \
     }
 
 #define REPAIRED_LOOP(name, arity, tag)                                                            \
@@ -60,22 +60,24 @@ enum { REPAIR_BLOCK = 128 };
 #define APPLY(macro, ...) macro(__VA_ARGS__)
 #define LOOP_OF_FORM(form, name, arity, tag) form##_LOOP(name, arity, tag)
 #define TYPED_LOOP(tag, op) APPLY(LOOP_OF_FORM, UNPACK op, tag)
-#define OP_LOOPS(code, name, arity, domain, form)                                                  \
+#define OP_LOOPS(code, name, arity, domain, form) \
     CLT_DOMAIN_##domain(TYPED_LOOP, (form, name, arity))
 CLT_STEP_OPS(OP_LOOPS)
 
 #define TYPED_ENTRY(tag, name) [CLT_TAG_##tag] = name##_##tag,
-#define OP_ROW(code, name, arity, domain, form)                                                    \
+#define OP_ROW(code, name, arity, domain, form) \
     [CLT_STEP_##code] = {CLT_DOMAIN_##domain(TYPED_ENTRY, name)},
 static clt_step_loop *const op_loops[CLT_STEP_CODE_COUNT][CLT_DTYPE_COUNT] = {CLT_STEP_OPS(OP_ROW)};
 
 /* A macro cannot expand inside itself, so pairs of dtypes need this second list. */
+/* clang-format off */
 #define CAST_TARGETS(X, from, kind)                                                                \
     X(b8, from, kind) X(u8, from, kind) X(i8, from, kind) X(i16, from, kind) X(i32, from, kind)    \
-    X(i64, from, kind) X(u16, from, kind) X(u32, from, kind) X(u64, from, kind) X(f16, from, kind) \
-    X(bf16, from, kind) X(f32, from, kind) X(f64, from, kind)
+    X(i64, from, kind) X(u16, from, kind) X(u32, from, kind) X(u64, from, kind)                    \
+    X(f16, from, kind) X(bf16, from, kind) X(f32, from, kind) X(f64, from, kind)
+/* clang-format on */
 
-#define CAST_LOOP(to, from, kind)                                                                  \
+#define CAST_LOOP(to, from, kind) \
     MAP_LOOP(from##_to_##to, to, clt_##to##_from_##kind(clt_widen_##from(ELEMENT(0, from))))
 #define CAST_LOOPS(from, kind, wide) CAST_TARGETS(CAST_LOOP, from, kind)
 CLT_DTYPES(CAST_LOOPS)

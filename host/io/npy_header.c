@@ -177,8 +177,8 @@ clt_status clt_format_npy_header(clt_npy_preamble *preamble, const clt_view *vie
     text[preamble->length - 1] = '\n';
 
     const size_t dict_length = preamble->length - LEAD;
-    const unsigned char version_and_length[] = {1, 0, dict_length & 0xff, dict_length >> 8};
-    memcpy(text, CLT_NPY_MAGIC, CLT_NPY_MAGIC_LENGTH); /* NOLINT(bugprone-not-null-terminated-result) */
-    memcpy(text + CLT_NPY_MAGIC_LENGTH, version_and_length, sizeof version_and_length);
+    memcpy(text, CLT_NPY_MAGIC "\x01", CLT_NPY_MAGIC_LENGTH + 2); /* version 1.0 */
+    text[LEAD - 2] = (char)(dict_length & 0xff);
+    text[LEAD - 1] = (char)(dict_length >> 8);
     return CLT_OK;
 }

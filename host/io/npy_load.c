@@ -35,7 +35,8 @@ static clt_status read_header(clt_npy_header *header, FILE *file) {
     uint8_t version[2];
     CLT_TRY(read_exactly(file, version, sizeof version, "header"));
     if (version[0] < 1 || version[0] > 3 || version[1] != 0)
-        return clt_fail(CLT_BAD_FILE, "format version %d.%d is not supported", version[0], version[1]);
+        return clt_fail(CLT_BAD_FILE, "format version %d.%d is not supported", version[0],
+                        version[1]);
     uint32_t length = 0;
     CLT_TRY(read_exactly(file, &length, version[0] == 1 ? 2 : 4, "header"));
     if (length > LONGEST_HEADER)
@@ -58,7 +59,8 @@ static clt_status check_length(FILE *file, const clt_view *layout) {
         return CLT_OK;
     const size_t available = (size_t)(facts.st_size - ftell(file));
     if (available < clt_view_bytes(layout))
-        return clt_fail(CLT_BAD_FILE, "the file is cut short: %s %s needs %zu bytes of data, and it has %zu",
+        return clt_fail(CLT_BAD_FILE,
+                        "the file is cut short: %s %s needs %zu bytes of data, and it has %zu",
                         clt_dtype_name(layout->dtype), clt_view_shape(layout).text,
                         clt_view_bytes(layout), available);
     return CLT_OK;

@@ -35,7 +35,8 @@ clt_status clt_save_npy_all(size_t count, const clt_tensor *const *tensors,
         return clt_named("save_npy", clt_out_of_memory(count * sizeof *files));
     clt_status status = CLT_OK;
     for (size_t i = 0; i < count && status == CLT_OK; i++)
-        status = clt_named(paths[i] ? paths[i] : "save_npy", write_file(&files[i], tensors[i], paths[i]));
+        status = clt_named(paths[i] ? paths[i] : "save_npy",
+                           write_file(&files[i], tensors[i], paths[i]));
     for (size_t i = 0; i < count && status == CLT_OK; i++)
         status = clt_named(paths[i], clt_new_file_publish(&files[i]));
     for (size_t i = 0; i < count; i++)

@@ -39,7 +39,8 @@ static clt_status synchronize(clt_context *context) {
 static void close_device(clt_context *context) {
     clt_cl_device *device = context->opencl;
     if (device->staging_memory)
-        clEnqueueUnmapMemObject(device->queue, device->staging, device->staging_memory, 0, NULL, NULL);
+        clEnqueueUnmapMemObject(device->queue, device->staging, device->staging_memory, 0, NULL,
+                                NULL);
     if (device->queue)
         clFinish(device->queue);
     if (device->marker)
@@ -142,11 +143,11 @@ clt_status clt_opencl_open(clt_context *context, size_t index, clt_profile profi
         return clt_out_of_memory(sizeof *device);
     pthread_mutex_init(&device->lock, NULL);
     device->id = ids[index];
-    device->cache_dir = clt_cache_dir(cache_dir);
     context->opencl = device;
     context->backend = &opencl_backend;
 
     clt_cl_describe(&context->device, device->id, index);
+    device->cache_dir = clt_cache_dir(cache_dir, context->device.driver);
     apply_profile(context, profile);
     CLT_TRY(create_objects(context));
     return build_core_program(context);

@@ -6,9 +6,8 @@
 
 static const char *build_options(const clt_cl_device *device) {
     /* -w, because some drivers print their count of warnings to the process's stderr. */
-    return device->offers_exact_division
-               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-               : "-cl-std=CL1.2 -w";
+    return device->offers_exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                                         : "-cl-std=CL1.2 -w";
 }
 
 static cl_int build(const clt_cl_device *device, cl_program program) {
@@ -16,7 +15,8 @@ static cl_int build(const clt_cl_device *device, cl_program program) {
 }
 
 /* NULL if the driver refuses it. */
-static cl_program from_binary(const clt_cl_device *device, const unsigned char *binary, size_t size) {
+static cl_program from_binary(const clt_cl_device *device, const unsigned char *binary,
+                              size_t size) {
     cl_program program =
         clCreateProgramWithBinary(device->context, 1, &device->id, &size, &binary, NULL, NULL);
     if (program && build(device, program) != CL_SUCCESS) {
@@ -37,7 +37,8 @@ static clt_status fail_with_log(const clt_cl_device *device, cl_program program)
     return CLT_DEVICE_ERROR;
 }
 
-static clt_status from_source(cl_program *program, const clt_cl_device *device, const char *source) {
+static clt_status from_source(cl_program *program, const clt_cl_device *device,
+                              const char *source) {
     cl_int code = CL_SUCCESS;
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     CLT_TRY(clt_cl_check(code, "clCreateProgramWithSource"));
@@ -60,7 +61,8 @@ static cl_program load(const clt_cl_device *device, const char *path) {
 
 static void store(const char *path, cl_program program) {
     size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS ||
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+            CL_SUCCESS ||
         size == 0)
         return;
     unsigned char *binary = malloc(size);

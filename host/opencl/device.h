@@ -76,7 +76,8 @@ void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
 /* Builds the variants as one program. */
 clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count);
 /* The variant's kernel, built if need be. */
-clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context, const clt_variant *variant);
+clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
+                             const clt_variant *variant);
 /* The same, but NULL while the work it has been asked for is too little to pay for compiling. */
 clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
                                        const clt_variant *variant, int64_t work);
@@ -92,7 +93,8 @@ typedef struct {
 
 #define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable)})
 
-/* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many. */
+/* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many.
+ */
 static inline int64_t clt_cl_most_groups(const clt_cl_device *device) {
     return (int64_t)(device->dialect.cpu_shaped ? device->workers
                                                 : INT32_MAX / device->dialect.group_size);
@@ -104,7 +106,8 @@ clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t gr
 
 /* elementwise.c and max_pool.c. The first two need the lock; the others list their variants that
  * belong in the core program, and return how many. */
-clt_status clt_cl_elementwise(clt_context *context, const clt_program *program, const clt_plan *plan);
+clt_status clt_cl_elementwise(clt_context *context, const clt_program *program,
+                              const clt_plan *plan);
 clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan);
 size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *device);
 size_t clt_cl_core_max_pool(clt_variant *variants, const clt_cl_device *device);

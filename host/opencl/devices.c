@@ -17,7 +17,8 @@ size_t clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES]) {
     for (cl_uint i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {
         const cl_uint room = CLT_MAX_OPENCL_DEVICES - count;
         cl_uint found = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, ids + count, &found) == CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, ids + count, &found) ==
+            CL_SUCCESS)
             count += found < room ? found : room;
     }
     pthread_mutex_unlock(&lock);
@@ -36,7 +37,8 @@ static void describe_names(clt_device_info *info, cl_device_id id) {
     cl_platform_id platform = NULL;
     clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL);
     clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof version, version, NULL);
-    if (clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) == CL_SUCCESS)
+    if (clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
+        CL_SUCCESS)
         clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
     snprintf(info->name, sizeof info->name, "%.127s", name);
     snprintf(info->driver, sizeof info->driver, "%.63s %.63s", platform_name, version);

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /* The folder to use, given the context's option, or NULL for none. The caller frees it. */
-char *clt_cache_dir(const char *option);
+char *clt_cache_dir(const char *option, const char *driver);
 
 /* The file for a program that all these texts describe, or NULL. The caller frees it. */
 char *clt_cache_path(const char *dir, const char *const *texts, size_t count);

@@ -35,7 +35,8 @@ static int64_t grid_size(const clt_variant *variant, const clt_plan *plan, int d
 
 static void pack_plan(plan_argument *argument, const clt_variant *variant,
                       const clt_program *program, const clt_plan *plan) {
-    const bool divides = !variant->wide_index && variant->rank > 1 && (variant->lanes || variant->side);
+    const bool divides =
+        !variant->wide_index && variant->rank > 1 && (variant->lanes || variant->side);
     argument->count = 0;
     push(argument, plan->count);
     push(argument, plan->rank);
@@ -103,13 +104,15 @@ static clt_status launch(clt_context *context, clt_cl_kernel *kernel, const clt_
             steps.item_sizes[i] = clt_item_size(plan->operands[i].dtype);
         arguments[count++] = CLT_ARGUMENT(steps);
         const int64_t per_group = device->dialect.cpu_shaped ? ELEMENTS_PER_CPU_WORKER : group_size;
-        return clt_cl_launch(context, kernel, clt_divide_up(plan->count, per_group), arguments, count);
+        return clt_cl_launch(context, kernel, clt_divide_up(plan->count, per_group), arguments,
+                             count);
     }
     if (variant->file == CLT_FILE_ELEMENTWISE_TILES) {
         int buffer_bytes = 0;
         for (int i = 0; i < plan->operand_count; i++)
             buffer_bytes += clt_item_size(plan->operands[i].dtype);
-        const clt_tiling tiling = clt_plan_tiles(plan, program, buffer_bytes, context->host_cache_bytes);
+        const clt_tiling tiling =
+            clt_plan_tiles(plan, program, buffer_bytes, context->host_cache_bytes);
         arguments[count++] = CLT_ARGUMENT(tiling);
         arguments[count++] = (clt_cl_argument){&device->scratch, sizeof(cl_mem)};
         return clt_cl_launch(context, kernel, tiling.count, arguments, count);
@@ -125,8 +128,8 @@ static clt_status collect_fault(const clt_cl_device *device) {
     if (!fault)
         return CLT_OK;
     fault = 0;
-    CLT_TRY(CLT_CL(clEnqueueWriteBuffer, device->queue, device->fault_flag, CL_TRUE, 0, sizeof fault,
-                   &fault, 0, NULL, NULL));
+    CLT_TRY(CLT_CL(clEnqueueWriteBuffer, device->queue, device->fault_flag, CL_TRUE, 0,
+                   sizeof fault, &fault, 0, NULL, NULL));
     return CLT_ZERO_DIVISION;
 }
 

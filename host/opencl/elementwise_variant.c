@@ -63,7 +63,8 @@ static void choose_packets(clt_variant *variant, const clt_plan *plan) {
     while (access_for(plan, &plan->operands[0], lanes) == CLT_ACCESS_SCATTERED)
         lanes /= 2;
     variant->lanes = lanes;
-    variant->packets = clt_smaller((getenv("BW")?atoi(getenv("BW")):BYTES_PER_WORK_ITEM) / (lanes * widest), MOST_PACKETS);
+    variant->packets = clt_smaller(
+        (getenv("BW") ? atoi(getenv("BW")) : BYTES_PER_WORK_ITEM) / (lanes * widest), MOST_PACKETS);
     variant->wide_index = !fits_31_bits(plan);
     for (int i = 0; i < plan->operand_count; i++)
         variant->access[i] = access_for(plan, &plan->operands[i], lanes);
@@ -82,7 +83,7 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
         variant->rank = CLT_MAX_RANK;
     } else if (suits_squares(dialect, plan)) {
         begin_variant(variant, CLT_FILE_ELEMENTWISE_SQUARES, program, plan);
-        variant->side = getenv("SS")?atoi(getenv("SS")):SQUARE_SIDE;
+        variant->side = getenv("SS") ? atoi(getenv("SS")) : SQUARE_SIDE;
         for (int i = 1; i < CLT_MAX_OPERANDS; i++) {
             if (i < plan->operand_count && clt_operand_is_transposed(&plan->operands[i]))
                 variant->access[i] = CLT_ACCESS_TRANSPOSED;
@@ -93,7 +94,8 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
     }
 }
 
-bool clt_cl_strided_variant(clt_variant *variant, const clt_program *program, const clt_plan *plan) {
+bool clt_cl_strided_variant(clt_variant *variant, const clt_program *program,
+                            const clt_plan *plan) {
     begin_variant(variant, CLT_FILE_ELEMENTWISE_PACKETS, program, plan);
     variant->rank = STRIDED_RANK;
     variant->lanes = 1;

@@ -2,8 +2,8 @@
 #include "opencl/device.h"
 
 static const char *name_of(cl_int code) {
-#define NAME(code)                                                                                 \
-    case code:                                                                                     \
+#define NAME(code) \
+    case code:     \
         return #code;
     switch (code) {
         NAME(CL_DEVICE_NOT_AVAILABLE)

@@ -1,4 +1,5 @@
-/* Runs an op that the device cannot on the host, by mapping the part of each buffer that it uses. */
+/* Runs an op that the device cannot on the host, by mapping the part of each buffer that it uses.
+ */
 #include "cpu/backend.h"
 #include "opencl/device.h"
 
@@ -77,9 +78,9 @@ clt_status clt_cl_elementwise_on_host(clt_context *context, const clt_program *p
     plan_operand operands[CLT_MAX_OPERANDS];
     for (int i = 0; i < plan->operand_count; i++) {
         clt_operand *operand = &mapped.operands[i];
-        operands[i] = (plan_operand){&operand->memory, &operand->offset,
-                                     clt_operand_span(plan, operand), clt_item_size(operand->dtype),
-                                     i == 0};
+        operands[i] =
+            (plan_operand){&operand->memory, &operand->offset, clt_operand_span(plan, operand),
+                           clt_item_size(operand->dtype), i == 0};
     }
     mappings maps = {0};
     clt_status status = map_all(context, &maps, operands, plan->operand_count);

@@ -13,7 +13,8 @@
 enum { WORK_WORTH_COMPILING = 1 << 16, WORK_PER_LAUNCH = 1 << 10 };
 
 static clt_cl_kernel **slot_of(clt_cl_device *device, const clt_variant *variant) {
-    clt_cl_kernel **slot = &device->kernels[XXH3_64bits(variant, sizeof *variant) % CLT_KERNEL_BUCKETS];
+    clt_cl_kernel **slot =
+        &device->kernels[XXH3_64bits(variant, sizeof *variant) % CLT_KERNEL_BUCKETS];
     while (*slot && memcmp(&(*slot)->variant, variant, sizeof *variant) != 0)
         slot = &(*slot)->next;
     return slot;
@@ -50,7 +51,11 @@ clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_
     char *source = clt_program_source(&context->opencl->dialect, variants, count);
     if (!source)
         return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory for a kernel's source");
-    if (getenv("DUMP")) { FILE *f = fopen(getenv("DUMP"), "w"); fputs(source, f); fclose(f); }
+    if (getenv("DUMP")) {
+        FILE *f = fopen(getenv("DUMP"), "w");
+        fputs(source, f);
+        fclose(f);
+    }
     cl_program program = NULL;
     clt_status status = clt_cl_compile(&program, context, source);
     free(source);
@@ -81,7 +86,7 @@ clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *cont
 
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant) {
     clt_cl_kernel *kernel = *slot_of(device, variant);
-    return kernel && kernel->handle ? kernel : NULL;
+    return kernel &&kernel->handle ? kernel : NULL;
 }
 
 void clt_cl_release_kernels(clt_cl_device *device) {

@@ -10,7 +10,8 @@ static clt_status bound_work_in_flight(clt_cl_device *device) {
     device->launches_since_marker = 0;
     cl_event earlier = device->marker;
     device->marker = NULL;
-    clt_status status = CLT_CL(clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &device->marker);
+    clt_status status =
+        CLT_CL(clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &device->marker);
     if (earlier) {
         if (status == CLT_OK)
             status = CLT_CL(clWaitForEvents, 1, &earlier);

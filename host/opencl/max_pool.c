@@ -5,9 +5,9 @@
 
 enum {
     PACKET_BYTES = 16,
-    /* The strips kernel unrolls all of a strip's loads, so these bound its size. */
+    /* These bound the strips kernel's code and registers. */
     MOST_STRIP_ROWS = 64,
-    MOST_UNROLLED_TAPS = 1024,
+    MOST_ROW_TAPS = 64,
     MOST_STRIP_OUTPUTS = 16,
 };
 
@@ -40,13 +40,12 @@ static int choose_lanes(const clt_pool_plan *plan) {
     return lanes;
 }
 
-static bool can_unroll(const clt_pool_geometry *pool, int strip, int lanes) {
+static bool suits_strips(const clt_pool_geometry *pool, int strip, int lanes) {
     const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
     const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
     const int64_t rows = (strip - 1) * height->stride + (height->taps - 1) * height->dilation + 1;
-    return rows <= MOST_STRIP_ROWS && width->taps <= UINT8_MAX &&
-           (width->taps == 1 || width->dilation <= UINT8_MAX) &&
-           rows * width->taps * lanes <= MOST_UNROLLED_TAPS && strip * lanes <= MOST_STRIP_OUTPUTS;
+    return rows <= MOST_STRIP_ROWS && (width->taps == 1 || width->dilation <= UINT8_MAX) &&
+           width->taps * lanes <= MOST_ROW_TAPS && strip * lanes <= MOST_STRIP_OUTPUTS;
 }
 
 /* Returns false if the strips kernel cannot run this pool. */
@@ -57,12 +56,13 @@ static bool choose_strips(clt_variant *variant, const clt_pool_plan *plan) {
     int lanes = choose_lanes(plan);
     /* The more rows that neighbouring windows share, the more a long strip saves. */
     int strip = height->output_size < 4 ? 1 : height->taps >= 4 * height->stride ? 8 : 4;
-    if (getenv("STRIP") && strip > 1) strip = atoi(getenv("STRIP"));
-    while (strip > 1 && !can_unroll(pool, strip, lanes))
+    if (getenv("STRIP") && strip > 1)
+        strip = atoi(getenv("STRIP"));
+    while (strip > 1 && !suits_strips(pool, strip, lanes))
         strip /= 2;
-    while (lanes > 1 && !can_unroll(pool, strip, lanes))
+    while (lanes > 1 && !suits_strips(pool, strip, lanes))
         lanes /= 2;
-    if (!can_unroll(pool, strip, lanes) || !fits_31_bits(pool))
+    if (!suits_strips(pool, strip, lanes) || !fits_31_bits(pool))
         return false;
 
     variant->file = CLT_FILE_POOL_STRIPS;
@@ -101,8 +101,10 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     clt_pool_tiling tiling;
     clt_cl_kernel *kernel = NULL;
     if (context->kernels != CLT_KERNELS_REFERENCE &&
-        (device->dialect.cpu_shaped ? clt_plan_pool_tiles(&tiling, plan) : choose_strips(&tuned, plan))) {
-        const int64_t work = clt_smaller(pool->count, INT32_MAX) * clt_smaller(clt_pool_taps(pool), INT32_MAX);
+        (device->dialect.cpu_shaped ? clt_plan_pool_tiles(&tiling, plan)
+                                    : choose_strips(&tuned, plan))) {
+        const int64_t work =
+            clt_smaller(pool->count, INT32_MAX) * clt_smaller(clt_pool_taps(pool), INT32_MAX);
         CLT_TRY(clt_cl_kernel_if_worthwhile(&kernel, context, &tuned, work / 4));
     }
 

@@ -68,7 +68,8 @@ void clt_cl_free(clt_context *context, void *memory, size_t bytes) {
 }
 
 clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes) {
-    return CLT_CL(clEnqueueCopyBuffer, context->opencl->queue, from, to, 0, 0, bytes, 0, NULL, NULL);
+    return CLT_CL(clEnqueueCopyBuffer, context->opencl->queue, from, to, 0, 0, bytes, 0, NULL,
+                  NULL);
 }
 
 /* A large transfer goes through two slots of pinned memory: the bus moves one while the host's
@@ -86,7 +87,8 @@ static clt_status open_staging(clt_cl_device *device) {
     const size_t bytes = 2 * (size_t)STAGING_SLOT_BYTES;
     cl_int code = CL_SUCCESS;
     if (!device->staging)
-        device->staging = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+        device->staging =
+            clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
     CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
     if (!device->staging_memory)
         device->staging_memory =
@@ -177,13 +179,15 @@ clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const
     if (is_staged(context, bytes))
         return run_staged(&(staged_transfer){context, memory, offset, (char *)data, bytes, {0}},
                           write_parts);
-    return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes, data,
-                  0, NULL, NULL);
+    return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes,
+                  data, 0, NULL, NULL);
 }
 
-clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data, size_t bytes) {
+clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data,
+                       size_t bytes) {
     if (is_staged(context, bytes))
-        return run_staged(&(staged_transfer){context, memory, offset, data, bytes, {0}}, read_parts);
+        return run_staged(&(staged_transfer){context, memory, offset, data, bytes, {0}},
+                          read_parts);
     return CLT_CL(clEnqueueReadBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes, data,
                   0, NULL, NULL);
 }

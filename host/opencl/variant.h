@@ -5,13 +5,13 @@
 #include "kernels/steps.h"
 
 /* The .cl files, by name. */
-#define CLT_KERNEL_FILES(X)                                                                        \
-    X(ELEMENTWISE_INTERPRETED, elementwise_interpreted)                                            \
-    X(ELEMENTWISE_TILES, elementwise_tiles)                                                        \
-    X(ELEMENTWISE_PACKETS, elementwise_packets)                                                    \
-    X(ELEMENTWISE_SQUARES, elementwise_squares)                                                    \
-    X(POOL_WINDOWS, pool_windows)                                                                  \
-    X(POOL_TILES, pool_tiles)                                                                      \
+#define CLT_KERNEL_FILES(X)                             \
+    X(ELEMENTWISE_INTERPRETED, elementwise_interpreted) \
+    X(ELEMENTWISE_TILES, elementwise_tiles)             \
+    X(ELEMENTWISE_PACKETS, elementwise_packets)         \
+    X(ELEMENTWISE_SQUARES, elementwise_squares)         \
+    X(POOL_WINDOWS, pool_windows)                       \
+    X(POOL_TILES, pool_tiles)                           \
     X(POOL_STRIPS, pool_strips)
 
 #define CLT_FILE_ENUMERATOR(code, name) CLT_FILE_##code,

@@ -45,7 +45,8 @@ static clt_status plan_sequence(sequence *numbers, clt_dtype dtype, const clt_sc
     for (int i = 0; i < 3; i++) {
         CLT_TRY(clt_check_scalar(bounds[i], names[i]));
         const double number = clt_scalar_to_double(bounds[i]);
-        if (!isfinite(number) || (!floats && (number != floor(number) || !clt_scalar_fits(bounds[i], CLT_INT64))))
+        if (!isfinite(number) ||
+            (!floats && (number != floor(number) || !clt_scalar_fits(bounds[i], CLT_INT64))))
             return clt_fail(CLT_BAD_ARGUMENT, "%s is %s, and must be %s", names[i],
                             clt_scalar_text(bounds[i]).text, floats ? "finite" : "an int64");
     }
@@ -72,7 +73,8 @@ static clt_status write_batch(const clt_tensor *result, const sequence *numbers,
         const clt_scalar number =
             numbers->dtype == CLT_FLOAT64
                 ? clt_float(numbers->start.f64 + (double)(first + i) * numbers->step.f64)
-                : clt_int((int64_t)(numbers->start.u64 + (uint64_t)(first + i) * numbers->step.u64));
+                : clt_int(
+                      (int64_t)(numbers->start.u64 + (uint64_t)(first + i) * numbers->step.u64));
         /* Each store is a whole clt_value, whose excess the next overwrites. */
         const clt_value element = clt_value_of(number, dtype);
         memcpy(batch + i * clt_item_size(dtype), &element, sizeof element);
@@ -102,6 +104,7 @@ static clt_status arange(clt_tensor **result, clt_context *context, clt_dtype dt
 
 clt_status clt_arange(clt_tensor **result, clt_context *context, clt_dtype dtype, clt_scalar start,
                       clt_scalar end, clt_scalar step) {
-    const clt_scalar bounds[] = {start.kind ? start : clt_int(0), end, step.kind ? step : clt_int(1)};
+    const clt_scalar bounds[] = {start.kind ? start : clt_int(0), end,
+                                 step.kind ? step : clt_int(1)};
     return clt_named("arange", arange(result, context, dtype, bounds));
 }

@@ -31,7 +31,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
 
 static clt_status check_arg(const clt_param *param, const clt_arg *arg) {
     if (arg->kind == CLT_ARG_ABSENT)
-        return param->default_text ? CLT_OK : clt_fail(CLT_BAD_ARGUMENT, "%s is missing", param->name);
+        return param->default_text ? CLT_OK
+                                   : clt_fail(CLT_BAD_ARGUMENT, "%s is missing", param->name);
     if (!(arg->kind & param->accepts) || (arg->kind & (arg->kind - 1)))
         return clt_fail(CLT_BAD_DTYPE, "%s must be %s", param->name,
                         clt_arg_kinds_text(param->accepts));
@@ -45,7 +46,8 @@ static clt_status check_outs(const clt_op *op, clt_tensor *const *outs) {
     const int most = op->family == CLT_FAMILY_POOL ? 2 : op->family == CLT_FAMILY_ELEMENTWISE;
     for (int i = most; outs && i < CLT_MAX_OUTS; i++) {
         if (outs[i])
-            return clt_fail(CLT_BAD_ARGUMENT, most ? "this op takes one out" : "this op takes no out");
+            return clt_fail(CLT_BAD_ARGUMENT,
+                            most ? "this op takes one out" : "this op takes no out");
     }
     return CLT_OK;
 }

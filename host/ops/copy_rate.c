@@ -23,7 +23,8 @@ static clt_status try_copy(double *rate, clt_status (*copy)(const clt_view *, co
                            const clt_view *to, const clt_view *from) {
     double sorted[MOST_ROUNDS];
     int rounds = 0;
-    for (double total = 0; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && total < enough_seconds);) {
+    for (double total = 0;
+         rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && total < enough_seconds);) {
         const double start = now();
         CLT_TRY(copy(to, from));
         CLT_TRY(clt_synchronize(clt_view_context(to)));

@@ -119,7 +119,7 @@ static int emit_op(clt_program *program, const elementwise_call *call, bool chec
         return clt_program_floor_divide_by(program, args[0], clt_value_of(other->scalar, compute));
     args[1] = emit_operand(program, call, 1);
     if (check_divisor)
-        clt_program_op(program, CLT_STEP_IS_ZERO_DIVISOR, &args[1]);
+        clt_program_op(program, CLT_STEP_IS_ZERO_DIVISOR, (int[CLT_MAX_ARITY]){args[1]});
     if (!is_scaled(call->alpha))
         return clt_program_op(program, call->op->step, args);
     args[2] = clt_program_scalar(program, signed_alpha(call, compute), compute);
@@ -135,7 +135,7 @@ static clt_status find_zero_divisor(const elementwise_call *call) {
     clt_program_init(&program);
     const int value =
         clt_program_cast(&program, clt_program_load(&program, 0, divisor->dtype), call->common);
-    clt_program_op(&program, CLT_STEP_IS_ZERO_DIVISOR, &value);
+    clt_program_op(&program, CLT_STEP_IS_ZERO_DIVISOR, (int[CLT_MAX_ARITY]){value});
     return clt_run_program(&program, &divisor, 1);
 }
 
@@ -156,7 +156,8 @@ static clt_status run(const elementwise_call *call) {
     }
     clt_program program;
     clt_program_init(&program);
-    const int result = clt_program_cast(&program, emit_op(&program, call, check_divisor), call->common);
+    const int result =
+        clt_program_cast(&program, emit_op(&program, call, check_divisor), call->common);
     clt_program_store(&program, clt_program_cast(&program, result, call->views[0]->dtype), 0);
     return clt_run_program(&program, call->views, 1 + call->input_count);
 }
@@ -182,13 +183,15 @@ clt_status clt_elementwise(clt_tensor **out, clt_elementwise_op op, const clt_ar
 
 static clt_status with_tensor(const char *name, clt_elementwise_op op, clt_tensor **out,
                               const clt_tensor *input, const clt_tensor *other, clt_scalar alpha) {
-    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input}, {CLT_ARG_TENSOR, .tensor = other}};
+    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input},
+                                {CLT_ARG_TENSOR, .tensor = other}};
     return clt_named(name, clt_elementwise(out, op, operands, alpha));
 }
 
 static clt_status with_scalar(const char *name, clt_elementwise_op op, clt_tensor **out,
                               const clt_tensor *input, clt_scalar other, clt_scalar alpha) {
-    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input}, {CLT_ARG_SCALAR, .scalar = other}};
+    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input},
+                                {CLT_ARG_SCALAR, .scalar = other}};
     return clt_named(name, clt_elementwise(out, op, operands, alpha));
 }
 

@@ -14,12 +14,13 @@ enum {
 };
 
 /* X(name, STEP, traits, summary). STEP is a row of kernels/steps.h. */
-#define CLT_ELEMENTWISE_OPS(X)                                                                     \
-    X(add, ADD, CLT_TAKES_SCALARS | CLT_TAKES_ALPHA, "input + alpha * other")                      \
-    X(sub, SUB, CLT_TAKES_SCALARS | CLT_TAKES_ALPHA | CLT_NO_BOOL_OPERAND, "input - alpha * other") \
-    X(minimum, MINIMUM, 0, "The smaller of each pair; NaN wins")                                   \
-    X(maximum, MAXIMUM, 0, "The larger of each pair; NaN wins")                                    \
-    X(floor_divide, FLOOR_DIVIDE, CLT_TAKES_SCALARS | CLT_NO_BOOL_RESULT | CLT_DIVIDES,            \
+#define CLT_ELEMENTWISE_OPS(X)                                                          \
+    X(add, ADD, CLT_TAKES_SCALARS | CLT_TAKES_ALPHA, "input + alpha * other")           \
+    X(sub, SUB, CLT_TAKES_SCALARS | CLT_TAKES_ALPHA | CLT_NO_BOOL_OPERAND,              \
+      "input - alpha * other")                                                          \
+    X(minimum, MINIMUM, 0, "The smaller of each pair; NaN wins")                        \
+    X(maximum, MAXIMUM, 0, "The larger of each pair; NaN wins")                         \
+    X(floor_divide, FLOOR_DIVIDE, CLT_TAKES_SCALARS | CLT_NO_BOOL_RESULT | CLT_DIVIDES, \
       "input / other, rounded down")
 
 #define CLT_OP_ENUMERATOR(name, step, traits, summary) CLT_OP_##step,

@@ -56,6 +56,7 @@ static int64_t output_size(const clt_pool_dim *dim, bool ceil_mode) {
                          (ceil_mode ? dim->stride - 1 : 0);
     if (room < 0)
         return 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): check_params refuses a stride of 0 */
     const int64_t last = room / dim->stride;
     /* In ceil mode the last window must start before the padding at the far end. */
     return ceil_mode && last * dim->stride >= dim->input_size + dim->padding ? last : last + 1;
@@ -72,7 +73,8 @@ static clt_status find_windows(pool_call *call, clt_view *result, const clt_pool
                                  .padding = params->padding[i],
                                  .dilation = params->dilation[i]};
         if (window->input_size > INT64_MAX / 2)
-            return clt_fail(CLT_BAD_SHAPE, "the input %s is too large", clt_view_shape(call->input).text);
+            return clt_fail(CLT_BAD_SHAPE, "the input %s is too large",
+                            clt_view_shape(call->input).text);
         result->sizes[dim] = window->output_size = output_size(window, params->ceil_mode);
         if (window->output_size < 1)
             return clt_fail(CLT_BAD_SHAPE,

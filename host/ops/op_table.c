@@ -47,11 +47,12 @@ static clt_status call_max_pool(clt_tensor_list *results, const clt_arg *args, i
         CLT_TRY(spread(params.stride, &args[2], pooled, "stride"));
     CLT_TRY(spread(params.padding, &args[3], pooled, "padding"));
     CLT_TRY(spread(params.dilation, &args[4], pooled, "dilation"));
-    clt_tensor **indices = is_set(&args[6]) ? &results->items[1] : NULL;
-    if (!indices && results->items[1])
+    const bool indexed = is_set(&args[6]);
+    if (!indexed && results->items[1])
         return clt_fail(CLT_BAD_ARGUMENT, "an out for the indices needs return_indices");
-    results->count = indices ? 2 : 1;
-    return clt_max_pool(results->items, indices, args[0].tensor, pooled, &params);
+    results->count = indexed ? 2 : 1;
+    return clt_max_pool(results->items, indexed ? &results->items[1] : NULL, args[0].tensor, pooled,
+                        &params);
 }
 
 enum { SPLIT, CHUNK, TENSOR_SPLIT, HSPLIT, VSPLIT, DSPLIT };
@@ -95,7 +96,8 @@ static clt_status split_by_list(clt_tensor_list *pieces, const clt_arg *args, in
 
 static clt_status call_split(clt_tensor_list *pieces, const clt_arg *args, int which) {
     if (args[1].kind == CLT_ARG_TENSOR)
-        return clt_tensor_split_tensor(pieces, args[0].tensor, args[1].tensor, integer_or(&args[2], 0));
+        return clt_tensor_split_tensor(pieces, args[0].tensor, args[1].tensor,
+                                       integer_or(&args[2], 0));
     return args[1].kind == CLT_ARG_INT ? split_by_number(pieces, args, which)
                                        : split_by_list(pieces, args, which);
 }

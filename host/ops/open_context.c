@@ -85,7 +85,8 @@ static clt_status choose_device(size_t *index, const char *name) {
             *index = i;
     }
     if (*index == HOST_INDEX && !automatic)
-        return clt_fail(CLT_NO_DEVICE, "no OpenCL device is a GPU; opencl:0 is %s", devices[0].name);
+        return clt_fail(CLT_NO_DEVICE, "no OpenCL device is a GPU; opencl:0 is %s",
+                        devices[0].name);
     return CLT_OK;
 }
 

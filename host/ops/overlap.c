@@ -17,10 +17,11 @@ clt_overlap clt_overlap_of(const clt_view *a, const clt_view *b) {
     }
     const size_t a_bytes = (size_t)clt_view_span(a) * clt_item_size(a->dtype);
     const size_t b_bytes = (size_t)clt_view_span(b) * clt_item_size(b->dtype);
-    if (a_bytes == 0 || b_bytes == 0 || a_start >= b_start + b_bytes || b_start >= a_start + a_bytes)
+    if (a_bytes == 0 || b_bytes == 0 || a_start >= b_start + b_bytes ||
+        b_start >= a_start + a_bytes)
         return CLT_APART;
-    const bool identical =
-        a_start == b_start && a->dtype == b->dtype && clt_same_shape(a, b) && clt_same_strides(a, b);
+    const bool identical = a_start == b_start && a->dtype == b->dtype && clt_same_shape(a, b) &&
+                           clt_same_strides(a, b);
     return identical ? CLT_IDENTICAL : CLT_MAY_OVERLAP;
 }
 

@@ -21,11 +21,20 @@ static clt_dtype dtype_of_scalar(clt_scalar scalar) {
 }
 
 clt_dtype clt_common_dtype(const clt_arg *operands, int count) {
+    bool alike = true;
+    for (int i = 0; i < count && alike; i++)
+        alike = operands[i].kind == CLT_ARG_TENSOR &&
+                operands[i].tensor->view.dtype == operands[0].tensor->view.dtype;
+    if (alike)
+        return operands[0].tensor->view.dtype;
+
     clt_dtype by_standing[STANDINGS] = {NO_DTYPE, NO_DTYPE, NO_DTYPE};
     for (int i = 0; i < count; i++) {
         const clt_arg *operand = &operands[i];
         const bool is_tensor = operand->kind == CLT_ARG_TENSOR;
-        const int standing = !is_tensor ? SCALAR : operand->tensor->view.rank ? WITH_DIMS : ZERO_DIM;
+        const int standing = !is_tensor                   ? SCALAR
+                             : operand->tensor->view.rank ? WITH_DIMS
+                                                          : ZERO_DIM;
         by_standing[standing] =
             promote(by_standing[standing],
                     is_tensor ? operand->tensor->view.dtype : dtype_of_scalar(operand->scalar));

@@ -65,7 +65,7 @@ static clt_status make_pieces(const split_job *job, int64_t count, piece_rule *r
     return CLT_OK;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter,misc-unused-parameters): they share piece_rule */
+/* Each rule uses only some of what piece_rule offers. */
 #define UNUSED __attribute__((unused))
 
 static int64_t of_one_size(const split_job *job, UNUSED int64_t piece, UNUSED int64_t count,
@@ -82,7 +82,6 @@ static int64_t of_even_shares(const split_job *job, int64_t piece, int64_t count
                               UNUSED const int64_t *numbers, UNUSED int64_t *start) {
     return job->size / count + (piece < job->size % count);
 }
-/* NOLINTEND(readability-non-const-parameter,misc-unused-parameters) */
 
 static int64_t between_indices(const split_job *job, int64_t piece, int64_t count,
                                const int64_t *indices, int64_t *start) {
@@ -97,7 +96,8 @@ static clt_status check_positive(int64_t number, const char *name) {
     return CLT_OK;
 }
 
-static clt_status split(clt_tensor_list *pieces, const clt_tensor *input, int64_t size, int64_t dim) {
+static clt_status split(clt_tensor_list *pieces, const clt_tensor *input, int64_t size,
+                        int64_t dim) {
     split_job job;
     CLT_TRY(begin(&job, pieces, input, dim));
     if (size != 0 || job.size != 0)
@@ -121,8 +121,9 @@ static clt_status split_with_sizes(clt_tensor_list *pieces, const clt_tensor *in
             return clt_fail(CLT_BAD_SHAPE, "the sum of split_sizes overflows");
     }
     if (total != job.size)
-        return clt_fail(CLT_BAD_SHAPE, "split_sizes add up to %" PRId64 ", but dim %d of %s is %" PRId64,
-                        total, job.dim, clt_view_shape(job.input).text, job.size);
+        return clt_fail(CLT_BAD_SHAPE,
+                        "split_sizes add up to %" PRId64 ", but dim %d of %s is %" PRId64, total,
+                        job.dim, clt_view_shape(job.input).text, job.size);
     return make_pieces(&job, (int64_t)count, of_listed_sizes, split_sizes);
 }
 
@@ -200,7 +201,8 @@ clt_status clt_unsafe_split_with_sizes(clt_tensor_list *pieces, const clt_tensor
                      split_with_sizes(pieces, input, count, split_sizes, dim));
 }
 
-clt_status clt_chunk(clt_tensor_list *pieces, const clt_tensor *input, int64_t chunks, int64_t dim) {
+clt_status clt_chunk(clt_tensor_list *pieces, const clt_tensor *input, int64_t chunks,
+                     int64_t dim) {
     return clt_named("chunk", chunk(pieces, input, chunks, dim));
 }
 
@@ -230,8 +232,9 @@ static const direction vertical = {"vsplit", 2, 0};
 static const direction depthwise = {"dsplit", 3, 2};
 
 /* By sections if that is not NULL, else by indices. */
-static clt_status split_along(const direction *way, clt_tensor_list *pieces, const clt_tensor *input,
-                              const int64_t *sections, size_t count, const int64_t *indices) {
+static clt_status split_along(const direction *way, clt_tensor_list *pieces,
+                              const clt_tensor *input, const int64_t *sections, size_t count,
+                              const int64_t *indices) {
     const int64_t dim = clt_smaller(way->dim, clt_rank(input) - 1);
     if (input && input->view.rank < way->least_rank)
         return clt_named(way->name,

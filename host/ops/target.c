@@ -18,10 +18,12 @@ static clt_status resize(clt_tensor **resized, const clt_tensor *out, const char
     const clt_view *old = &out->view;
     const clt_resize_mode mode = out->resize_mode;
     const bool keeps_storage = mode != CLT_RESIZE_IF_EMPTY;
-    if (mode == CLT_RESIZE_STATIC || (keeps_storage ? old->rank != result->rank : clt_view_count(old) > 0))
+    if (mode == CLT_RESIZE_STATIC ||
+        (keeps_storage ? old->rank != result->rank : clt_view_count(old) > 0))
         return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but the result has shape %s%s", name,
                         clt_view_shape(old).text, clt_view_shape(result).text,
-                        mode == CLT_RESIZE_STATIC || !keeps_storage ? "" : "; a resize keeps the rank");
+                        mode == CLT_RESIZE_STATIC || !keeps_storage ? ""
+                                                                    : "; a resize keeps the rank");
     clt_view view;
     CLT_TRY(clt_view_init(&view, old->dtype, result->rank, result->sizes));
     if (keeps_storage && clt_view_bytes(&view) <= old->storage->bytes) {
@@ -31,8 +33,8 @@ static clt_status resize(clt_tensor **resized, const clt_tensor *out, const char
     if (mode == CLT_RESIZE_BOUNDED)
         return clt_fail(CLT_BAD_SHAPE,
                         "%s is bounded to %zu elements, but the result %s has %" PRId64, name,
-                        old->storage->bytes / clt_item_size(old->dtype), clt_view_shape(result).text,
-                        clt_view_count(result));
+                        old->storage->bytes / clt_item_size(old->dtype),
+                        clt_view_shape(result).text, clt_view_count(result));
     return clt_tensor_allocate(resized, clt_view_context(old), &view);
 }
 
@@ -71,7 +73,8 @@ clt_status clt_close_target(const clt_target *target, clt_status status) {
         return clt_deliver(target->slot, replacement, status);
     /* The caller keeps its handle, so the two trade contents. */
     const clt_tensor old = *out;
-    *out = (clt_tensor){.view = replacement->view, .resize_mode = old.resize_mode, .owns_layout = true};
+    *out = (clt_tensor){
+        .view = replacement->view, .resize_mode = old.resize_mode, .owns_layout = true};
     *replacement = old;
     clt_release(replacement);
     return CLT_OK;

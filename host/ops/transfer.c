@@ -50,7 +50,8 @@ static clt_status receive_dense(const clt_view *to, const clt_view *from) {
 
 static clt_status copy_anywhere(const clt_view *to, const clt_view *from) {
     clt_context *source = clt_view_context(from);
-    if (source == clt_view_context(to) || (clt_is_host(source) && clt_is_host(clt_view_context(to))))
+    if (source == clt_view_context(to) ||
+        (clt_is_host(source) && clt_is_host(clt_view_context(to))))
         return clt_copy_view(to, from);
     if (clt_view_count(to) == 0)
         return CLT_OK;
@@ -105,7 +106,8 @@ static clt_status check_host_data(const clt_tensor *tensor, const void *data, si
     const clt_view *view = &tensor->view;
     if (bytes != clt_view_bytes(view))
         return clt_fail(CLT_BAD_SHAPE, "the data has %zu bytes, but %s %s has %zu", bytes,
-                        clt_dtype_name(view->dtype), clt_view_shape(view).text, clt_view_bytes(view));
+                        clt_dtype_name(view->dtype), clt_view_shape(view).text,
+                        clt_view_bytes(view));
     if (bytes > 0)
         CLT_REQUIRE(data);
     return CLT_OK;

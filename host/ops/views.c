@@ -24,8 +24,8 @@ static clt_status narrow(clt_tensor **result, const clt_tensor *input, int64_t w
     const int64_t first = start < 0 ? start + size : start;
     if (first < 0 || first > size || length < 0 || length > size - first)
         return clt_fail(CLT_BAD_INDEX,
-                        "start %" PRId64 " with length %" PRId64 " does not fit dim %d of %s", start,
-                        length, dim, clt_view_shape(&view).text);
+                        "start %" PRId64 " with length %" PRId64 " does not fit dim %d of %s",
+                        start, length, dim, clt_view_shape(&view).text);
     clt_view_narrow(&view, dim, first, length);
     return clt_tensor_share(result, &view);
 }
@@ -176,7 +176,8 @@ clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input) {
     return clt_named("contiguous", contiguous(result, input));
 }
 
-static clt_status infer_shape(clt_view *shape, const clt_view *old, int rank, const int64_t *sizes) {
+static clt_status infer_shape(clt_view *shape, const clt_view *old, int rank,
+                              const int64_t *sizes) {
     CLT_TRY(clt_check_rank(rank, sizes, "sizes"));
     int64_t known[CLT_MAX_RANK];
     int unknown = -1;

@@ -23,7 +23,8 @@ static void collect_dims(clt_plan *plan, const clt_view *const *views) {
         if (shape->sizes[dim] == 1)
             continue;
         for (int i = 0; i < plan->operand_count; i++)
-            plan->operands[i].strides[plan->rank] = clt_broadcast_stride(views[i], dim, shape->rank);
+            plan->operands[i].strides[plan->rank] =
+                clt_broadcast_stride(views[i], dim, shape->rank);
         plan->sizes[plan->rank++] = shape->sizes[dim];
         plan->count *= shape->sizes[dim];
     }

@@ -24,7 +24,8 @@ static bool channels_are_interleaved(const clt_view *input, int channel_dim) {
     return input->sizes[channel_dim] > 1 && input->strides[channel_dim] != 0;
 }
 
-static bool batch_continues_group(const clt_pool_geometry *geometry, const clt_pool_layout *layout) {
+static bool batch_continues_group(const clt_pool_geometry *geometry,
+                                  const clt_pool_layout *layout) {
     return layout->strides[CLT_BATCH] ==
            layout->strides[CLT_GROUP] * geometry->dims[CLT_GROUP].input_size;
 }

@@ -13,7 +13,8 @@ typedef struct clt_pool_plan {
     void *indices; /* NULL if none are wanted */
 } clt_pool_plan;
 
-/* windows describes the last `pooled` dims of the views. values has elements; indices may be NULL. */
+/* windows describes the last `pooled` dims of the views. values has elements; indices may be NULL.
+ */
 void clt_make_pool_plan(clt_pool_plan *plan, const clt_pool_dim *windows, int pooled,
                         const clt_view *input, const clt_view *values, const clt_view *indices);
 

@@ -2,14 +2,22 @@
 
 #include "kernels/division.h"
 
-#define STEP_FACTS(code, name, arity, domain, form)                                                \
+#define STEP_FACTS(code, name, arity, domain, form) \
     [CLT_STEP_##code] = {#name, arity, CLT_FORM_##form},
 
 const clt_step_facts clt_steps[CLT_STEP_CODE_COUNT] = {CLT_STEP_OPS(STEP_FACTS)};
 
-static int append(clt_program *program, clt_step step) {
-    program->steps[program->step_count] = step;
-    return program->step_count++;
+/* Field by field: a step built elsewhere and copied here stalls on reading its own bytes back. */
+static int append(clt_program *program, clt_step_code code, clt_dtype dtype, clt_dtype arg_dtype,
+                  const int args[CLT_MAX_ARITY]) {
+    const int number = program->step_count++;
+    clt_step *step = &program->steps[number];
+    step->code = code;
+    step->dtype = dtype;
+    step->arg_dtype = arg_dtype;
+    for (int i = 0; i < CLT_MAX_ARITY; i++)
+        step->args[i] = args[i];
+    return number;
 }
 
 static clt_dtype dtype_of(const clt_program *program, int value) {
@@ -17,30 +25,29 @@ static clt_dtype dtype_of(const clt_program *program, int value) {
 }
 
 int clt_program_load(clt_program *program, int operand, clt_dtype dtype) {
-    return append(program, (clt_step){CLT_STEP_LOAD, dtype, dtype, {operand}});
+    return append(program, CLT_STEP_LOAD, dtype, dtype, (int[CLT_MAX_ARITY]){operand});
 }
 
 int clt_program_scalar(clt_program *program, clt_value value, clt_dtype dtype) {
     program->scalars[program->scalar_count] = value;
-    return append(program, (clt_step){CLT_STEP_SCALAR, dtype, dtype, {program->scalar_count++}});
+    return append(program, CLT_STEP_SCALAR, dtype, dtype,
+                  (int[CLT_MAX_ARITY]){program->scalar_count++});
 }
 
 int clt_program_cast(clt_program *program, int value, clt_dtype dtype) {
     const clt_dtype from = dtype_of(program, value);
-    return from == dtype ? value : append(program, (clt_step){CLT_STEP_CAST, dtype, from, {value}});
+    return from == dtype ? value
+                         : append(program, CLT_STEP_CAST, dtype, from, (int[CLT_MAX_ARITY]){value});
 }
 
-int clt_program_op(clt_program *program, clt_step_code code, const int *args) {
+int clt_program_op(clt_program *program, clt_step_code code, const int args[CLT_MAX_ARITY]) {
     const clt_dtype dtype = dtype_of(program, args[0]);
-    clt_step step = {code, dtype, dtype, {0}};
-    for (int i = 0; i < clt_steps[code].arity; i++)
-        step.args[i] = args[i];
-    return append(program, step);
+    return append(program, code, dtype, dtype, args);
 }
 
 void clt_program_store(clt_program *program, int value, int operand) {
     const clt_dtype dtype = dtype_of(program, value);
-    append(program, (clt_step){CLT_STEP_STORE, dtype, dtype, {value, operand}});
+    append(program, CLT_STEP_STORE, dtype, dtype, (int[CLT_MAX_ARITY]){value, operand});
 }
 
 int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value divisor) {

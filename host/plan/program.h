@@ -27,11 +27,12 @@ static inline void clt_program_init(clt_program *program) {
     program->scalar_count = 0;
 }
 
-/* Each of these appends steps, and returns the number of the one that holds the value. */
+/* Each of these appends steps, and returns the number of the one that holds the value.
+ * Args beyond an op's arity are 0. */
 int clt_program_load(clt_program *program, int operand, clt_dtype dtype);
 int clt_program_scalar(clt_program *program, clt_value value, clt_dtype dtype);
 int clt_program_cast(clt_program *program, int value, clt_dtype dtype);
-int clt_program_op(clt_program *program, clt_step_code code, const int *args);
+int clt_program_op(clt_program *program, clt_step_code code, const int args[CLT_MAX_ARITY]);
 
 void clt_program_store(clt_program *program, int value, int operand);
 
@@ -39,7 +40,6 @@ void clt_program_store(clt_program *program, int value, int operand);
 int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value divisor);
 
 bool clt_program_has(const clt_program *program, clt_step_form form);
-
 
 bool clt_program_needs_float64(const clt_program *program);
 

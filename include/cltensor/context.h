@@ -58,7 +58,7 @@ typedef struct {
     /* Host threads. Default: $CLT_THREADS, else the CPUs that the process may use. */
     int threads;
     /* Where compiled kernels are kept; "" keeps none. Default: $CLT_CACHE_DIR, else cltensor
-     * under $XDG_CACHE_HOME or ~/.cache. */
+     * under $XDG_CACHE_HOME or ~/.cache, except on PoCL, which has a cache of its own. */
     const char *cache_dir;
     /* The most memory kept in freed buffers. Default: an eighth of the device's, at most 4 GiB. */
     size_t pool_bytes;

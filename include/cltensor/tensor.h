@@ -87,7 +87,8 @@ CLT_API clt_status clt_fill(clt_tensor *tensor, clt_scalar value);
 /* Copies source into destination, broadcasting and casting it. Their contexts may differ. */
 CLT_API clt_status clt_copy(clt_tensor *destination, const clt_tensor *source);
 
-/* A new tensor with the same values, cast to dtype. It keeps the input's order of dims in memory. */
+/* A new tensor with the same values, cast to dtype. It keeps the input's order of dims in memory.
+ */
 CLT_API clt_status clt_cast(clt_tensor **result, const clt_tensor *tensor, clt_dtype dtype);
 
 /* A new tensor with the same values, in the given context. It keeps the order of dims too. */

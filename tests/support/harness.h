@@ -12,7 +12,7 @@
 
 #include <math.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define COUNT(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 /* The context under test, and the host's reference loops. */
 extern clt_context *context;
@@ -61,7 +61,8 @@ typedef struct {
 #define SHAPE(...) ((shape){COUNT(((int64_t[]){__VA_ARGS__})), {__VA_ARGS__}})
 #define ZERO_DIM ((shape){0})
 
-/* These are released after the test. slot() and list() give a place for a call to put its result. */
+/* These are released after the test. slot() and list() give a place for a call to put its result.
+ */
 clt_tensor *keep(clt_tensor *tensor);
 clt_tensor **slot(void);
 clt_tensor_list *list(void);

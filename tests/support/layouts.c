@@ -33,7 +33,7 @@ static void draw_strides(twin *made, const int *order, bool tidy) {
 
 void draw_twin(twin *made, clt_dtype dtype, shape extents, const int *order, bool tidy,
                void (*adjust)(void *elements, int64_t count, clt_dtype dtype)) {
-    int drawn_order[CLT_MAX_RANK];
+    int drawn_order[CLT_MAX_RANK] = {0};
     draw_order(drawn_order, extents.rank);
     *made = (twin){.dtype = dtype, .extents = extents};
     draw_strides(made, order ? order : drawn_order, tidy);
@@ -77,7 +77,8 @@ void free_twin(twin *made) {
 void print_twin(const char *name, const twin *made) {
     if (!made->initial)
         return;
-    print_error("%s: %s at %" PRId64 ", size:stride", name, clt_dtype_name(made->dtype), made->offset);
+    print_error("%s: %s at %" PRId64 ", size:stride", name, clt_dtype_name(made->dtype),
+                made->offset);
     for (int dim = 0; dim < made->extents.rank; dim++)
         print_error(" %" PRId64 ":%" PRId64, made->extents.sizes[dim], made->strides[dim]);
     print_error("\n");

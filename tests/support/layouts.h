@@ -18,7 +18,8 @@ typedef struct {
 } twin;
 
 /* order lists the dims innermost first; NULL draws one. A tidy view has no gaps, and starts on a
- * multiple of 16 elements. adjust, if not NULL, may change the elements before they are uploaded. */
+ * multiple of 16 elements. adjust, if not NULL, may change the elements before they are uploaded.
+ */
 void draw_twin(twin *made, clt_dtype dtype, shape extents, const int *order, bool tidy,
                void (*adjust)(void *elements, int64_t count, clt_dtype dtype));
 

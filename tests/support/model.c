@@ -165,7 +165,8 @@ void seed_draws(uint64_t seed) {
 
 uint64_t draw_bits(void) {
     draw_state += 0xa0761d6478bd642f;
-    const unsigned __int128 product = (unsigned __int128)draw_state * (draw_state ^ 0xe7037ed1a0b428db);
+    const unsigned __int128 product =
+        (unsigned __int128)draw_state * (draw_state ^ 0xe7037ed1a0b428db);
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
@@ -179,9 +180,9 @@ bool one_in(int chances) {
 
 static uint64_t draw_float(clt_dtype dtype, int rarity) {
     static const double special[] = {
-        0.0,    -0.0,    INFINITY, -INFINITY, NAN,    -NAN,    FLT_MAX, -FLT_MAX, FLT_MIN,
-        1e-45,  -1e-45,  DBL_MAX,  5e-324,    65504,  65520,   6e-8,    0x1p21,   0x1p24 - 1,
-        0x1p31, -0x1p31, 0x1p63,   -0x1p63,   0x1p64, 0x1.8p63, 300.7,  -1.5,     0x1p31 + 256};
+        0.0,    -0.0,    INFINITY, -INFINITY, NAN,    -NAN,     FLT_MAX, -FLT_MAX, FLT_MIN,
+        1e-45,  -1e-45,  DBL_MAX,  5e-324,    65504,  65520,    6e-8,    0x1p21,   0x1p24 - 1,
+        0x1p31, -0x1p31, 0x1p63,   -0x1p63,   0x1p64, 0x1.8p63, 300.7,   -1.5,     0x1p31 + 256};
     if (one_in(rarity))
         return one_in(2) ? draw_bits() : to_bits(DRAW_FROM(special), dtype);
     const double whole = (double)draw(-40, 40);
