@@ -27,15 +27,30 @@ install_packages() {
         "${missing[@]}" >/dev/null
 }
 
-# Makes .venv with the tools in ci/requirements.txt, and puts it first on PATH.
+# Makes .venv with PyTorch and the tools in ci/requirements.txt, and puts it first on PATH.
+# conda-forge's CPU build of PyTorch is a tenth the size of PyPI's, so it is preferred.
 use_python_tools() {
     if ! cmp -s ci/requirements.txt .venv/requirements.txt; then
-        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
-        python3 -m venv .venv
-        .venv/bin/pip install -q --disable-pip-version-check -r ci/requirements.txt
+        rm -rf .venv
+        if command -v micromamba >/dev/null; then
+            micromamba create -q -y -p "$PWD/.venv" -c conda-forge python=3.12 pip pytorch-cpu
+        else
+            install_packages python3-venv python3-dev
+            python3 -m venv .venv
+        fi
+        pip_install -r ci/requirements.txt
         cp ci/requirements.txt .venv/
     fi
     PATH=$PWD/.venv/bin:$PATH
+}
+
+pip_install() {
+    .venv/bin/python -m pip install -q --disable-pip-version-check --root-user-action=ignore "$@"
+}
+
+# Runs a configuring command with the options that add the tests and the Python package.
+with_everything() {
+    "$@" -DCLT_BUILD_TESTS=ON -DCLT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(command -v python3)"
 }
 
 # build FOLDER [CMAKE_OPTION...]

@@ -2,6 +2,7 @@
 # find_package and pkg-config find them.
 include(CMakePackageConfigHelpers)
 
+set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/cltensor")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(cltensor_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

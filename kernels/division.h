@@ -86,7 +86,7 @@ typedef struct {
 } clt_divider;
 
 CLT_INLINE clt_divider clt_make_divider(clt_u32 divisor) {
-    /* NOLINTBEGIN(clang-analyzer-core.DivideZero): the divisor is at least 1 */
+    /* NOLINTBEGIN(clang-analyzer-core.DivideZero): callers refuse a divisor of 0 */
     clt_u32 shift = 0;
     while (((clt_u64)1 << shift) < divisor)
         shift++;

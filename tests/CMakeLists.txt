@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC . ..)
 target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(test_support PUBLIC -ffp-contract=off -Wno-missing-field-initializers)
 target_link_libraries(test_support PUBLIC
-  cltensor deps::cmocka deps::jansson OpenCL::OpenCL Threads::Threads m)
+  cltensor deps::cmocka deps::jansson deps::OpenCL Threads::Threads m)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)
@@ -19,7 +19,7 @@ endforeach()
 set_tests_properties(test_random_elementwise test_random_pools test_reported PROPERTIES COST 100)
 
 add_library(flip_a_bit MODULE flip_a_bit.c)
-target_include_directories(flip_a_bit PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_include_directories(flip_a_bit PRIVATE "${OpenCL_INCLUDE_DIR}")
 target_link_libraries(flip_a_bit PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(first_example ../examples/first.c)

@@ -4,14 +4,13 @@
 enum { MOST_DEVICES = 128 };
 
 static void print_device(const clt_device_info *device) {
-    static const char *const kinds[] = {"", "CPU", "GPU", "accelerator"};
     const double gibibytes = (double)device->memory_bytes / (1 << 30);
     printf("%-9s %s\n", device->id, device->name);
     if (device->kind == CLT_DEVICE_HOST) {
         printf("          %d threads, %.1f GiB\n", device->compute_units, gibibytes);
         return;
     }
-    printf("          %s, %d compute units, %.1f GiB, %s\n", kinds[device->kind],
+    printf("          %s, %d compute units, %.1f GiB, %s\n", clt_device_kind_name(device->kind),
            device->compute_units, gibibytes, device->driver);
     if (!device->float64)
         puts("          no float64: those ops run on the host");

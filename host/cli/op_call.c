@@ -7,14 +7,9 @@
 #include <unistd.h>
 
 static int find_param(const clt_op *op, const char *name, size_t length) {
-    for (int i = 0; i < op->param_count; i++) {
-        const char *const names[] = {op->params[i].name, op->params[i].alias};
-        for (int j = 0; j < 2 && names[j]; j++) {
-            if (strlen(names[j]) == length && strncmp(names[j], name, length) == 0)
-                return i;
-        }
-    }
-    return -1;
+    char terminated[64];
+    snprintf(terminated, sizeof terminated, "%.*s", (int)length, name);
+    return clt_op_param_index(op, terminated);
 }
 
 /* Gives each parameter its word, without any NAME=. */

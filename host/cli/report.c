@@ -60,12 +60,11 @@ json_t *tensor_json(const clt_tensor *tensor) {
 }
 
 json_t *device_json(const clt_device_info *device) {
-    static const char *const kinds[] = {"host", "cpu", "gpu", "other"};
     const bool is_host = device->kind == CLT_DEVICE_HOST;
     json_t *object =
         json_pack("{s:s, s:o, s:o, s:s, s:s?}", "id", device->id, "name", text_json(device->name),
-                  "driver", text_json(device->driver), "kind", kinds[device->kind], "profile",
-                  is_host ? NULL : clt_profile_name(device->profile));
+                  "driver", text_json(device->driver), "kind", clt_device_kind_name(device->kind),
+                  "profile", is_host ? NULL : clt_profile_name(device->profile));
     ADD_INTEGER(object, device, compute_units);
     ADD_INTEGER(object, device, memory_bytes);
     ADD_INTEGER(object, device, max_buffer_bytes);

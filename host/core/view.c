@@ -103,13 +103,25 @@ void clt_view_pack(clt_view *view, const int *order) {
     view->offset = 0;
 }
 
+/* Unlike clt_broadcast_stride, it keeps the stride of a dim that is 1 in the result too. */
+static int64_t ordering_stride(const clt_view *operand, int dim, const clt_view *result) {
+    const int own = dim - (result->rank - operand->rank);
+    return own < 0 || (operand->sizes[own] == 1 && result->sizes[dim] != 1) ? 0
+                                                                            : operand->strides[own];
+}
+
 /* Positive if dim a lies outside dim b in memory, negative if inside, 0 if no operand tells. */
-static int compare_dims(int a, int b, int rank, const clt_view *const *operands, int count) {
+static int compare_dims(int a, int b, const clt_view *result, const clt_view *const *operands,
+                        int count) {
     for (int i = 0; i < count; i++) {
-        const int64_t stride_a = clt_broadcast_stride(operands[i], a, rank);
-        const int64_t stride_b = clt_broadcast_stride(operands[i], b, rank);
-        if (stride_a != 0 && stride_b != 0 && stride_a != stride_b)
+        const int64_t stride_a = ordering_stride(operands[i], a, result);
+        const int64_t stride_b = ordering_stride(operands[i], b, result);
+        if (stride_a == 0 || stride_b == 0)
+            continue;
+        if (stride_a != stride_b)
             return stride_a > stride_b ? 1 : -1;
+        if (result->sizes[a] > result->sizes[b])
+            return 1;
     }
     return 0;
 }
@@ -125,7 +137,7 @@ void clt_memory_order(int *order, const clt_view *result, const clt_view *const 
         int moving = i;
         for (int j = i - 1; j >= 0; j--) {
             const int relation =
-                compare_dims(order[j], order[moving], rank, operands, operand_count);
+                compare_dims(order[j], order[moving], result, operands, operand_count);
             if (relation < 0)
                 break;
             if (relation > 0) {

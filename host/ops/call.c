@@ -3,6 +3,7 @@
 #include "ops/op_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *clt_arg_kinds_text(unsigned kinds) {
     switch (kinds) {
@@ -27,6 +28,15 @@ const char *clt_arg_kinds_text(unsigned kinds) {
     default:
         return "of another kind";
     }
+}
+
+int clt_op_param_index(const clt_op *op, const char *name) {
+    for (int i = 0; op && name && i < op->param_count; i++) {
+        const clt_param *param = &op->params[i];
+        if (strcmp(name, param->name) == 0 || (param->alias && strcmp(name, param->alias) == 0))
+            return i;
+    }
+    return -1;
 }
 
 static clt_status check_arg(const clt_param *param, const clt_arg *arg) {

@@ -148,8 +148,10 @@ static bool may_check_while_dividing(const elementwise_call *call) {
 }
 
 static clt_status run(const elementwise_call *call) {
+    if (clt_view_count(call->views[0]) == 0)
+        return CLT_OK; /* nothing is divided, so even a zero divisor is no error */
     bool check_divisor = false;
-    if (divides_integers(call) && clt_view_count(call->views[0]) > 0) {
+    if (divides_integers(call)) {
         check_divisor = may_check_while_dividing(call);
         if (!check_divisor)
             CLT_TRY(find_zero_divisor(call));

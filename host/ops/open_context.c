@@ -33,6 +33,11 @@ static clt_status choose_threads(int *threads, int option) {
     return CLT_OK;
 }
 
+const char *clt_device_kind_name(clt_device_kind kind) {
+    static const char *const names[] = {"host", "cpu", "gpu", "other"};
+    return (unsigned)kind <= CLT_DEVICE_OTHER ? names[kind] : NULL;
+}
+
 const char *clt_profile_name(clt_profile profile) {
     static const char *const names[] = {"default", "cpu", "gpu", "mobile"};
     return (unsigned)profile <= CLT_PROFILE_MOBILE ? names[profile] : NULL;

@@ -12,6 +12,9 @@ typedef struct clt_context clt_context;
 
 typedef enum { CLT_DEVICE_HOST, CLT_DEVICE_CPU, CLT_DEVICE_GPU, CLT_DEVICE_OTHER } clt_device_kind;
 
+/* "host", "cpu", "gpu" or "other". NULL if kind is not a kind. */
+CLT_API const char *clt_device_kind_name(clt_device_kind kind);
+
 /* The shape of the OpenCL kernels. Results are the same under every profile. */
 typedef enum {
     CLT_PROFILE_DEFAULT, /* $CLT_PROFILE, else the one that suits the device */

@@ -65,6 +65,9 @@ CLT_API size_t clt_op_count(void);
 CLT_API const clt_op *clt_op_at(size_t index);
 CLT_API const clt_op *clt_op_find(const char *name);
 
+/* The position of the parameter with this name or alias, or -1. */
+CLT_API int clt_op_param_index(const clt_op *op, const char *name);
+
 /* Runs an op of the table. args has one entry per parameter; CLT_ARG_ABSENT takes the default.
  * outs is NULL, or CLT_MAX_OUTS entries, each a tensor to write into or NULL. On success results
  * has one item per result, which is NULL where an out received it. */

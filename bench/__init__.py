@@ -1,0 +1,1 @@
+"""Times cltensor beside its peers. docs/performance.md has the method."""

@@ -1,0 +1,93 @@
+"""python -m bench: times cltensor beside its peers, prints tables and draws a chart."""
+
+import argparse
+import os
+import sys
+from functools import partial
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+# By default LLVM's and Intel's OpenMP spin for 200 ms, longer than the pause between contenders.
+os.environ.setdefault("KMP_BLOCKTIME", "20")
+
+import cltensor as clt
+import torch
+
+from . import contenders as run
+from .measure import measure
+from .report import Match, draw_chart, table
+from .rows import rows
+
+PACKAGES = {
+    "PyTorch": "torch",
+    "NumPy": "numpy",
+    "ONNX Runtime": "onnxruntime",
+    "PyOpenCL": "pyopencl",
+    "tinygrad": "tinygrad",
+}
+
+
+def installed(*peers: str) -> list[str]:
+    for peer in peers:
+        if not find_spec(PACKAGES[peer]):
+            print(f"{peer} is not installed, and is left out", file=sys.stderr)
+    return [peer for peer in peers if find_spec(PACKAGES[peer])]
+
+
+def line_up(names: list[str]) -> tuple[list[Match], dict[str, run.Contender]]:
+    devices = {device["id"]: device for device in clt.devices()}
+    threads = devices["host"]["compute_units"]
+    torch.set_num_threads(threads)
+    known: dict[str, run.Contender] = {
+        "PyTorch": partial(run.pytorch_on, "cpu"),
+        "PyTorch CUDA": partial(run.pytorch_on, "cuda"),
+        "NumPy": run.numpy,
+        "ONNX Runtime": partial(run.onnx_runtime, threads),
+        "tinygrad": run.tinygrad,
+    }
+    cpu_peers = installed("PyTorch", "NumPy", "ONNX Runtime")
+    matches = []
+    for device in (devices[clt.empty(0, device=name).device] for name in names):
+        id, name = device["id"], device["name"]
+        known[id] = partial(run.cltensor_on, id)
+        if device["kind"] == "gpu" and torch.cuda.is_available():
+            matches.append(Match(f"{name} against PyTorch CUDA", id, ["PyTorch CUDA"]))
+            continue
+        title = f"The host, {threads} threads," if id == "host" else f"OpenCL on {name}"
+        matches.append(Match(f"{title} against CPU libraries", id, cpu_peers))
+        peers = [] if id == "host" else installed("PyOpenCL", *["tinygrad"] * (len(devices) == 2))
+        if "PyOpenCL" in peers:
+            known["PyOpenCL"] = run.pyopencl_on(name)
+        if peers:
+            matches.append(Match(f"{title} against OpenCL libraries", id, peers))
+    return matches, {name: known[name] for m in matches for name in [m.device, *m.peers]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="ci/bench", description=__doc__)
+    parser.add_argument("words", nargs="*", help="run the rows whose names hold all of these")
+    parser.add_argument("--device", action="append", help="repeatable; default: host and opencl")
+    parser.add_argument("--seed", type=int, default=0, help="any but 0 redraws the sizes")
+    parser.add_argument("--chart", type=Path, default=Path("build/performance.png"))
+    options = parser.parse_args()
+
+    matches, contenders = line_up(options.device or ["host", "opencl"])
+    timings = []
+    for row in rows(options.seed):
+        if all(word in row.name for word in options.words):
+            print(row.name, file=sys.stderr)
+            timings.append(measure(row, contenders, [match.device for match in matches]))
+    if not timings:
+        raise SystemExit("no row's name holds all of those words")
+
+    peers = [peer for peer in PACKAGES if any(name.startswith(peer) for name in contenders)]
+    versions = ", ".join(f"{peer} {version(PACKAGES[peer])}" for peer in peers)
+    print(f"Times are in microseconds. Seed {options.seed}; {versions}.\n")
+    print("\n".join(table(match, timings) for match in matches))
+    options.chart.parent.mkdir(parents=True, exist_ok=True)
+    draw_chart(matches, timings, options.chart)
+    print(f"The chart is {options.chart}.", file=sys.stderr)
+
+
+main()

@@ -1,0 +1,26 @@
+# The Python extension. Under scikit-build-core it is installed into a wheel; otherwise the package
+# is laid out in the build's python folder, ready for PYTHONPATH.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS host/python/*.c)
+Python_add_library(_native MODULE WITH_SOABI ${binding_sources})
+target_link_libraries(_native PRIVATE cltensor Threads::Threads)
+
+if(SKBUILD)
+  set_target_properties(cltensor PROPERTIES OUTPUT_NAME cltensor_core INSTALL_RPATH "$ORIGIN")
+  set_target_properties(cltensor_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+  install(TARGETS cltensor DESTINATION cltensor/lib)
+  install(TARGETS cltensor_cli DESTINATION cltensor/bin)
+  install(TARGETS _native DESTINATION cltensor)
+else()
+  set(package "${PROJECT_BINARY_DIR}/python/cltensor")
+  set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")
+  file(MAKE_DIRECTORY "${package}/bin")
+  file(CREATE_LINK "${PROJECT_BINARY_DIR}/cltensor" "${package}/bin/cltensor" SYMBOLIC)
+  file(GLOB package_files CONFIGURE_DEPENDS python/cltensor/*.*)
+  foreach(file IN LISTS package_files)
+    get_filename_component(name "${file}" NAME)
+    file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)
+  endforeach()
+endif()

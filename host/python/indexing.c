@@ -1,0 +1,134 @@
+/* Basic indexing, which makes views, and assignment through them. */
+#include "binding.h"
+
+/* Makes *view the result of a call on it. */
+static bool advance(clt_tensor **view, clt_tensor *const *next, clt_status status) {
+    if (!succeeded(status))
+        return false;
+    clt_release(*view);
+    *view = *next;
+    return true;
+}
+
+static clt_status add_dim(clt_tensor **result, const clt_tensor *view, int position) {
+    int64_t sizes[CLT_MAX_RANK + 1];
+    const int rank = clt_rank(view) + 1;
+    for (int dim = 0; dim < rank; dim++)
+        sizes[dim] = dim == position ? 1 : clt_sizes(view)[dim - (dim > position)];
+    return clt_reshape(result, view, rank, sizes);
+}
+
+static bool apply_index(clt_tensor **view, int *dim, PyObject *index) {
+    clt_tensor *next = NULL;
+    if (index == Py_None)
+        return advance(view, &next, add_dim(&next, *view, (*dim)++));
+    if (PySlice_Check(index)) {
+        Py_ssize_t start = 0;
+        Py_ssize_t stop = 0;
+        Py_ssize_t step = 0;
+        if (PySlice_Unpack(index, &start, &stop, &step) == 0)
+            return advance(view, &next, clt_slice(&next, *view, (*dim)++, start, stop, step));
+        const error_kind kind =
+            PyErr_ExceptionMatches(PyExc_TypeError) ? DTYPE_ERROR : ARGUMENT_ERROR;
+        PyErr_Clear();
+        return fail(kind, "%R must be of integers, with a positive step", index);
+    }
+    int64_t position = 0;
+    /* A tensor with dims would be advanced indexing, even if it has just one element. */
+    const bool has_dims = is_tensor(index) && clt_rank(tensor_of(index)) > 0;
+    const conversion result = has_dims ? NOT_THAT_KIND : to_integer(&position, index);
+    if (result == NOT_THAT_KIND)
+        return fail(RANGE_ERROR, "an index must be an integer, a slice, None or ..., not %s",
+                    Py_TYPE(index)->tp_name);
+    return result == CONVERTED && advance(view, &next, clt_select(&next, *view, *dim, position));
+}
+
+static clt_tensor *view_at(const clt_tensor *tensor, PyObject *key) {
+    const bool several = PyTuple_Check(key);
+    PyObject *const *indices = several ? PySequence_Fast_ITEMS(key) : &key;
+    const Py_ssize_t count = several ? PyTuple_GET_SIZE(key) : 1;
+    Py_ssize_t unnamed_dims = clt_rank(tensor);
+    int ellipses = 0;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        ellipses += indices[i] == Py_Ellipsis;
+        unnamed_dims -= indices[i] != Py_Ellipsis && indices[i] != Py_None;
+    }
+    clt_tensor *view = NULL;
+    bool done =
+        (ellipses <= 1 || fail(RANGE_ERROR, "an index can have only one ...")) &&
+        (unnamed_dims >= 0 ||
+         fail(RANGE_ERROR, "too many indices for a tensor with %d dims", clt_rank(tensor))) &&
+        succeeded(alias_tensor(&view, tensor));
+    int dim = 0;
+    for (Py_ssize_t i = 0; done && i < count; i++) {
+        if (indices[i] == Py_Ellipsis)
+            dim += (int)unnamed_dims;
+        else
+            done = apply_index(&view, &dim, indices[i]);
+    }
+    if (done)
+        return view;
+    clt_release(view);
+    return NULL;
+}
+
+PyObject *get_item(PyObject *self, PyObject *key) {
+    clt_tensor *view = view_at(tensor_of(self), key);
+    return view ? wrap_tensor(view) : NULL;
+}
+
+bool copy_into(clt_tensor *destination, const clt_tensor *source) {
+    clt_status status = CLT_OK;
+    CALL(takes_long(clt_context_of(destination), (double)clt_numel(destination)) ||
+             takes_long(clt_context_of(source), 0),
+         status, clt_copy(destination, source));
+    return succeeded(status);
+}
+
+bool fill_with(clt_tensor *destination, clt_scalar value) {
+    clt_status status = CLT_OK;
+    CALL(takes_long(clt_context_of(destination), (double)clt_numel(destination)), status,
+         clt_fill(destination, value));
+    return succeeded(status);
+}
+
+/* Unlike copy_, assignment lets the value have extra leading dims of size 1. */
+static bool assign_tensor(clt_tensor *view, const clt_tensor *value) {
+    int extra = 0;
+    while (clt_rank(value) - extra > clt_rank(view) && clt_sizes(value)[extra] == 1)
+        extra++;
+    clt_tensor *trimmed = NULL;
+    const bool done = succeeded(clt_reshape(&trimmed, value, clt_rank(value) - extra,
+                                            clt_sizes(value) + extra)) &&
+                      copy_into(view, trimmed);
+    clt_release(trimmed);
+    return done;
+}
+
+static bool assign(clt_tensor *view, PyObject *value) {
+    if (is_tensor(value))
+        return assign_tensor(view, tensor_of(value));
+    clt_scalar scalar;
+    const conversion result = to_scalar(&scalar, value);
+    if (result != NOT_THAT_KIND)
+        return result == CONVERTED && fill_with(view, scalar);
+    PyObject *package = PyImport_ImportModule("cltensor");
+    PyObject *tensor = package ? PyObject_CallMethod(package, "asarray", "ONs", value,
+                                                     dtype_object(clt_dtype_of(view)), "host")
+                               : NULL;
+    const bool done = tensor && is_tensor(tensor) && assign_tensor(view, tensor_of(tensor));
+    Py_XDECREF(tensor);
+    Py_XDECREF(package);
+    return done;
+}
+
+int set_item(PyObject *self, PyObject *key, PyObject *value) {
+    if (!value) {
+        (void)fail(DTYPE_ERROR, "a tensor's elements cannot be deleted");
+        return -1;
+    }
+    clt_tensor *view = view_at(tensor_of(self), key);
+    const bool done = view && assign(view, value);
+    clt_release(view);
+    return done ? 0 : -1;
+}

@@ -1,0 +1,195 @@
+/* The Tensor type. ops.c adds the ops as methods, and cltensor/_methods.py the conveniences. */
+#include "binding.h"
+
+#include <structmember.h>
+
+PyTypeObject *tensor_type;
+
+PyObject *wrap_tensor(clt_tensor *tensor) {
+    tensor_object *self = PyObject_New(tensor_object, tensor_type);
+    if (!self) {
+        clt_release(tensor);
+        return NULL;
+    }
+    self->tensor = tensor;
+    self->weak_references = NULL;
+    return (PyObject *)self;
+}
+
+PyObject *wrap_result(clt_status status, clt_tensor *tensor) {
+    return succeeded(status) ? wrap_tensor(tensor) : NULL;
+}
+
+clt_status alias_tensor(clt_tensor **alias, const clt_tensor *tensor) {
+    return clt_expand(alias, tensor, clt_rank(tensor), clt_sizes(tensor));
+}
+
+static void destroy(PyObject *self) {
+    if (((tensor_object *)self)->weak_references)
+        PyObject_ClearWeakRefs(self);
+    clt_release(tensor_of(self));
+    PyObject_Free(self);
+    Py_DECREF(tensor_type);
+}
+
+static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
+    return tuple_of(clt_rank(tensor_of(self)), clt_sizes(tensor_of(self)));
+}
+
+static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
+    return tuple_of(clt_rank(tensor_of(self)), clt_strides(tensor_of(self)));
+}
+
+static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {
+    return dtype_object(clt_dtype_of(tensor_of(self)));
+}
+
+static PyObject *get_device(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyUnicode_FromString(clt_context_device(clt_context_of(tensor_of(self)))->id);
+}
+
+static PyObject *get_rank(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromLong(clt_rank(tensor_of(self)));
+}
+
+static PyObject *get_bytes(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromSize_t(clt_nbytes(tensor_of(self)));
+}
+
+static PyObject *numel(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyLong_FromLongLong(clt_numel(tensor_of(self)));
+}
+
+static PyObject *storage_offset(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyLong_FromLongLong(clt_storage_offset(tensor_of(self)));
+}
+
+static PyObject *is_contiguous(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyBool_FromLong(clt_is_contiguous(tensor_of(self)));
+}
+
+static bool is_large(const clt_tensor *tensor) {
+    return takes_long(clt_context_of(tensor), (double)clt_numel(tensor));
+}
+
+static PyObject *item(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    clt_scalar value;
+    clt_status status = CLT_OK;
+    CALL(is_large(tensor_of(self)), status, clt_item(&value, tensor_of(self)));
+    return succeeded(status) ? from_scalar(value) : NULL;
+}
+
+static PyObject *to_bytes(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    const clt_tensor *tensor = tensor_of(self);
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)clt_nbytes(tensor));
+    if (!bytes)
+        return NULL;
+    char *data = PyBytes_AS_STRING(bytes);
+    const size_t size = (size_t)PyBytes_GET_SIZE(bytes);
+    clt_status status = CLT_OK;
+    CALL(is_large(tensor), status, clt_download(tensor, data, size));
+    if (!succeeded(status))
+        Py_CLEAR(bytes);
+    return bytes;
+}
+
+static PyObject *to_device(PyObject *self, PyObject *name) {
+    clt_context *context = context_named(name);
+    if (!context || context == clt_context_of(tensor_of(self)))
+        return context ? Py_NewRef(self) : NULL;
+    clt_tensor *moved = NULL;
+    clt_status status = CLT_OK;
+    CALL(true, status, clt_to_context(&moved, tensor_of(self), context));
+    return wrap_result(status, moved);
+}
+
+static PyObject *copy_in_place(PyObject *self, PyObject *source) {
+    const bool copied = is_tensor(source) ? copy_into(tensor_of(self), tensor_of(source))
+                                          : fail(DTYPE_ERROR, "copy_: src must be a tensor, not %s",
+                                                 Py_TYPE(source)->tp_name);
+    return copied ? Py_NewRef(self) : NULL;
+}
+
+static PyObject *fill_in_place(PyObject *self, PyObject *value) {
+    clt_scalar scalar;
+    return scalar_converter(value, &scalar) && fill_with(tensor_of(self), scalar) ? Py_NewRef(self)
+                                                                                  : NULL;
+}
+
+static Py_ssize_t length(PyObject *self) {
+    if (clt_rank(tensor_of(self)) > 0)
+        return (Py_ssize_t)clt_sizes(tensor_of(self))[0];
+    (void)fail(DTYPE_ERROR, "a 0-dim tensor has no len()");
+    return -1;
+}
+
+/* X(op, Python's name for its operator) */
+#define OPERATORS(X) X(add, add) X(sub, subtract) X(floor_divide, floor_divide)
+
+#define DEFINE_OPERATOR(name, slot)                                     \
+    static const clt_op *name##_op;                                     \
+    static PyObject *name##_operator(PyObject *left, PyObject *right) { \
+        return call_operator(name##_op, left, right, false);            \
+    }                                                                   \
+    static PyObject *name##_in_place(PyObject *left, PyObject *right) { \
+        return call_operator(name##_op, left, right, true);             \
+    }
+OPERATORS(DEFINE_OPERATOR)
+
+#define OPERATOR_SLOTS(name, slot) \
+    {Py_nb_##slot, name##_operator}, {Py_nb_inplace_##slot, name##_in_place},
+#define FIND_OP(name, slot) name##_op = clt_op_find(#name);
+
+static PyGetSetDef attributes[] = {
+    {"shape", get_shape, NULL, "The size of each dim.", NULL},
+    {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
+    {"device", get_device, NULL, "'host' or 'opencl:N'.", NULL},
+    {"ndim", get_rank, NULL, "The number of dims.", NULL},
+    {"nbytes", get_bytes, NULL, "The size of the elements, in bytes.", NULL},
+    {"_strides", get_strides, NULL, NULL, NULL},
+    {0},
+};
+
+static PyMethodDef methods[] = {
+    {"numel", numel, METH_NOARGS, "numel($self)\n--\n\nThe number of elements."},
+    {"storage_offset", storage_offset, METH_NOARGS,
+     "storage_offset($self)\n--\n\nWhere the first element is in the storage, in elements."},
+    {"is_contiguous", is_contiguous, METH_NOARGS,
+     "is_contiguous($self)\n--\n\nWhether the elements lie in row-major order with no gaps."},
+    {"item", item, METH_NOARGS, "item($self)\n--\n\nThe only element, as a Python number."},
+    {"tobytes", to_bytes, METH_NOARGS, "tobytes($self)\n--\n\nThe elements' bytes, row-major."},
+    {"copy_", copy_in_place, METH_O,
+     "copy_($self, src, /)\n--\n\nCopy src in, from any device, broadcasting and casting it."},
+    {"fill_", fill_in_place, METH_O, "fill_($self, value, /)\n--\n\nSet every element."},
+    {"_to_device", to_device, METH_O, NULL},
+    {"__dlpack__", METHOD(export_dlpack), METH_VARARGS | METH_KEYWORDS,
+     "__dlpack__($self, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
+     "Export a host tensor's own memory, or a host copy of a device tensor."},
+    {"__dlpack_device__", dlpack_device, METH_NOARGS, NULL},
+    {0},
+};
+
+static PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(tensor_object, weak_references), READONLY, NULL},
+    {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "A view of elements on the host or on an OpenCL device. Make one with asarray."},
+    {Py_tp_dealloc, destroy},
+    {Py_tp_getset, attributes},
+    {Py_tp_methods, methods},
+    {Py_tp_members, members},
+    {Py_mp_length, length},
+    {Py_mp_subscript, get_item},
+    {Py_mp_ass_subscript, set_item},
+    OPERATORS(OPERATOR_SLOTS){0},
+};
+
+bool init_tensor(PyObject *module) {
+    static PyType_Spec spec = {"cltensor.Tensor", sizeof(tensor_object), 0,
+                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    OPERATORS(FIND_OP)
+    tensor_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return tensor_type && PyModule_AddObjectRef(module, "Tensor", (PyObject *)tensor_type) == 0;
+}

@@ -1,0 +1,130 @@
+/* Numbers and lists of integers, to and from Python. */
+#include "binding.h"
+
+static conversion from_long(clt_scalar *scalar, PyObject *number) {
+    int overflow = 0;
+    *scalar = clt_int(PyLong_AsLongLongAndOverflow(number, &overflow));
+    if (overflow > 0)
+        *scalar = clt_uint(PyLong_AsUnsignedLongLong(number));
+    if (overflow == 0 || (overflow > 0 && !PyErr_Occurred()))
+        return CONVERTED;
+    PyErr_Clear();
+    (void)fail(ARGUMENT_ERROR, "an integer does not fit 64 bits");
+    return FAILED;
+}
+
+static conversion from_builtin(clt_scalar *scalar, PyObject *object) {
+    if (PyFloat_Check(object))
+        *scalar = clt_float(PyFloat_AS_DOUBLE(object));
+    else if (PyBool_Check(object))
+        *scalar = clt_bool(object == Py_True);
+    else
+        return PyLong_Check(object) ? from_long(scalar, object) : NOT_THAT_KIND;
+    return CONVERTED;
+}
+
+static bool is_numpy_scalar(PyObject *object) {
+    for (PyTypeObject *type = Py_TYPE(object); type; type = type->tp_base) {
+        if (strcmp(type->tp_name, "numpy.generic") == 0)
+            return true;
+    }
+    return false;
+}
+
+conversion to_scalar(clt_scalar *scalar, PyObject *object) {
+    conversion result = from_builtin(scalar, object);
+    if (result != NOT_THAT_KIND || !is_numpy_scalar(object))
+        return result;
+    PyObject *plain = PyObject_CallMethod(object, "item", NULL);
+    result = plain ? from_builtin(scalar, plain) : FAILED;
+    Py_XDECREF(plain);
+    return result;
+}
+
+conversion to_integer(int64_t *integer, PyObject *object) {
+    if (PyBool_Check(object) || !PyIndex_Check(object))
+        return NOT_THAT_KIND;
+    PyObject *number = PyNumber_Index(object);
+    if (!number && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear(); /* arrays and tensors have __index__ whatever they hold */
+        return NOT_THAT_KIND;
+    }
+    clt_scalar scalar = clt_none();
+    const conversion result = number ? from_long(&scalar, number) : FAILED;
+    Py_XDECREF(number);
+    *integer = scalar.i;
+    if (scalar.kind != CLT_SCALAR_UINT || result == FAILED)
+        return result;
+    (void)fail(ARGUMENT_ERROR, "an integer does not fit 64 bits");
+    return FAILED;
+}
+
+conversion items_to_integers(integer_list *list, PyObject *const *items, Py_ssize_t count) {
+    list->count = (size_t)count;
+    list->values = count <= CLT_MAX_RANK ? list->few : PyMem_New(int64_t, list->count);
+    if (!list->values) {
+        PyErr_NoMemory();
+        return FAILED;
+    }
+    conversion result = CONVERTED;
+    for (Py_ssize_t i = 0; i < count && result == CONVERTED; i++)
+        result = to_integer(&list->values[i], items[i]);
+    if (result != CONVERTED)
+        free_integers(list);
+    return result;
+}
+
+conversion to_integers(integer_list *list, PyObject *object) {
+    if (!PyTuple_Check(object) && !PyList_Check(object))
+        return NOT_THAT_KIND;
+    PyObject *tuple = PySequence_Tuple(object); /* an item's __index__ could change a list */
+    if (!tuple)
+        return FAILED;
+    const conversion result =
+        items_to_integers(list, PySequence_Fast_ITEMS(tuple), PyTuple_GET_SIZE(tuple));
+    Py_DECREF(tuple);
+    return result;
+}
+
+void free_integers(integer_list *list) {
+    if (list->values != list->few)
+        PyMem_Free(list->values);
+    list->values = list->few;
+}
+
+int scalar_converter(PyObject *object, void *scalar) {
+    const conversion result = to_scalar(scalar, object);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "expected a number, not %s", Py_TYPE(object)->tp_name);
+    return result == CONVERTED;
+}
+
+int dtype_converter(PyObject *object, void *dtype) {
+    return object == Py_None || is_dtype(object, dtype) ||
+           fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+}
+
+PyObject *from_scalar(clt_scalar scalar) {
+    switch (scalar.kind) {
+    case CLT_SCALAR_FLOAT:
+        return PyFloat_FromDouble(scalar.f);
+    case CLT_SCALAR_BOOL:
+        return PyBool_FromLong(scalar.i != 0);
+    case CLT_SCALAR_UINT:
+        return PyLong_FromUnsignedLongLong(scalar.u);
+    default:
+        return PyLong_FromLongLong(scalar.i);
+    }
+}
+
+PyObject *tuple_of(int count, const int64_t *values) {
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple && i < count; i++) {
+        PyObject *number = PyLong_FromLongLong(values[i]);
+        if (number)
+            PyTuple_SET_ITEM(tuple, i, number);
+        else
+            Py_CLEAR(tuple);
+    }
+    return tuple;
+}

@@ -1,0 +1,11 @@
+"""Tensor ops on OpenCL devices and on the host, with PyTorch's results."""
+
+import atexit as _atexit
+
+from . import _methods, _native  # noqa: F401
+from ._create import *  # noqa: F403
+from ._errors import *  # noqa: F403
+from ._native import *  # noqa: F403
+
+__version__: str = _native._version
+_atexit.register(_native.synchronize)
