@@ -1,6 +1,7 @@
 """Each library's way to run a row: data in place, the result preallocated where it can be, and a
 wait for the device inside the call."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -114,11 +115,7 @@ def pyopencl_on(device_name: str) -> Contender:
         pyopencl.Context([d for d in devices if d.name == device_name][:1])
     )
     pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
-    ops = {
-        "sub": lambda a, b: a - b,
-        "floor_divide": lambda a, b: a // b,
-        "minimum": pyopencl.array.minimum,
-    }
+    ops = {"sub": operator.sub, "minimum": pyopencl.array.minimum}
 
     def prepare(row: Row) -> Prepared | None:
         first = row.arrays[0]
