@@ -10,6 +10,8 @@ from pathlib import Path
 
 # By default LLVM's and Intel's OpenMP spin for 200 ms, longer than the pause between contenders.
 os.environ.setdefault("KMP_BLOCKTIME", "20")
+# As the cltensor command does, and for the OpenCL peers too: see docs/performance.md.
+os.environ.setdefault("POCL_AFFINITY", "1")
 
 import cltensor as clt
 import torch

@@ -35,7 +35,7 @@ class Draws:
 
     def array(self, dtype: str, shape: list[int]) -> Array:
         if "float" in dtype:
-            return (self.random.random(shape, np.float32) * 16 - 8).astype(dtype)
+            return self.random.uniform(-8, 8, shape).astype(dtype)
         values = self.random.integers(-(2**31), 2**31, shape, np.int32)
         values >>= self.random.integers(0, 31, shape, np.int8)
         return np.where(values == 0, 1, values)

@@ -37,7 +37,8 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
         INPUTS(TILE_READ)
         OUTPUTS(TILE_BEGIN)
         uint unsure = 0;
-        CLT_VECTORIZE
+        /* Two vectors at a time, to overlap their latencies. */
+#pragma clang loop vectorize(assume_safety) interleave_count(2)
         for (long i = 0; i < count; i++) {
             OUTPUTS(TILE_DECLARE)
             fault |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, &unsure);

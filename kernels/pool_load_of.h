@@ -66,11 +66,11 @@ CLT_INLINE void CLT_FN(load_reduced_plane)(CLT_GLOBAL CLT_T *box, const clt_pool
 }
 
 CLT_INLINE bool CLT_FN(has_minus_zero)(CLT_GLOBAL const CLT_T *box, clt_i64 count) {
-    /* Two halves at once, since one running total would be the bottleneck. */
+    /* Compilers vectorise a sum, where a flag would stay scalar. Two halves make it fewer turns. */
     const clt_i64 lower = (count + 1) / 2;
     int found = 0;
     for (clt_i64 i = 0; i < lower; i++)
-        found |= -CLT_FN(is_minus_zero)(box[i]) | -CLT_FN(is_minus_zero)(box[count - lower + i]);
+        found -= CLT_FN(is_minus_zero)(box[i]) + CLT_FN(is_minus_zero)(box[count - lower + i]);
     return found != 0;
 }
 

@@ -4,8 +4,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name;
@@ -112,10 +114,20 @@ static int dispatch(command_line line) {
     return EXIT_ERROR;
 }
 
+/* Linux often wakes two of PoCL's threads on one core, which doubles the time of a short kernel.
+ * PoCL pins thread N to CPU N, so this is safe only if the process may use them all. */
+static void pin_pocl_threads(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF))
+        setenv("POCL_AFFINITY", "1", 0);
+}
+
 int main(int argc, char **argv) {
     const char **words = calloc(2 * (size_t)argc, sizeof *words);
     if (!words)
         return EXIT_ERROR;
+    pin_pocl_threads();
     command_line line = {.words = words, .outputs = words + argc};
     bool version = false;
     int status = EXIT_ERROR;
