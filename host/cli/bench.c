@@ -224,8 +224,7 @@ int bench_command(const command_line *line) {
     clt_context *context = NULL;
     clt_context *reference = NULL;
     const bool done =
-        succeeded(clt_context_create(
-            &context, &(clt_context_options){.device = line->device, .isa = getenv("ISA")})) &&
+        succeeded(clt_context_create(&context, &(clt_context_options){.device = line->device})) &&
         succeeded(clt_context_create(&reference, &reference_options)) &&
         bench_all(line, context, reference);
     clt_context_release(reference);

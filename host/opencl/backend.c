@@ -75,7 +75,7 @@ static const clt_backend opencl_backend = {
 
 static size_t gpu_group_size(cl_device_id id) {
     const uint64_t limit = clt_cl_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    size_t size = getenv("GS") ? atoi(getenv("GS")) : GPU_GROUP_SIZE;
+    size_t size = GPU_GROUP_SIZE;
     while (size > 1 && size > limit)
         size /= 2;
     return size;

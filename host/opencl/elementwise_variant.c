@@ -1,7 +1,6 @@
 /* Chooses the kernel for a program and a plan. */
 #include "opencl/device.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -63,8 +62,7 @@ static void choose_packets(clt_variant *variant, const clt_plan *plan) {
     while (access_for(plan, &plan->operands[0], lanes) == CLT_ACCESS_SCATTERED)
         lanes /= 2;
     variant->lanes = lanes;
-    variant->packets = clt_smaller(
-        (getenv("BW") ? atoi(getenv("BW")) : BYTES_PER_WORK_ITEM) / (lanes * widest), MOST_PACKETS);
+    variant->packets = clt_smaller(BYTES_PER_WORK_ITEM / (lanes * widest), MOST_PACKETS);
     variant->wide_index = !fits_31_bits(plan);
     for (int i = 0; i < plan->operand_count; i++)
         variant->access[i] = access_for(plan, &plan->operands[i], lanes);
@@ -83,7 +81,7 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
         variant->rank = CLT_MAX_RANK;
     } else if (suits_squares(dialect, plan)) {
         begin_variant(variant, CLT_FILE_ELEMENTWISE_SQUARES, program, plan);
-        variant->side = getenv("SS") ? atoi(getenv("SS")) : SQUARE_SIDE;
+        variant->side = SQUARE_SIDE;
         for (int i = 1; i < CLT_MAX_OPERANDS; i++) {
             if (i < plan->operand_count && clt_operand_is_transposed(&plan->operands[i]))
                 variant->access[i] = CLT_ACCESS_TRANSPOSED;

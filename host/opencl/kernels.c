@@ -51,11 +51,6 @@ clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_
     char *source = clt_program_source(&context->opencl->dialect, variants, count);
     if (!source)
         return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory for a kernel's source");
-    if (getenv("DUMP")) {
-        FILE *f = fopen(getenv("DUMP"), "w");
-        fputs(source, f);
-        fclose(f);
-    }
     cl_program program = NULL;
     clt_status status = clt_cl_compile(&program, context, source);
     free(source);

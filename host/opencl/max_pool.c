@@ -1,8 +1,6 @@
 /* Chooses and launches max-pool kernels. */
 #include "opencl/device.h"
 
-#include <stdlib.h>
-
 enum {
     PACKET_BYTES = 16,
     /* These bound the strips kernel's code and registers. */
@@ -56,8 +54,6 @@ static bool choose_strips(clt_variant *variant, const clt_pool_plan *plan) {
     int lanes = choose_lanes(plan);
     /* The more rows that neighbouring windows share, the more a long strip saves. */
     int strip = height->output_size < 4 ? 1 : height->taps >= 4 * height->stride ? 8 : 4;
-    if (getenv("STRIP") && strip > 1)
-        strip = atoi(getenv("STRIP"));
     while (strip > 1 && !suits_strips(pool, strip, lanes))
         strip /= 2;
     while (lanes > 1 && !suits_strips(pool, strip, lanes))
