@@ -18,6 +18,7 @@ include(CheckIPOSupported)
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 if(SKBUILD)
   include(cmake/bundle.cmake)
 endif()
@@ -39,6 +40,7 @@ endfunction()
 find_dependency_files(OpenCL CL/cl.h OpenCL)
 find_dependency_files(pthreadpool pthreadpool.h pthreadpool)
 find_dependency_files(xxhash xxhash.h)
+find_dependency_files(minizip minizip/unzip.h minizip)
 find_dependency_files(jansson jansson.h jansson)
 
 # What all of the library's own sources are compiled with. Contraction and fast-math would change
@@ -56,7 +58,8 @@ add_custom_command(OUTPUT kernel_texts.c
   DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-  host/core/*.c host/plan/*.c host/cpu/*.c host/opencl/*.c host/ops/*.c host/io/*.c host/compare/*.c)
+  host/core/*.c host/plan/*.c host/cpu/*.c host/opencl/*.c host/ops/*.c host/io/*.c host/compare/*.c
+  host/check/*.c)
 file(GLOB tuned_sources CONFIGURE_DEPENDS host/cpu/tuned_*.c)
 list(REMOVE_ITEM library_sources ${tuned_sources})
 
@@ -65,7 +68,8 @@ add_library(cltensor::cltensor ALIAS cltensor)
 target_include_directories(cltensor PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(cltensor PRIVATE
-  "$<BUILD_INTERFACE:cltensor_internal>" deps::OpenCL deps::pthreadpool deps::xxhash Threads::Threads m)
+  "$<BUILD_INTERFACE:cltensor_internal>" deps::OpenCL deps::pthreadpool deps::xxhash
+  deps::jansson deps::minizip ZLIB::ZLIB Threads::Threads m)
 target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
 # A small op is mostly calls between files.
 check_ipo_supported(RESULT has_lto)

@@ -15,12 +15,20 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+# Check mode must change no result and no refusal.
+foreach(name test_floor_divide test_max_pool test_sub test_tensors test_views)
+  add_test(NAME ${name}_checked COMMAND ${name})
+  set_tests_properties(${name}_checked PROPERTIES ENVIRONMENT CLT_CHECK=1)
+endforeach()
 # These compile the most kernels, so they start first.
 set_tests_properties(test_random_elementwise test_random_pools test_reported PROPERTIES COST 100)
 
-add_library(flip_a_bit MODULE flip_a_bit.c)
-target_include_directories(flip_a_bit PRIVATE "${OpenCL_INCLUDE_DIR}")
-target_link_libraries(flip_a_bit PRIVATE ${CMAKE_DL_LIBS})
+add_library(plant_fault MODULE plant_fault.c)
+target_include_directories(plant_fault PRIVATE "${OpenCL_INCLUDE_DIR}")
+target_link_libraries(plant_fault PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(unchanged_program unchanged_program.c)
+target_link_libraries(unchanged_program PRIVATE cltensor)
 
 add_executable(first_example ../examples/first.c)
 target_link_libraries(first_example PRIVATE cltensor::cltensor)

@@ -5,7 +5,7 @@ static clt_comparison compare(const clt_tensor *actual, const clt_tensor *expect
     clt_tensor **on_the_host = slot();
     clt_comparison found;
     OK(clt_to_context(on_the_host, expected, reference));
-    OK(clt_compare(&found, actual, *on_the_host));
+    OK(clt_compare(&found, actual, *on_the_host, NULL));
     return found;
 }
 
@@ -55,12 +55,10 @@ TEST(coordinates_follow_the_view_past_the_first_block) {
                 found.first.coordinates[1] == 3);
 }
 
-TEST(other_shapes_and_dtypes_are_refused) {
-    clt_comparison found;
-    REFUSED(clt_compare(&found, FLOATS(SHAPE(2), 0), FLOATS(SHAPE(1, 2), 0)), CLT_BAD_SHAPE,
-            "[2] and [1,2]");
-    REFUSED(clt_compare(&found, FLOATS(SHAPE(2), 0), TENSOR(CLT_INT32, SHAPE(2), 0)), CLT_BAD_DTYPE,
-            "float32 and int32");
+TEST(other_dtypes_are_compared_by_value_and_other_shapes_differ) {
+    assert_true(compare(FLOATS(SHAPE(2), -0.0, 7), TENSOR(CLT_INT32, SHAPE(2), 0, 7)).agree);
+    const clt_comparison found = compare(FLOATS(SHAPE(3), 0), FLOATS(SHAPE(1, 2), 0));
+    assert_true(!found.agree && !found.same_shape);
 }
 
 int main(void) {
@@ -70,7 +68,7 @@ int main(void) {
         ENTRY(zeros_of_different_signs_and_a_lone_nan_differ),
         ENTRY(integers_are_compared_exactly),
         ENTRY(coordinates_follow_the_view_past_the_first_block),
-        ENTRY(other_shapes_and_dtypes_are_refused),
+        ENTRY(other_dtypes_are_compared_by_value_and_other_shapes_differ),
     };
     return RUN_TESTS(EVERYWHERE, comparison) > 0;
 }

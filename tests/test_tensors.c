@@ -132,8 +132,8 @@ TEST(null_is_refused_by_name) {
     REFUSED(clt_hsplit(list(), NULL, 1), CLT_BAD_ARGUMENT, "input is NULL");
     REFUSED(clt_reshape(slot(), tensor, 1, NULL), CLT_BAD_ARGUMENT, "sizes is NULL");
     REFUSED(clt_call(list(), NULL, NULL, NULL), CLT_BAD_ARGUMENT, "op is NULL");
-    REFUSED(clt_load_npy(slot(), context, NULL), CLT_BAD_ARGUMENT, "path is NULL");
-    REFUSED(clt_save_npy(tensor, NULL), CLT_BAD_ARGUMENT, "path is NULL");
+    REFUSED(clt_load(slot(), context, NULL), CLT_BAD_ARGUMENT, "path is NULL");
+    REFUSED(clt_save(tensor, NULL), CLT_BAD_ARGUMENT, "path is NULL");
 }
 
 TEST(tensors_of_another_context_are_refused) {

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { MOST_WORDS = 6, ROUNDS = 5, MOST_SAMPLES = 101 };
 static const double seconds_per_round = 0.03;
@@ -60,12 +59,6 @@ typedef struct {
     size_t bytes; /* read and written by one call; 0 for a split */
 } timed_call;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -77,7 +70,7 @@ static double median(double *values, int count) {
 
 /* Seconds per call, each with its own wait for the device. */
 static bool time_calls(double *seconds, const timed_call *timed, int repeats) {
-    const double start = now();
+    const double start = seconds_now();
     for (int i = 0; i < repeats; i++) {
         clt_tensor_list results = {0};
         if (!succeeded(clt_call(&results, timed->call.op, timed->call.args, timed->outs)))
@@ -86,7 +79,7 @@ static bool time_calls(double *seconds, const timed_call *timed, int repeats) {
         if (timed->bytes && !succeeded(clt_synchronize(timed->context)))
             return false;
     }
-    *seconds = (now() - start) / repeats;
+    *seconds = (seconds_now() - start) / repeats;
     return true;
 }
 
@@ -132,8 +125,8 @@ static bool prepare(timed_call *timed, const op_call *reference, const char *nam
                  succeeded(clt_call(&expected, op, reference->args, NULL));
     for (size_t i = 0; right && i < results.count; i++) {
         clt_comparison found;
-        right = succeeded(clt_compare(&found, results.items[i], expected.items[i])) &&
-                (found.differing == 0 || fail("%s: the result differs from the reference", name));
+        right = succeeded(clt_compare(&found, results.items[i], expected.items[i], NULL)) &&
+                (found.agree || fail("%s: the result differs from the reference", name));
     }
     if (right && op->family != CLT_FAMILY_SPLIT) {
         timed->outs[0] = results.items[0];

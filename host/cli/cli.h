@@ -13,6 +13,10 @@ typedef struct {
     uint64_t seed;
     bool json;
     bool help;
+    bool full;
+    const char *html;
+    const char *junit;
+    clt_compare_options tolerance;
     int word_count; /* what is not an option, after the command's name */
     const char **words;
     int output_count;
@@ -23,6 +27,9 @@ typedef struct {
 int devices_command(const command_line *line);
 int run_command(const command_line *line);
 int compare_command(const command_line *line);
+int diff_command(const command_line *line);
+int selftest_command(const command_line *line);
+int replay_command(const command_line *line);
 int bench_command(const command_line *line);
 
 /* help.c. command may be NULL. */
@@ -33,9 +40,19 @@ void print_op_help(const clt_op *op);
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define fail(...) (print_error(__VA_ARGS__), false)
 
+/* Set once check mode has failed a call, which makes the exit status a difference. */
+extern bool saw_mismatch;
+void print_failure(clt_status status);
+
 static inline bool succeeded(clt_status status) {
-    return status == CLT_OK || fail("%s", clt_last_error());
+    if (status != CLT_OK)
+        print_failure(status);
+    return status == CLT_OK;
 }
+
+double seconds_now(void);
+/* A line for each thing that the device lacks. Returns whether there is any. */
+bool print_lacks(const char *lead, const clt_device_info *device);
 
 typedef struct {
     char text[CLT_MAX_RANK * 21 + 200];
@@ -50,10 +67,24 @@ json_t *device_json(const clt_device_info *device);
 json_t *stats_json(clt_context *context);
 /* JSON has no infinity or NaN, so those become strings. */
 json_t *number_json(double number);
-/* Bytes that are not UTF-8 become question marks. */
-json_t *text_json(const char *text);
 /* Prints the report and frees it. */
 bool print_json(json_t *report);
+
+#define ADD_INTEGER(object, record, field) \
+    json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
+
+/* comparison.c */
+json_t *comparison_json(const clt_comparison *found, const char *actual_name,
+                        const char *expected_name);
+
+/* text.c. Control characters and bytes that are not UTF-8 are shown as \xNN. */
+void put_name(FILE *out, const char *name);
+void put_lines(FILE *out, const char *lines);
+void put_markup(FILE *out, const char *text); /* for HTML and XML */
+json_t *text_json(const char *text);
+/* Replaces the file in one step with what `write` writes. */
+bool write_report(const char *path, void (*write)(FILE *out, const void *subject),
+                  const void *subject);
 
 /* op_call.c */
 typedef struct {
@@ -75,7 +106,10 @@ bool read_scalar(clt_scalar *scalar, const char *text);
 /* "3,3", "[3, 3]", "(3,)" or "[]". The caller frees *numbers. */
 bool read_list(int64_t **numbers, size_t *count, const char *text, char separator);
 
-/* random.c. spec is "DTYPE:SHAPE", such as "float32:8x64". */
+/* random.c */
+uint64_t next_random(uint64_t *state);
+int64_t random_integer(uint64_t *state, size_t size);
+/* spec is "DTYPE:SHAPE", such as "float32:8x64". */
 bool make_random(clt_tensor **tensor, clt_context *context, const char *spec, uint64_t seed);
 
 #endif

@@ -12,12 +12,7 @@ static void print_device(const clt_device_info *device) {
     }
     printf("          %s, %d compute units, %.1f GiB, %s\n", clt_device_kind_name(device->kind),
            device->compute_units, gibibytes, device->driver);
-    if (!device->float64)
-        puts("          no float64: those ops run on the host");
-    if (!device->exact_division)
-        puts("          inexact division: kernels refine each quotient");
-    if (!device->denormals)
-        puts("          flushes float32 denormals to zero: such results differ from the host's");
+    print_lacks("          ", device);
 }
 
 int devices_command(const command_line *line) {

@@ -9,6 +9,9 @@ static const char overview[] =
     "  cltensor devices\n"
     "  cltensor run OP ARG... [NAME=VALUE...] -o OUT.npy [-o OUT2.npy ...] [--device D]\n"
     "  cltensor compare OP ARG... [NAME=VALUE...] [--device D]\n"
+    "  cltensor diff A B [--rtol R] [--atol A] [--ulp N] [--html FILE]\n"
+    "  cltensor selftest [WORD...] [--full] [--junit FILE] [--device D]\n"
+    "  cltensor replay DIR [--device D]\n"
     "  cltensor bench [WORD...] [--device D]\n"
     "\n"
     "Examples\n"
@@ -29,7 +32,8 @@ static const char run_help[] =
     "Usage: cltensor run OP ARG... [NAME=VALUE...] -o OUT.npy [-o OUT2.npy ...] [--device D]\n"
     "\n"
     "Runs one op and saves its results. Give one -o per result, or one with {} in it, which\n"
-    "numbers them from 0. No file is replaced until all are written.\n"
+    "numbers them from 0. One .safetensors file takes them all, and bfloat16 too. No file is\n"
+    "replaced until all are written.\n"
     "\n"
     "Examples\n"
     "  cltensor run sub a.npy b.npy alpha=2 -o difference.npy\n"
@@ -47,6 +51,38 @@ static const char compare_help[] =
     "  cltensor compare floor_divide random:float32:1000x1000 random:float32:1000\n"
     "  cltensor compare max_pool2d image.npy kernel_size=3 stride=2 --device gpu --json\n";
 
+static const char diff_help[] =
+    "Usage: cltensor diff A B [--rtol R] [--atol A] [--ulp N] [--html FILE]\n"
+    "\n"
+    "Compares two .npy, .npz or .safetensors files, or two folders of them, matching tensors by\n"
+    "name. It is exact by default. Elements also agree if |A - B| <= atol + rtol * |B|, or if "
+    "they\n"
+    "are at most N ULP apart. --html writes a page with a table, histograms and heat maps.\n"
+    "\n"
+    "Examples\n"
+    "  cltensor diff gpu.safetensors cpu.npz --rtol 1e-5 --atol 1e-8\n"
+    "  cltensor diff dumps/gpu dumps/cpu --ulp 2 --html report.html\n";
+
+static const char selftest_help[] =
+    "Usage: cltensor selftest [WORD...] [--full] [--junit FILE] [--seed N] [--device D]\n"
+    "\n"
+    "Runs every op on an OpenCL device over dtypes, layouts and special values, and checks it\n"
+    "against the host. With words, it runs the ops whose names hold any of them. --full runs many\n"
+    "more trials. A failure is shrunk, and saved under $CLT_CASE_DIR or cltensor-cases.\n"
+    "\n"
+    "Examples\n"
+    "  cltensor selftest\n"
+    "  cltensor selftest pool floor_divide --full --junit selftest.xml\n";
+
+static const char replay_help[] =
+    "Usage: cltensor replay DIR [--device D]\n"
+    "\n"
+    "Runs a case that selftest or CLT_CHECK=1 saved, and checks it against the host. It uses the\n"
+    "case's profile unless CLT_PROFILE is set.\n"
+    "\n"
+    "Example\n"
+    "  cltensor replay cltensor-cases/sub-Xa81kQ --device opencl:1\n";
+
 static const char bench_help[] =
     "Usage: cltensor bench [WORD...] [--device D]\n"
     "\n"
@@ -60,7 +96,7 @@ static const char bench_help[] =
 static const char arguments_help[] =
     "\n"
     "Arguments\n"
-    "  a tensor   FILE.npy, a number (a 0-dim tensor), or random:DTYPE:SHAPE such as\n"
+    "  a tensor   FILE.npy, FILE.npz:NAME, FILE.safetensors:NAME, a number (a 0-dim tensor), or\n"
     "             random:float32:8x64x112x112. Random integers are never 0.\n"
     "  a number   2 is an integer and 2.0 a float; -3, 1e-3, inf, nan, true and false work too\n"
     "  a list     3,3; a list of one is 3, or [3], and an empty one is []\n";
@@ -74,7 +110,7 @@ static const char options_help[] =
     "      --json       print the report as JSON\n"
     "  -h, --help, --version\n"
     "\n"
-    "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE (cpu, gpu or mobile).\n"
+    "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE, CLT_CHECK, CLT_CASE_DIR.\n"
     "Exit status: 0 for success or agreement, 1 for a difference, 2 for an error.\n";
 
 static void print_signature(const clt_op *op) {
@@ -102,11 +138,10 @@ void print_help(const char *command) {
         const char *name;
         const char *text;
         bool takes_op;
-    } pages[] = {{"", overview, false},
-                 {"devices", devices_help, false},
-                 {"run", run_help, true},
-                 {"compare", compare_help, true},
-                 {"bench", bench_help, false}};
+    } pages[] = {{"", overview, false},          {"devices", devices_help, false},
+                 {"run", run_help, true},        {"compare", compare_help, true},
+                 {"diff", diff_help, false},     {"selftest", selftest_help, false},
+                 {"replay", replay_help, false}, {"bench", bench_help, false}};
     size_t page = sizeof pages / sizeof *pages - 1;
     while (page > 0 && (!command || strcmp(command, pages[page].name) != 0))
         page--;

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,35 +14,60 @@ typedef struct {
     const char *name;
     int (*run)(const command_line *line);
     bool takes_op;
-    bool writes_files;
+    const char *options; /* the letters of those it takes, beyond --json and --help */
 } command;
 
 static const command commands[] = {
-    {"devices", devices_command, false, false},
-    {"run", run_command, true, true},
-    {"compare", compare_command, true, false},
-    {"bench", bench_command, false, false},
+    {"devices", devices_command, false, ""},       {"run", run_command, true, "dso"},
+    {"compare", compare_command, true, "ds"},      {"diff", diff_command, false, "rauH"},
+    {"selftest", selftest_command, false, "dsfJ"}, {"replay", replay_command, false, "d"},
+    {"bench", bench_command, false, "ds"},
 };
 
-enum { NOT_AN_OPTION = 1, OPTION_JSON = 256, OPTION_SEED, OPTION_VERSION };
+enum { NOT_AN_OPTION = 1 };
 
+/* Only -d, -o and -h have a short form; the other letters just tell the options apart. */
 static const struct option options[] = {
     {"device", required_argument, NULL, 'd'},
     {"output", required_argument, NULL, 'o'},
-    {"seed", required_argument, NULL, OPTION_SEED},
-    {"json", no_argument, NULL, OPTION_JSON},
+    {"seed", required_argument, NULL, 's'},
+    {"rtol", required_argument, NULL, 'r'},
+    {"atol", required_argument, NULL, 'a'},
+    {"ulp", required_argument, NULL, 'u'},
+    {"html", required_argument, NULL, 'H'},
+    {"junit", required_argument, NULL, 'J'},
+    {"full", no_argument, NULL, 'f'},
+    {"json", no_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, OPTION_VERSION},
+    {"version", no_argument, NULL, 'v'},
     {0},
 };
+
+static bool given[128];
+
+static bool read_tolerance(double *tolerance, const char *name) {
+    clt_scalar number = clt_none();
+    *tolerance = read_scalar(&number, optarg) ? clt_scalar_to_double(number) : -1;
+    return (*tolerance >= 0 && isfinite(*tolerance)) ||
+           fail("--%s must be a number that is not negative, not '%s'", name, optarg);
+}
+
+static bool takes_given_options(const command *chosen) {
+    for (const struct option *each = options; each->name; each++) {
+        if (given[each->val] && !strchr("jh", each->val) && !strchr(chosen->options, each->val))
+            return fail("%s takes no --%s", chosen->name, each->name);
+    }
+    return true;
+}
 
 static bool is_negative_number(const char *word) {
     clt_scalar number;
     return word[0] == '-' && (isdigit((unsigned char)word[1]) || read_scalar(&number, word));
 }
 
-static bool take_option(command_line *line, bool *version, int option, const char *word) {
-    int64_t seed = 0;
+static bool take_option(command_line *line, int option, const char *word) {
+    int64_t number = 0;
+    given[option] = true;
     switch (option) {
     case NOT_AN_OPTION:
         line->words[line->word_count++] = optarg;
@@ -52,25 +78,31 @@ static bool take_option(command_line *line, bool *version, int option, const cha
     case 'o':
         line->outputs[line->output_count++] = optarg;
         return true;
-    case OPTION_SEED:
-        if (!read_integer(&seed, optarg))
-            return fail("--seed must be an integer, not '%s'", optarg);
-        line->seed = (uint64_t)seed;
+    case 'H':
+    case 'J':
+        *(option == 'H' ? &line->html : &line->junit) = optarg;
         return true;
-    case OPTION_JSON:
-        return line->json = true;
-    case 'h':
-        return line->help = true;
-    case OPTION_VERSION:
-        return *version = true;
+    case 's':
+    case 'u':
+        if (!read_integer(&number, optarg) || number < 0)
+            return fail("--%s must be an integer that is not negative, not '%s'",
+                        option == 's' ? "seed" : "ulp", optarg);
+        *(option == 's' ? &line->seed : &line->tolerance.ulp) = (uint64_t)number;
+        return true;
+    case 'r':
+        return read_tolerance(&line->tolerance.rtol, "rtol");
+    case 'a':
+        return read_tolerance(&line->tolerance.atol, "atol");
     case ':':
         return fail("%s needs a value", word);
-    default:
+    case '?':
         return fail("unknown option %s; try cltensor --help", word);
+    default:
+        return true;
     }
 }
 
-static bool read_options(command_line *line, bool *version, int argc, char **argv) {
+static bool read_options(command_line *line, int argc, char **argv) {
     while (optind < argc) {
         const char *word = argv[optind];
         if (is_negative_number(word)) {
@@ -81,11 +113,16 @@ static bool read_options(command_line *line, bool *version, int argc, char **arg
         const int option = getopt_long(argc, argv, "-:d:o:h", options, NULL);
         if (option == -1)
             break;
-        if (!take_option(line, version, option, word))
+        if (!take_option(line, option, word))
             return false;
     }
     while (optind < argc)
         line->words[line->word_count++] = argv[optind++];
+    line->json = given['j'];
+    line->help = given['h'];
+    line->full = given['f'];
+    line->tolerance.use_tolerance = given['r'] || given['a'];
+    line->tolerance.use_ulp = given['u'];
     return true;
 }
 
@@ -105,12 +142,9 @@ static int dispatch(command_line line) {
             op ? print_op_help(op) : print_help(name);
             return EXIT_AGREED;
         }
-        if (line.output_count == 0 || commands[i].writes_files)
-            return commands[i].run(&line);
-        print_error("%s writes no files, so it takes no -o", name);
-        return EXIT_ERROR;
+        return takes_given_options(&commands[i]) ? commands[i].run(&line) : EXIT_ERROR;
     }
-    print_error("unknown command '%s'; use devices, run, compare or bench", name);
+    print_error("unknown command '%s'; try cltensor --help", name);
     return EXIT_ERROR;
 }
 
@@ -129,10 +163,9 @@ int main(int argc, char **argv) {
         return EXIT_ERROR;
     pin_pocl_threads();
     command_line line = {.words = words, .outputs = words + argc};
-    bool version = false;
     int status = EXIT_ERROR;
-    if (read_options(&line, &version, argc, argv))
-        status = version ? printf("cltensor %s\n", clt_version()) < 0 : dispatch(line);
+    if (read_options(&line, argc, argv))
+        status = given['v'] ? printf("cltensor %s\n", clt_version()) < 0 : dispatch(line);
     free(words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_error("cannot write to the standard output: %s", strerror(errno));

@@ -84,7 +84,7 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
     clt_tensor *tensor = NULL;
     const bool made = strncmp(text, "random:", 7) == 0
                           ? make_random(&tensor, context, text + 7, seed * CLT_MAX_PARAMS + number)
-                          : succeeded(clt_load_npy(&tensor, context, text));
+                          : succeeded(clt_load(&tensor, context, text));
     *arg = (clt_arg){CLT_ARG_TENSOR, .tensor = tensor};
     return made;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* SplitMix64. */
-static uint64_t next_random(uint64_t *state) {
+uint64_t next_random(uint64_t *state) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
@@ -13,7 +13,7 @@ static uint64_t next_random(uint64_t *state) {
 }
 
 /* Of every magnitude, so that quotients vary, and never 0, so that any can be a divisor. */
-static int64_t random_integer(uint64_t *state, size_t size) {
+int64_t random_integer(uint64_t *state, size_t size) {
     const int width = 8 * (int)size;
     const uint64_t bits_kept = next_random(state) % width;
     const int64_t number = (int64_t)next_random(state) >> (63 - bits_kept);

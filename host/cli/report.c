@@ -4,21 +4,43 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
+#include <time.h>
 
-#define ADD_INTEGER(object, record, field) \
-    json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
 #define ADD_FLAG(object, record, field) \
     json_object_set_new(object, #field, json_boolean((record)->field))
 
+bool saw_mismatch;
+
 void print_error(const char *format, ...) {
+    char message[8192];
     va_list arguments;
     va_start(arguments, format);
-    fputs("cltensor: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    fputs("cltensor: ", stderr);
+    (saw_mismatch ? put_lines : put_name)(stderr, message);
+    fputc('\n', stderr);
+}
+
+void print_failure(clt_status status) {
+    saw_mismatch |= status == CLT_MISMATCH;
+    print_error("%s", clt_last_error());
+}
+
+double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+bool print_lacks(const char *lead, const clt_device_info *device) {
+    if (!device->float64)
+        printf("%sno float64: those ops run on the host\n", lead);
+    if (!device->exact_division)
+        printf("%sno exact division: kernels refine each quotient\n", lead);
+    if (!device->denormals)
+        printf("%sno float32 denormals: it flushes them to zero, and the host does not\n", lead);
+    return !device->float64 || !device->exact_division || !device->denormals;
 }
 
 short_text list_text(int count, const int64_t *numbers) {
@@ -91,18 +113,6 @@ json_t *number_json(double number) {
     if (isfinite(number))
         return json_real(number);
     return json_string(isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
-}
-
-json_t *text_json(const char *text) {
-    json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
-    if (!ascii)
-        return string;
-    for (char *byte = ascii; *byte; byte++)
-        *byte = (char)(*byte & 0x80 ? '?' : *byte);
-    string = json_string(ascii);
-    free(ascii);
-    return string;
 }
 
 bool print_json(json_t *report) {

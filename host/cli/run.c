@@ -23,7 +23,7 @@ static bool save(const clt_tensor_list *results, char **paths) {
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
         sigaction(deferred_signals[i], &(struct sigaction){.sa_handler = remember_signal},
                   &before[i]);
-    const clt_status status = clt_save_npy_all(
+    const clt_status status = clt_save_all(
         results->count, (const clt_tensor *const *)results->items, (const char *const *)paths);
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
         sigaction(deferred_signals[i], &before[i], NULL);
@@ -35,7 +35,10 @@ static bool save(const clt_tensor_list *results, char **paths) {
 static bool name_outputs(char **paths, size_t count, const command_line *line) {
     const char *pattern = line->outputs[0];
     const char *mark = line->output_count == 1 ? strstr(pattern, "{}") : NULL;
-    if (!mark && (size_t)line->output_count != count)
+    const char *extension = strrchr(pattern, '.');
+    const bool one_file =
+        line->output_count == 1 && !mark && extension && strcmp(extension, ".safetensors") == 0;
+    if (!mark && !one_file && (size_t)line->output_count != count)
         return fail(
             "%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
             line->words[0], count, count == 1 ? "" : "s", line->output_count == 1 ? "is" : "are",
@@ -43,12 +46,12 @@ static bool name_outputs(char **paths, size_t count, const command_line *line) {
     for (size_t i = 0; i < count; i++) {
         const int length =
             mark ? asprintf(&paths[i], "%.*s%zu%s", (int)(mark - pattern), pattern, i, mark + 2)
-                 : asprintf(&paths[i], "%s", line->outputs[i]);
+                 : asprintf(&paths[i], "%s", line->outputs[one_file ? 0 : i]);
         if (length < 0) {
             paths[i] = NULL;
             return fail("out of memory");
         }
-        for (size_t j = 0; !mark && j < i; j++) {
+        for (size_t j = 0; !mark && !one_file && j < i; j++) {
             if (strcmp(paths[i], paths[j]) == 0 && strcmp(paths[i], "/dev/null") != 0)
                 return fail("%s is named for two results", paths[i]);
         }
@@ -107,15 +110,18 @@ int run_command(const command_line *line) {
         print_error("run needs an op, its arguments and -o OUT.npy; see cltensor run --help");
         return EXIT_ERROR;
     }
+    const char *check = getenv("CLT_CHECK");
+    const clt_context_options options = {.device = line->device,
+                                         .check = check && strcmp(check, "1") == 0};
     clt_context *context = NULL;
     op_call call = {0};
     clt_tensor_list results = {0};
-    const bool done =
-        succeeded(clt_context_create(&context, &(clt_context_options){.device = line->device})) &&
-        parse_call(&call, context, line->word_count, line->words, line->seed) &&
-        succeeded(clt_call(&results, call.op, call.args, NULL)) && deliver(line, context, &results);
+    const bool done = succeeded(clt_context_create(&context, &options)) &&
+                      parse_call(&call, context, line->word_count, line->words, line->seed) &&
+                      succeeded(clt_call(&results, call.op, call.args, NULL)) &&
+                      deliver(line, context, &results);
     clt_list_release(&results);
     free_call(&call);
     clt_context_release(context);
-    return done ? EXIT_AGREED : EXIT_ERROR;
+    return done ? EXIT_AGREED : saw_mismatch ? EXIT_DIFFERED : EXIT_ERROR;
 }

@@ -1,113 +1,131 @@
-/* Finds where two tensors differ, and by how much. */
+/* Compares two tensors, and if they differ, looks for a layout in which they would not. */
+#include "compare/elements.h"
 #include "core/tensor.h"
 #include "ops/host_elements.h"
 
-#include <cltensor/compare.h>
-
+#include <stdio.h>
 #include <string.h>
 
-/* Blocks whose bytes are equal are passed over at the speed of memcmp. */
-enum { BLOCK_ELEMENTS = 1024 };
+/* A permutation that moves one dim. A negative dim counts from the end. */
+typedef struct {
+    int least_rank;
+    int from;
+    int to;
+    const char *name;
+} layout_change;
 
-/* The element's place among all values of its dtype, so that neighbours differ by 1. */
-static uint64_t place_in_order(const void *elements, int64_t index, clt_dtype dtype) {
-    const size_t size = (size_t)clt_item_size(dtype);
-    const uint64_t sign = (uint64_t)1 << (8 * size - 1);
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)elements + index * size, size);
-    if (dtype == CLT_BOOL)
-        return bits != 0;
-    if (clt_dtype_is_float(dtype) && (bits & sign))
-        return sign - 1 - (bits ^ sign);
-    return clt_dtypes[dtype].is_signed ? bits ^ sign : bits;
+static const layout_change changes[] = {
+    {4, 1, -1, "channels first against channels last, as NCHW against NHWC"},
+    {4, -1, 1, "channels last against channels first, as NHWC against NCHW"},
+    {2, -2, -1, "the last two dims are swapped"},
+    {3, 0, -1, "the first dim is last, as CHW against HWC"},
+    {3, -1, 0, "the last dim is first, as HWC against CHW"},
+};
+
+static clt_elements permuted(const clt_elements *elements, const layout_change *change,
+                             int64_t *dims) {
+    clt_elements result = *elements;
+    const int rank = elements->layout.rank;
+    const int from = (change->from + rank) % rank;
+    const int to = (change->to + rank) % rank;
+    for (int dim = 0, next = 0; dim < rank; dim++) {
+        next += dim != to && next == from;
+        dims[dim] = dim == to ? from : next++;
+        result.layout.sizes[dim] = elements->layout.sizes[dims[dim]];
+        result.layout.strides[dim] = elements->layout.strides[dims[dim]];
+    }
+    return result;
 }
 
-static bool is_nan(clt_scalar scalar) {
-    return scalar.kind == CLT_SCALAR_FLOAT && isnan(scalar.f);
-}
-
-/* Fills in all but the coordinates. Returns false if the two agree. */
-static bool measure(clt_difference *difference, const void *actual, const void *expected,
-                    int64_t index, clt_dtype dtype) {
-    const uint64_t here = place_in_order(actual, index, dtype);
-    const uint64_t there = place_in_order(expected, index, dtype);
-    if (here == there)
+/* Whether permuting side `moved` gives the other side, or, for a side that was dumped in the wrong
+ * layout under the right shape, the other side's memory. */
+static bool agree_when_permuted(clt_comparison *comparison, clt_threads *threads,
+                                const clt_elements *const sides[2], int moved,
+                                const layout_change *change, clt_compare_options options) {
+    int64_t dims[CLT_MAX_RANK];
+    clt_elements tried[2];
+    tried[moved] = permuted(sides[moved], change, dims);
+    tried[!moved] = *sides[!moved];
+    clt_view *still = &tried[!moved].layout;
+    const bool relabelled = !clt_same_shape(&tried[moved].layout, still);
+    if (relabelled && (!comparison->same_shape || !clt_view_is_contiguous(still)))
         return false;
-    const clt_scalar got = difference->actual = clt_scalar_at(actual, index, dtype);
-    const clt_scalar wanted = difference->expected = clt_scalar_at(expected, index, dtype);
-    if (is_nan(got) || is_nan(wanted)) {
-        difference->ulp = CLT_ULP_UNORDERED;
-        difference->absolute = difference->relative = INFINITY;
-        return is_nan(got) != is_nan(wanted);
+    if (relabelled) {
+        memcpy(still->sizes, tried[moved].layout.sizes, sizeof still->sizes);
+        clt_view_pack(still, NULL);
     }
-    difference->ulp = here > there ? here - there : there - here;
-    const double absolute =
-        clt_dtype_is_float(dtype) ? fabs(got.f - wanted.f) : (double)difference->ulp;
-    difference->absolute = absolute;
-    difference->relative =
-        absolute == 0 || isinf(absolute) ? absolute : absolute / fabs(clt_scalar_to_double(wanted));
-    return true;
+    clt_comparison trial = {0};
+    options.map = NULL;
+    clt_scan_elements(&trial, threads, &tried[0], &tried[1], &options, true);
+    if (trial.agree)
+        snprintf(comparison->layout, sizeof comparison->layout,
+                 "They differ only by layout: the %s, permuted by %.50s, is the %s%s (%s).",
+                 moved ? "second" : "first", clt_shape_text(still->rank, dims).text,
+                 moved ? "first" : "second", relabelled ? "'s memory" : "", change->name);
+    return trial.agree;
 }
 
-static void record(clt_difference *kept, const clt_difference *difference, int64_t index,
-                   const clt_view *shape) {
-    *kept = *difference;
-    for (int dim = shape->rank - 1; dim >= 0; dim--) {
-        kept->coordinates[dim] = index % shape->sizes[dim];
-        index /= shape->sizes[dim];
-    }
-}
-
-static void compare_range(clt_comparison *comparison, const char *actual, const char *expected,
-                          int64_t first, int64_t end, const clt_view *shape) {
-    clt_difference difference = {0};
-    for (int64_t index = first; index < end; index++) {
-        if (!measure(&difference, actual, expected, index, shape->dtype))
-            continue;
-        if (comparison->differing++ == 0)
-            record(&comparison->first, &difference, index, shape);
-        if (difference.ulp > comparison->worst.ulp)
-            record(&comparison->worst, &difference, index, shape);
-        comparison->max_absolute = fmax(comparison->max_absolute, difference.absolute);
-        comparison->max_relative = fmax(comparison->max_relative, difference.relative);
+static void look_for_layout(clt_comparison *comparison, clt_threads *threads,
+                            const clt_elements *const sides[2],
+                            const clt_compare_options *options) {
+    const int rank = sides[0]->layout.rank;
+    if (rank != sides[1]->layout.rank || clt_view_count(&sides[0]->layout) < 2)
+        return;
+    for (int moved = 0; moved < 1 + comparison->same_shape; moved++) {
+        for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+            if (rank >= changes[i].least_rank &&
+                agree_when_permuted(comparison, threads, sides, moved, &changes[i], *options))
+                return;
+        }
     }
 }
 
-static void compare_elements(clt_comparison *comparison, const char *actual, const char *expected,
-                             const clt_view *shape) {
-    const int64_t size = clt_item_size(shape->dtype);
-    *comparison = (clt_comparison){.rank = shape->rank, .elements = clt_view_count(shape)};
-    for (int64_t first = 0; first < comparison->elements; first += BLOCK_ELEMENTS) {
-        const int64_t count = clt_smaller(BLOCK_ELEMENTS, comparison->elements - first);
-        if (memcmp(actual + first * size, expected + first * size, (size_t)(count * size)) != 0)
-            compare_range(comparison, actual, expected, first, first + count, shape);
-    }
+static clt_compared summary_of(const clt_view *view) {
+    clt_compared summary = {view->dtype, view->rank, {0}};
+    memcpy(summary.sizes, view->sizes, view->rank * sizeof *view->sizes);
+    return summary;
+}
+
+clt_status clt_compare_elements(clt_comparison *comparison, clt_threads *threads,
+                                const clt_elements *actual, const clt_elements *expected,
+                                const clt_compare_options *options) {
+    static const clt_compare_options exact = {0};
+    CLT_REQUIRE(comparison);
+    options = options ? options : &exact;
+    if (!(options->rtol >= 0 && options->atol >= 0 && isfinite(options->rtol + options->atol)))
+        return clt_fail(CLT_BAD_ARGUMENT, "rtol and atol must be finite and not negative");
+    *comparison = (clt_comparison){.same_shape = clt_same_shape(&actual->layout, &expected->layout),
+                                   .actual = summary_of(&actual->layout),
+                                   .expected = summary_of(&expected->layout)};
+    if (comparison->same_shape)
+        clt_scan_elements(comparison, threads, actual, expected, options, false);
+    if (!comparison->agree)
+        look_for_layout(comparison, threads, (const clt_elements *[]){actual, expected}, options);
+    return CLT_OK;
 }
 
 static clt_status compare(clt_comparison *comparison, const clt_tensor *actual,
-                          const clt_tensor *expected) {
-    CLT_REQUIRE(comparison);
+                          const clt_tensor *expected, const clt_compare_options *options) {
     CLT_REQUIRE(actual);
     CLT_REQUIRE(expected);
-    if (!clt_same_shape(&actual->view, &expected->view))
-        return clt_fail(CLT_BAD_SHAPE, "the shapes differ: %s and %s",
-                        clt_view_shape(&actual->view).text, clt_view_shape(&expected->view).text);
-    if (actual->view.dtype != expected->view.dtype)
-        return clt_fail(CLT_BAD_DTYPE, "the dtypes differ: %s and %s",
-                        clt_dtype_name(actual->view.dtype), clt_dtype_name(expected->view.dtype));
-    clt_host_elements got;
-    clt_host_elements wanted = {0};
-    clt_status status = clt_open_elements(&got, actual);
+    const clt_tensor *const tensors[] = {actual, expected};
+    clt_host_elements opened[2] = {0};
+    clt_elements sides[2];
+    clt_status status = CLT_OK;
+    for (int side = 0; side < 2 && status == CLT_OK; side++) {
+        status = clt_open_elements(&opened[side], tensors[side]);
+        sides[side] = (clt_elements){.data = opened[side].data, .layout = tensors[side]->view};
+        clt_view_pack(&sides[side].layout, NULL);
+    }
     if (status == CLT_OK)
-        status = clt_open_elements(&wanted, expected);
-    if (status == CLT_OK)
-        compare_elements(comparison, got.data, wanted.data, &actual->view);
-    clt_close_elements(&got);
-    clt_close_elements(&wanted);
+        status = clt_compare_elements(comparison, &clt_context_of(expected)->threads, &sides[0],
+                                      &sides[1], options);
+    clt_close_elements(&opened[0]);
+    clt_close_elements(&opened[1]);
     return status;
 }
 
 clt_status clt_compare(clt_comparison *comparison, const clt_tensor *actual,
-                       const clt_tensor *expected) {
-    return clt_named("compare", compare(comparison, actual, expected));
+                       const clt_tensor *expected, const clt_compare_options *options) {
+    return clt_named("compare", compare(comparison, actual, expected, options));
 }

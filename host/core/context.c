@@ -21,12 +21,18 @@ void clt_context_ref(clt_context *context) {
     atomic_fetch_add_explicit(&context->references, 1, memory_order_relaxed);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once, for a checker's reference context */
 void clt_context_unref(clt_context *context) {
     if (atomic_fetch_sub_explicit(&context->references, 1, memory_order_acq_rel) != 1)
         return;
     clt_context_trim(context);
     if (context->backend)
         context->backend->close(context);
+    if (context->checker) {
+        clt_context_unref(context->checker->reference);
+        pthread_mutex_destroy(&context->checker->lock);
+        free(context->checker);
+    }
     clt_threads_destroy(&context->threads);
     pthread_mutex_destroy(&context->pool.lock);
     free(context);

@@ -17,12 +17,24 @@ typedef struct {
     _Atomic uint64_t allocations;
 } clt_counters;
 
+/* Check mode's state. There, every storage starts out as poison, and ends with a guard of it. */
+#define CLT_POISON 0xa5
+#define CLT_GUARD_BYTES 4096
+
+typedef struct {
+    pthread_mutex_t lock; /* recursive; held around each checked call, and each upload */
+    clt_context *reference;
+    int cases_left;
+    char case_dir[3072];
+} clt_checker;
+
 struct clt_context {
     atomic_size_t references;
     const clt_backend *backend;
     struct clt_cl_device *opencl; /* NULL on the host */
     clt_device_info device;
     clt_kernel_choice kernels;
+    clt_checker *checker; /* NULL unless check mode is on */
     clt_counters counters;
     clt_buffer_pool pool;
     /* Every context can compute on the host, since OpenCL falls back to it. */

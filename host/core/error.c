@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char message[2048];
+static _Thread_local char message[CLT_MESSAGE_BYTES];
 static _Thread_local size_t subject_length;
 
 const char *clt_last_error(void) {

@@ -4,6 +4,8 @@
 
 #include <cltensor/tensor.h>
 
+#define CLT_MESSAGE_BYTES 6144
+
 #define CLT_TRY(call)                     \
     do {                                  \
         const clt_status tried_ = (call); \

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { ALIGNMENT = 128, HUGE_PAGE = 2 << 20 };
 
@@ -14,4 +15,18 @@ clt_status clt_allocate_host(void **memory, size_t bytes) {
     if (huge)
         (void)madvise(*memory, bytes, MADV_HUGEPAGE);
     return CLT_OK;
+}
+
+void clt_swap_bytes(void *data, size_t bytes, int item_size) {
+    for (size_t i = 0; item_size == 2 && i < bytes / 2; i++)
+        ((uint16_t *)data)[i] = __builtin_bswap16(((uint16_t *)data)[i]);
+    for (size_t i = 0; item_size == 4 && i < bytes / 4; i++)
+        ((uint32_t *)data)[i] = __builtin_bswap32(((uint32_t *)data)[i]);
+    for (size_t i = 0; item_size == 8 && i < bytes / 8; i++)
+        ((uint64_t *)data)[i] = __builtin_bswap64(((uint64_t *)data)[i]);
+}
+
+void clt_drop_file_pages(const void *start, size_t bytes) {
+    const size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)start - lead, lead + bytes, MADV_DONTNEED);
 }

@@ -84,3 +84,14 @@ void clt_new_file_discard(clt_new_file *file) {
     free(file->path);
     *file = (clt_new_file){0};
 }
+
+void clt_make_folders_for(const char *path, unsigned mode) {
+    char *partial = strdup(path);
+    for (char *slash = partial ? strchr(partial + 1, '/') : NULL; slash;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        (void)mkdir(partial, mode);
+        *slash = '/';
+    }
+    free(partial);
+}

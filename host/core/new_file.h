@@ -22,4 +22,7 @@ clt_status clt_new_file_close(clt_new_file *file);
 clt_status clt_new_file_publish(clt_new_file *file);
 void clt_new_file_discard(clt_new_file *file);
 
+/* Makes the folders above path. A failure shows when the file is made. */
+void clt_make_folders_for(const char *path, unsigned mode);
+
 #endif

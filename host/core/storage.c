@@ -2,9 +2,11 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "kernels/dialect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SMALLEST_BUFFER = 256 };
 
@@ -13,7 +15,8 @@ typedef struct {
     size_t capacity;
 } size_class;
 
-static size_class size_class_of(size_t bytes) {
+static size_class size_class_of(const clt_context *context, size_t bytes) {
+    bytes += context->checker ? CLT_GUARD_BYTES : 0;
     const size_t last = (bytes < SMALLEST_BUFFER ? SMALLEST_BUFFER : bytes) - 1;
     const int shift = 63 - __builtin_clzll(last) - 3;
     return (size_class){shift * 8 + (int)((last >> shift) & 7), ((last >> shift) + 1) << shift};
@@ -58,9 +61,10 @@ void clt_context_trim(clt_context *context) {
 }
 
 /* Counts the bytes as live, and returns a pooled buffer for them if there is one. */
-static clt_storage *reserve(clt_buffer_pool *pool, size_t bytes) {
+static clt_storage *reserve(clt_context *context, size_t bytes) {
+    clt_buffer_pool *pool = &context->pool;
     pthread_mutex_lock(&pool->lock);
-    clt_storage *storage = LIST_FIRST(&pool->by_size[size_class_of(bytes).index]);
+    clt_storage *storage = LIST_FIRST(&pool->by_size[size_class_of(context, bytes).index]);
     if (storage)
         remove_from_pool(pool, storage);
     pool->bytes_live += bytes;
@@ -77,7 +81,7 @@ static void give_back(clt_context *context, clt_storage *storage, size_t bytes) 
     pthread_mutex_lock(&pool->lock);
     pool->bytes_live -= bytes;
     if (keep) {
-        LIST_INSERT_HEAD(&pool->by_size[size_class_of(bytes).index], storage, same_size);
+        LIST_INSERT_HEAD(&pool->by_size[size_class_of(context, bytes).index], storage, same_size);
         TAILQ_INSERT_TAIL(&pool->oldest_first, storage, by_age);
         pool->bytes_pooled += storage->capacity;
     }
@@ -95,7 +99,7 @@ static clt_status allocate(clt_storage **storage, clt_context *context, size_t b
         return clt_out_of_memory(sizeof *made);
     clt_status status = CLT_OK;
     if (bytes > 0) {
-        made->capacity = size_class_of(bytes).capacity;
+        made->capacity = size_class_of(context, bytes).capacity;
         if (made->capacity > context->device.max_buffer_bytes)
             made->capacity = context->device.max_buffer_bytes;
         status = context->backend->allocate(context, made->capacity, &made->memory);
@@ -120,20 +124,39 @@ static void bring_to_life(clt_storage *storage, clt_context *context, size_t byt
     clt_context_ref(context);
 }
 
+/* An element that a kernel fails to write must not be right by luck, from the buffer's last use. */
+static clt_status poison(const clt_storage *storage) {
+    const size_t bytes = storage->bytes + CLT_GUARD_BYTES;
+    const size_t batch = clt_smaller((int64_t)bytes, 1 << 20);
+    void *pattern = malloc(batch);
+    clt_status status = pattern ? CLT_OK : clt_out_of_memory(batch);
+    if (pattern)
+        memset(pattern, CLT_POISON, batch);
+    for (size_t start = 0; start < bytes && status == CLT_OK; start += batch)
+        status = storage->context->backend->write(storage->context, storage->memory, start, pattern,
+                                                  bytes - start < batch ? bytes - start : batch);
+    free(pattern);
+    return status;
+}
+
 clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t bytes) {
-    if (bytes > context->device.max_buffer_bytes)
+    if (bytes + (context->checker ? CLT_GUARD_BYTES : 0) > context->device.max_buffer_bytes)
         return clt_fail(CLT_OUT_OF_MEMORY,
                         "a tensor of %zu bytes exceeds the largest buffer on %s, %" PRIu64 " bytes",
                         bytes, context->device.id, context->device.max_buffer_bytes);
-    clt_storage *made = bytes ? reserve(&context->pool, bytes) : NULL;
-    const clt_status status = made ? CLT_OK : allocate(&made, context, bytes);
+    clt_storage *made = bytes ? reserve(context, bytes) : NULL;
+    clt_status status = made ? CLT_OK : allocate(&made, context, bytes);
     if (status != CLT_OK) {
         give_back(context, NULL, bytes);
         return status;
     }
     bring_to_life(made, context, bytes);
-    *storage = made;
-    return CLT_OK;
+    status = context->checker && bytes ? poison(made) : CLT_OK;
+    if (status == CLT_OK)
+        *storage = made;
+    else
+        clt_storage_unref(made);
+    return status;
 }
 
 clt_status clt_storage_wrap(clt_storage **storage, clt_context *context, size_t bytes,

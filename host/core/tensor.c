@@ -46,8 +46,13 @@ clt_status clt_deliver(clt_tensor **result, clt_tensor *tensor, clt_status statu
 clt_status clt_write_bytes(const clt_view *to, size_t start, const void *data, size_t bytes) {
     clt_context *context = clt_view_context(to);
     clt_count(&context->counters.bytes_copied, bytes);
-    return context->backend->write(context, to->storage->memory, clt_view_byte_offset(to) + start,
-                                   data, bytes);
+    if (context->checker) /* or another thread's check would take this for a stray write */
+        pthread_mutex_lock(&context->checker->lock);
+    const clt_status status = context->backend->write(
+        context, to->storage->memory, clt_view_byte_offset(to) + start, data, bytes);
+    if (context->checker)
+        pthread_mutex_unlock(&context->checker->lock);
+    return status;
 }
 
 clt_status clt_read_bytes(const clt_view *from, size_t start, void *data, size_t bytes) {

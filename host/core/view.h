@@ -40,6 +40,14 @@ static inline int64_t clt_broadcast_stride(const clt_view *view, int dim, int re
     return own < 0 || view->sizes[own] == 1 ? 0 : view->strides[own];
 }
 
+/* The coordinates of element number `number`, in row-major order. */
+static inline void clt_unravel(int64_t *position, int64_t number, const clt_view *view) {
+    for (int dim = view->rank - 1; dim >= 0; dim--) {
+        position[dim] = number % view->sizes[dim];
+        number /= view->sizes[dim];
+    }
+}
+
 /* Elements from the first to the last, gaps included; 0 for an empty view. */
 int64_t clt_view_span(const clt_view *view);
 

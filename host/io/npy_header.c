@@ -163,7 +163,7 @@ clt_status clt_format_npy_header(clt_npy_preamble *preamble, const clt_view *vie
     enum { LEAD = CLT_NPY_MAGIC_LENGTH + 4, ALIGNMENT = 64 };
     const char *code = descriptions[view->dtype].code;
     if (!code)
-        return clt_fail(CLT_BAD_DTYPE, ".npy has no %s; cast the tensor to float32 first",
+        return clt_fail(CLT_BAD_DTYPE, ".npy has no %s; save it as .safetensors, or cast it",
                         clt_dtype_name(view->dtype));
     char *text = preamble->bytes;
     char *end = text + LEAD;

@@ -4,6 +4,8 @@
 
 #include "core/view.h"
 
+#include <stdio.h>
+
 #define CLT_NPY_MAGIC "\x93NUMPY"
 #define CLT_NPY_MAGIC_LENGTH 6
 
@@ -14,6 +16,9 @@ typedef struct {
 
 /* text is the dict alone, and ends with a NUL. */
 clt_status clt_parse_npy_header(clt_npy_header *header, const char *text);
+
+/* Leaves the file at the data, and refuses it if that is cut short. SIZE_MAX is an unknown size. */
+clt_status clt_read_npy_header(clt_npy_header *header, FILE *file, size_t file_bytes);
 
 typedef struct {
     char bytes[512];

@@ -1,8 +1,8 @@
 /* Reads .npy files. */
+#include "core/host_memory.h"
 #include "core/tensor.h"
+#include "io/dump.h"
 #include "io/npy_header.h"
-
-#include <cltensor/npy.h>
 
 #include <errno.h>
 #include <stdio.h>
@@ -52,27 +52,16 @@ static clt_status read_header(clt_npy_header *header, FILE *file) {
     return status;
 }
 
-/* Before allocating what the header asks for. A pipe has no size, and fails when it runs dry. */
-static clt_status check_length(FILE *file, const clt_view *layout) {
-    struct stat facts;
-    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode))
-        return CLT_OK;
-    const size_t available = (size_t)(facts.st_size - ftell(file));
+clt_status clt_read_npy_header(clt_npy_header *header, FILE *file, size_t file_bytes) {
+    CLT_TRY(read_header(header, file));
+    const clt_view *layout = &header->layout;
+    const size_t available = file_bytes == SIZE_MAX ? SIZE_MAX : file_bytes - (size_t)ftell(file);
     if (available < clt_view_bytes(layout))
         return clt_fail(CLT_BAD_FILE,
                         "the file is cut short: %s %s needs %zu bytes of data, and it has %zu",
                         clt_dtype_name(layout->dtype), clt_view_shape(layout).text,
                         clt_view_bytes(layout), available);
     return CLT_OK;
-}
-
-static void swap_bytes(void *data, size_t bytes, int item_size) {
-    for (size_t i = 0; item_size == 2 && i < bytes / 2; i++)
-        ((uint16_t *)data)[i] = __builtin_bswap16(((uint16_t *)data)[i]);
-    for (size_t i = 0; item_size == 4 && i < bytes / 4; i++)
-        ((uint32_t *)data)[i] = __builtin_bswap32(((uint32_t *)data)[i]);
-    for (size_t i = 0; item_size == 8 && i < bytes / 8; i++)
-        ((uint64_t *)data)[i] = __builtin_bswap64(((uint64_t *)data)[i]);
 }
 
 /* Straight into a host tensor, and through a batch buffer into a device's. */
@@ -86,7 +75,7 @@ static clt_status read_data(const clt_view *view, FILE *file, bool big_endian) {
         char *data = batch ? batch : (char *)view->storage->memory + start;
         status = read_exactly(file, data, part, "data");
         if (status == CLT_OK && big_endian)
-            swap_bytes(data, part, clt_item_size(view->dtype));
+            clt_swap_bytes(data, part, clt_item_size(view->dtype));
         if (status == CLT_OK && batch)
             status = clt_write_bytes(view, start, batch, part);
     }
@@ -96,25 +85,20 @@ static clt_status read_data(const clt_view *view, FILE *file, bool big_endian) {
 
 static clt_status read_tensor(clt_tensor **result, clt_context *context, FILE *file) {
     clt_npy_header header;
-    CLT_TRY(read_header(&header, file));
-    CLT_TRY(check_length(file, &header.layout));
+    struct stat facts;
+    /* A pipe has no size, and fails when it runs dry. */
+    const bool has_size = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
+    CLT_TRY(clt_read_npy_header(&header, file, has_size ? (size_t)facts.st_size : SIZE_MAX));
     clt_tensor *made = NULL;
     CLT_TRY(clt_tensor_allocate(&made, context, &header.layout));
     return clt_deliver(result, made, read_data(&made->view, file, header.big_endian));
 }
 
-static clt_status load(clt_tensor **result, clt_context *context, const char *path) {
-    CLT_REQUIRE(result);
-    CLT_REQUIRE(context);
-    CLT_REQUIRE(path);
+clt_status clt_load_npy(clt_tensor **result, clt_context *context, const char *path) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
     const clt_status status = read_tensor(result, context, file);
     fclose(file);
     return status;
-}
-
-clt_status clt_load_npy(clt_tensor **result, clt_context *context, const char *path) {
-    return clt_named(path ? path : "load_npy", load(result, context, path));
 }

@@ -78,20 +78,9 @@ unsigned char *clt_cache_load(const char *path, size_t *size) {
     return binary;
 }
 
-static void make_folders_for(const char *path) {
-    char *partial = strdup(path);
-    for (char *slash = partial ? strchr(partial + 1, '/') : NULL; slash;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        (void)mkdir(partial, 0700);
-        *slash = '/';
-    }
-    free(partial);
-}
-
 void clt_cache_store(const char *path, const unsigned char *binary, size_t size) {
     const XXH128_hash_t sum = checksum(path, binary, size);
-    make_folders_for(path);
+    clt_make_folders_for(path, 0700);
     (void)unlink(path); /* whatever is there was refused, and may be a link to another file */
     clt_new_file file;
     if (clt_new_file_open(&file, path) == CLT_OK && fchmod(fileno(file.stream), 0600) == 0 &&

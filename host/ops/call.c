@@ -1,5 +1,5 @@
 /* Calls an op by its row of the table. */
-#include "core/tensor.h"
+#include "check/checker.h"
 #include "ops/op_table.h"
 
 #include <stdlib.h>
@@ -70,6 +70,10 @@ static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg
     for (int i = 0; i < op->param_count; i++)
         CLT_TRY(check_arg(&op->params[i], &args[i]));
     CLT_TRY(check_outs(op, outs));
+    const clt_arg *first_tensor = args[0].kind == CLT_ARG_TENSOR ? &args[0] : &args[1];
+    if (first_tensor->kind == CLT_ARG_TENSOR && clt_needs_check(first_tensor->tensor) &&
+        clt_op_computes(op))
+        return clt_checked_call(results, op, args, outs);
     const clt_op_row *row = (const clt_op_row *)op;
     if (op->family == CLT_FAMILY_SPLIT)
         return row->call(results, args, row->which);
@@ -92,6 +96,22 @@ static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg
 clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                     clt_tensor *const *outs) {
     return clt_named(op ? op->name : "call", call(results, op, args, outs));
+}
+
+clt_status clt_call_for(clt_tensor **out, clt_tensor **indices, const char *op,
+                        const clt_arg *args) {
+    clt_tensor **const slots[CLT_MAX_OUTS] = {out, indices};
+    clt_tensor *const outs[CLT_MAX_OUTS] = {out ? *out : NULL, indices ? *indices : NULL};
+    clt_tensor_list results = {0};
+    CLT_TRY(clt_call(&results, clt_op_find(op), args, outs));
+    for (size_t i = 0; i < results.count && i < CLT_MAX_OUTS; i++) {
+        if (slots[i] && !outs[i]) {
+            *slots[i] = results.items[i];
+            results.items[i] = NULL;
+        }
+    }
+    clt_list_release(&results);
+    return CLT_OK;
 }
 
 clt_status clt_warm_up(const clt_op *op, const clt_arg *args) {

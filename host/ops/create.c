@@ -1,4 +1,5 @@
 /* Making tensors, and filling them. */
+#include "check/checker.h"
 #include "ops/overlap.h"
 #include "ops/run.h"
 
@@ -18,6 +19,11 @@ clt_status clt_empty(clt_tensor **result, clt_context *context, clt_dtype dtype,
 
 static clt_status fill(clt_tensor *tensor, clt_scalar value) {
     CLT_REQUIRE(tensor);
+    if (clt_needs_check(tensor)) {
+        const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = tensor},
+                                {CLT_ARG_SCALAR, .scalar = value}};
+        return clt_call_for(NULL, NULL, "fill_", args);
+    }
     clt_view view = tensor->view;
     CLT_TRY(clt_check_scalar(value, "value"));
     if (!clt_scalar_fits(value, view.dtype))

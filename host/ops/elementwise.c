@@ -1,6 +1,7 @@
 /* Checks an elementwise call, writes its program, and runs it. */
 #include "ops/elementwise.h"
 
+#include "check/checker.h"
 #include "ops/overlap.h"
 #include "ops/rules.h"
 #include "ops/run.h"
@@ -183,18 +184,24 @@ clt_status clt_elementwise(clt_tensor **out, clt_elementwise_op op, const clt_ar
     return clt_close_target(&target, status);
 }
 
+static clt_status with_operand(const char *name, clt_elementwise_op op, clt_tensor **out,
+                               const clt_tensor *input, clt_arg other, clt_scalar alpha) {
+    const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = input},
+                            other,
+                            {alpha.kind ? CLT_ARG_SCALAR : CLT_ARG_ABSENT, .scalar = alpha}};
+    if (out && clt_needs_check(input))
+        return clt_call_for(out, NULL, name, args);
+    return clt_named(name, clt_elementwise(out, op, args, alpha));
+}
+
 static clt_status with_tensor(const char *name, clt_elementwise_op op, clt_tensor **out,
                               const clt_tensor *input, const clt_tensor *other, clt_scalar alpha) {
-    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input},
-                                {CLT_ARG_TENSOR, .tensor = other}};
-    return clt_named(name, clt_elementwise(out, op, operands, alpha));
+    return with_operand(name, op, out, input, (clt_arg){CLT_ARG_TENSOR, .tensor = other}, alpha);
 }
 
 static clt_status with_scalar(const char *name, clt_elementwise_op op, clt_tensor **out,
                               const clt_tensor *input, clt_scalar other, clt_scalar alpha) {
-    const clt_arg operands[] = {{CLT_ARG_TENSOR, .tensor = input},
-                                {CLT_ARG_SCALAR, .scalar = other}};
-    return clt_named(name, clt_elementwise(out, op, operands, alpha));
+    return with_operand(name, op, out, input, (clt_arg){CLT_ARG_SCALAR, .scalar = other}, alpha);
 }
 
 clt_status clt_add(clt_tensor **out, const clt_tensor *input, const clt_tensor *other,

@@ -1,5 +1,6 @@
 #include "ops/max_pool.h"
 
+#include "check/checker.h"
 #include "ops/overlap.h"
 #include "ops/run.h"
 #include "ops/target.h"
@@ -170,7 +171,17 @@ static clt_status with_defaults(clt_tensor **out, clt_tensor **indices, const cl
         full.stride[i] = has_stride ? params->stride[i] : params->kernel_size[i];
         full.dilation[i] = has_dilation ? params->dilation[i] : 1;
     }
-    return clt_max_pool(out, indices, input, pooled, &full);
+    if (!out || out == indices || !clt_needs_check(input))
+        return clt_max_pool(out, indices, input, pooled, &full);
+    static const char *const names[] = {"max_pool1d", "max_pool2d", "max_pool3d"};
+    const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = input},
+                            {CLT_ARG_INTS, .ints = {pooled, full.kernel_size}},
+                            {CLT_ARG_INTS, .ints = {pooled, full.stride}},
+                            {CLT_ARG_INTS, .ints = {pooled, full.padding}},
+                            {CLT_ARG_INTS, .ints = {pooled, full.dilation}},
+                            {CLT_ARG_BOOL, .flag = full.ceil_mode},
+                            {CLT_ARG_BOOL, .flag = indices != NULL}};
+    return clt_call_for(out, indices, names[pooled - 1], args);
 }
 
 clt_status clt_max_pool1d(clt_tensor **out, clt_tensor **indices, const clt_tensor *input,

@@ -1,7 +1,7 @@
 /* The op table: every op's name and parameters, and how its arguments reach its C function. */
 #include "ops/op_table.h"
 
-#include "core/error.h"
+#include "core/tensor.h"
 #include "ops/elementwise.h"
 #include "ops/max_pool.h"
 
@@ -39,14 +39,25 @@ static clt_status spread(int64_t *values, const clt_arg *arg, int pooled, const 
     return CLT_OK;
 }
 
-static clt_status call_max_pool(clt_tensor_list *results, const clt_arg *args, int pooled) {
-    clt_pool_params params = {.dilation = {1, 1, 1}, .ceil_mode = is_set(&args[5])};
-    CLT_TRY(spread(params.kernel_size, &args[1], pooled, "kernel_size"));
-    memcpy(params.stride, params.kernel_size, sizeof params.stride);
+static clt_status read_pool_args(clt_pool_params *params, const clt_arg *args, int pooled) {
+    *params = (clt_pool_params){.dilation = {1, 1, 1}, .ceil_mode = is_set(&args[5])};
+    CLT_TRY(spread(params->kernel_size, &args[1], pooled, "kernel_size"));
+    memcpy(params->stride, params->kernel_size, sizeof params->stride);
     if (args[2].kind != CLT_ARG_INTS || args[2].ints.count > 0)
-        CLT_TRY(spread(params.stride, &args[2], pooled, "stride"));
-    CLT_TRY(spread(params.padding, &args[3], pooled, "padding"));
-    CLT_TRY(spread(params.dilation, &args[4], pooled, "dilation"));
+        CLT_TRY(spread(params->stride, &args[2], pooled, "stride"));
+    CLT_TRY(spread(params->padding, &args[3], pooled, "padding"));
+    return spread(params->dilation, &args[4], pooled, "dilation");
+}
+
+int clt_read_pool_args(clt_pool_params *params, const clt_op *op, const clt_arg *args) {
+    const int pooled = ((const clt_op_row *)op)->which;
+    (void)read_pool_args(params, args, pooled);
+    return pooled;
+}
+
+static clt_status call_max_pool(clt_tensor_list *results, const clt_arg *args, int pooled) {
+    clt_pool_params params;
+    CLT_TRY(read_pool_args(&params, args, pooled));
     const bool indexed = is_set(&args[6]);
     if (!indexed && results->items[1])
         return clt_fail(CLT_BAD_ARGUMENT, "an out for the indices needs return_indices");
@@ -111,7 +122,13 @@ static clt_status call_as_strided(clt_tensor **view, const clt_arg *args) {
                           integer_or(&args[3], clt_storage_offset(args[0].tensor)));
 }
 
-enum { NARROW, SELECT, SLICE, RESHAPE, PERMUTE, EXPAND, AS_STRIDED, CONTIGUOUS, TO };
+/* Those from RESHAPE on may copy. */
+enum { NARROW, SELECT, SLICE, PERMUTE, EXPAND, AS_STRIDED, RESHAPE, CONTIGUOUS, TO };
+
+bool clt_op_computes(const clt_op *op) {
+    return op->family == CLT_FAMILY_VIEW ? ((const clt_op_row *)op)->which >= RESHAPE
+                                         : op->family != CLT_FAMILY_SPLIT;
+}
 
 static clt_status call_view(clt_tensor_list *results, const clt_arg *args, int which) {
     clt_tensor **view = results->items;
@@ -137,6 +154,14 @@ static clt_status call_view(clt_tensor_list *results, const clt_arg *args, int w
     default:
         return clt_cast(view, input, args[1].dtype);
     }
+}
+
+static clt_status call_in_place(clt_tensor_list *results, const clt_arg *args, int which) {
+    (void)which;
+    clt_tensor *input = (clt_tensor *)args[0].tensor;
+    CLT_TRY(args[1].kind == CLT_ARG_TENSOR ? clt_copy(input, args[1].tensor)
+                                           : clt_fill(input, args[1].scalar));
+    return clt_tensor_share(results->items, &input->view);
 }
 
 /* clang-format off */
@@ -219,6 +244,11 @@ static const clt_op_row rows[] = {
              INPUT),
     VIEW_ROW("to", "A copy, cast to a dtype", TO,
              INPUT, REQUIRED("dtype", CLT_ARG_DTYPE)),
+
+    ROW("copy_", "Copy src in, from any device, broadcasting and casting it", IN_PLACE, call_in_place, 0,
+        INPUT, REQUIRED("src", CLT_ARG_TENSOR)),
+    ROW("fill_", "Set every element", IN_PLACE, call_in_place, 0,
+        INPUT, REQUIRED("value", CLT_ARG_SCALAR)),
 };
 /* clang-format on */
 

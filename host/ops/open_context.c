@@ -1,5 +1,5 @@
 /* Turns options and the environment into a device, and opens it. */
-#include "core/error.h"
+#include "check/checker.h"
 #include "cpu/backend.h"
 #include "kernels/dialect.h"
 #include "opencl/backend.h"
@@ -96,7 +96,6 @@ static clt_status choose_device(size_t *index, const char *name) {
 }
 
 static clt_status open_backend(clt_context *context, const clt_context_options *options) {
-    const char *name = options->device ? options->device : environment("CLT_DEVICE");
     size_t index = HOST_INDEX;
     clt_profile profile = CLT_PROFILE_DEFAULT;
     if ((unsigned)options->kernels > CLT_KERNELS_SPECIALIZED)
@@ -104,7 +103,7 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
     context->kernels = options->kernels;
     CLT_TRY(choose_profile(&profile, options->profile));
     CLT_TRY(clt_host_open(context, options->isa));
-    CLT_TRY(choose_device(&index, name ? name : "auto"));
+    CLT_TRY(choose_device(&index, options->device));
     if (index == HOST_INDEX) {
         context->backend = &clt_host_backend;
         clt_host_describe(&context->device, context->loops, context->threads.count);
@@ -117,8 +116,8 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
     return CLT_OK;
 }
 
-static clt_status create(clt_context **context, const clt_context_options *options) {
-    CLT_REQUIRE(context);
+/* options->device is not NULL. */
+static clt_status create_unchecked(clt_context **context, const clt_context_options *options) {
     int threads = 1;
     clt_context *made = NULL;
     CLT_TRY(choose_threads(&threads, options->threads));
@@ -131,9 +130,49 @@ static clt_status create(clt_context **context, const clt_context_options *optio
     return status;
 }
 
+static clt_status create_checked(clt_context **context, const clt_context_options *options) {
+    const clt_context_options simplest = {
+        .device = "host", .threads = options->threads, .kernels = CLT_KERNELS_REFERENCE};
+    if (strcmp(options->device, "host") == 0)
+        return clt_fail(
+            CLT_NO_DEVICE,
+            "check mode needs an OpenCL device, and would compare the host with itself");
+    clt_context *made = NULL;
+    clt_context *reference = NULL;
+    CLT_TRY(create_unchecked(&made, options));
+    clt_status status = create_unchecked(&reference, &simplest);
+    if (status == CLT_OK)
+        status = clt_checker_open(made, reference);
+    if (status == CLT_OK)
+        *context = made;
+    else
+        clt_context_unref(made);
+    return status;
+}
+
+static clt_status create(clt_context **context, clt_context_options options) {
+    CLT_REQUIRE(context);
+    const char *switch_text = environment("CLT_CHECK");
+    const bool switched_on = switch_text && strcmp(switch_text, "1") == 0;
+    if (switch_text && !switched_on && strcmp(switch_text, "0") != 0)
+        return clt_fail(CLT_BAD_ARGUMENT, "CLT_CHECK is '%s', not 0 or 1", switch_text);
+    /* A program under $CLT_CHECK may well keep some tensors on the host, but there must be a
+     * device. */
+    const bool beside_device =
+        !options.check && options.device && strcmp(options.device, "host") == 0;
+    size_t index = 0;
+    if (switched_on && beside_device)
+        CLT_TRY(choose_device(&index, "opencl"));
+    options.check |= switched_on && !beside_device;
+    options.device = options.device ? options.device : environment("CLT_DEVICE");
+    if (!options.device || strcmp(options.device, "auto") == 0)
+        options.device = options.check ? "opencl" : "auto";
+    return options.check ? create_checked(context, &options) : create_unchecked(context, &options);
+}
+
 clt_status clt_context_create(clt_context **context, const clt_context_options *options) {
-    static const clt_context_options defaults = {0};
-    return clt_named("context_create", create(context, options ? options : &defaults));
+    return clt_named("context_create",
+                     create(context, options ? *options : (clt_context_options){0}));
 }
 
 static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t *count) {

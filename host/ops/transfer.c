@@ -1,4 +1,5 @@
 /* Copies: within a context, between contexts, and to and from the caller's memory. */
+#include "check/checker.h"
 #include "ops/overlap.h"
 #include "ops/rules.h"
 #include "ops/run.h"
@@ -48,6 +49,7 @@ static clt_status receive_dense(const clt_view *to, const clt_view *from) {
     return status;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): packing is a copy within one context, so it goes no deeper */
 static clt_status copy_anywhere(const clt_view *to, const clt_view *from) {
     clt_context *source = clt_view_context(from);
     if (source == clt_view_context(to) ||
@@ -64,7 +66,7 @@ static clt_status copy_anywhere(const clt_view *to, const clt_view *from) {
 
     clt_tensor *packed = NULL;
     CLT_TRY(clt_tensor_like(&packed, source, distinct.dtype, &distinct));
-    clt_status status = clt_copy_view(&packed->view, &distinct);
+    clt_status status = clt_copy(packed, &(clt_tensor){.view = distinct});
     if (status == CLT_OK)
         status = receive_dense(to, &packed->view);
     clt_release(packed);
@@ -74,6 +76,11 @@ static clt_status copy_anywhere(const clt_view *to, const clt_view *from) {
 static clt_status copy(clt_tensor *destination, const clt_tensor *source) {
     CLT_REQUIRE(destination);
     CLT_REQUIRE(source);
+    if (clt_needs_check(destination)) {
+        const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = destination},
+                                {CLT_ARG_TENSOR, .tensor = source}};
+        return clt_call_for(NULL, NULL, "copy_", args);
+    }
     CLT_TRY(clt_check_broadcasts_to(&source->view, &destination->view));
     CLT_TRY(clt_check_writable(&destination->view, "the destination"));
     return copy_anywhere(&destination->view, &source->view);
@@ -83,14 +90,22 @@ clt_status clt_copy(clt_tensor *destination, const clt_tensor *source) {
     return clt_named("copy", copy(destination, source));
 }
 
+/* NOLINTEND(misc-no-recursion) */
+
 static clt_status duplicate(clt_tensor **result, const clt_tensor *tensor, clt_context *context,
                             clt_dtype dtype) {
     CLT_REQUIRE(result);
     CLT_REQUIRE(tensor);
     CLT_REQUIRE(context);
     clt_tensor *made = NULL;
+    if (context == clt_context_of(tensor) && clt_needs_check(tensor)) {
+        const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = tensor},
+                                {CLT_ARG_DTYPE, .dtype = dtype}};
+        const clt_status status = clt_call_for(&made, NULL, "to", args);
+        return clt_deliver(result, made, status);
+    }
     CLT_TRY(clt_tensor_like(&made, context, dtype, &tensor->view));
-    return clt_deliver(result, made, copy_anywhere(&made->view, &tensor->view));
+    return clt_deliver(result, made, copy(made, tensor));
 }
 
 clt_status clt_cast(clt_tensor **result, const clt_tensor *tensor, clt_dtype dtype) {
@@ -123,7 +138,7 @@ static clt_status upload(clt_tensor *tensor, const void *data, size_t bytes) {
     CLT_TRY(clt_empty(&packed, clt_view_context(view), view->dtype, view->rank, view->sizes));
     clt_status status = clt_write_bytes(&packed->view, 0, data, bytes);
     if (status == CLT_OK)
-        status = clt_copy_view(view, &packed->view);
+        status = copy(tensor, packed);
     clt_release(packed);
     return status;
 }

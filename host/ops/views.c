@@ -1,6 +1,7 @@
 /* Ops that make one view. Each changes a copy of the input's view, and then shares that. */
 #include "ops/views.h"
 
+#include "check/checker.h"
 #include "ops/run.h"
 
 #include <cltensor/views.h>
@@ -154,10 +155,19 @@ clt_status clt_as_strided(clt_tensor **view, const clt_tensor *input, int rank,
 }
 
 /* A row-major copy of the view, under a shape with as many elements. */
-static clt_status copy_as(clt_tensor **result, const clt_view *view, const clt_view *shape) {
+static clt_status copy_as(clt_tensor **result, const clt_tensor *input, const clt_view *shape) {
+    const clt_view *view = &input->view;
+    clt_tensor *made = NULL;
+    if (clt_needs_check(input)) {
+        const bool reshapes = !clt_same_shape(view, shape);
+        const clt_arg args[] = {{CLT_ARG_TENSOR, .tensor = input},
+                                {CLT_ARG_INTS, .ints = {shape->rank, shape->sizes}}};
+        const clt_status status =
+            clt_call_for(&made, NULL, reshapes ? "reshape" : "contiguous", args);
+        return clt_deliver(result, made, status);
+    }
     clt_view layout = *shape;
     clt_view_pack(&layout, NULL);
-    clt_tensor *made = NULL;
     CLT_TRY(clt_tensor_allocate(&made, clt_view_context(view), &layout));
     layout = *view;
     clt_view_pack(&layout, NULL);
@@ -169,7 +179,7 @@ static clt_status contiguous(clt_tensor **result, const clt_tensor *input) {
     clt_view view;
     CLT_TRY(begin(&view, result, input));
     return clt_view_is_contiguous(&view) ? clt_tensor_share(result, &view)
-                                         : copy_as(result, &view, &view);
+                                         : copy_as(result, input, &view);
 }
 
 clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input) {
@@ -230,7 +240,7 @@ static clt_status reshape(clt_tensor **result, const clt_tensor *input, int rank
     const clt_view *old = &input->view;
     CLT_TRY(infer_shape(&view, old, rank, sizes));
     if (clt_view_count(old) > 0 && !find_strides(&view, old))
-        return copy_as(result, old, &view);
+        return copy_as(result, input, &view);
     view.storage = old->storage;
     view.offset = clt_view_count(old) > 0 ? old->offset : 0;
     return clt_tensor_share(result, &view);

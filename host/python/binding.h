@@ -20,6 +20,7 @@ typedef enum {
     MEMORY_ERROR,
     DEVICE_ERROR,
     EXCHANGE_ERROR,
+    MISMATCH_ERROR,
     ERROR_COUNT
 } error_kind;
 
@@ -108,11 +109,9 @@ static inline clt_tensor *tensor_of(PyObject *object) {
     return ((tensor_object *)object)->tensor;
 }
 
-/* indexing.c: the tensor's slots, and what copy_ and fill_ share with them. */
+/* indexing.c: the tensor's slots. */
 PyObject *get_item(PyObject *self, PyObject *key);
 int set_item(PyObject *self, PyObject *key, PyObject *value);
-bool copy_into(clt_tensor *destination, const clt_tensor *source);
-bool fill_with(clt_tensor *destination, clt_scalar value);
 
 /* ops.c */
 bool init_ops(PyObject *module);
@@ -121,6 +120,9 @@ PyObject *call_operator(const clt_op *op, PyObject *left, PyObject *right, bool 
 
 /* create.c */
 bool init_constructors(PyObject *module);
+
+/* compare.c */
+PyObject *compare_tensors(PyObject *module, PyObject *args);
 
 /* dlpack.c */
 PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords);

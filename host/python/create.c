@@ -67,7 +67,6 @@ static PyMethodDef functions[] = {
     {"_empty", empty, METH_VARARGS, NULL},
     {"_arange", arange, METH_VARARGS, NULL},
     {"_upload", upload, METH_VARARGS, NULL},
-    {"_import_dlpack", import_dlpack, METH_O, NULL},
     {0},
 };
 

@@ -170,6 +170,8 @@ PyObject *import_dlpack(PyObject *Py_UNUSED(module), PyObject *capsule) {
                    fail(EXCHANGE_ERROR, "expected a DLPack capsule that has not been used")))
         return NULL;
     void *managed = PyCapsule_GetPointer(capsule, versioned ? versioned_name : legacy_name);
+    if (!managed)
+        return NULL;
     const dl_versioned *modern = versioned ? managed : NULL;
     if (modern && modern->major != 1) {
         (void)fail(EXCHANGE_ERROR, "DLPack version %u is not supported", modern->major);

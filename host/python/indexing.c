@@ -77,7 +77,7 @@ PyObject *get_item(PyObject *self, PyObject *key) {
     return view ? wrap_tensor(view) : NULL;
 }
 
-bool copy_into(clt_tensor *destination, const clt_tensor *source) {
+static bool copy_into(clt_tensor *destination, const clt_tensor *source) {
     clt_status status = CLT_OK;
     CALL(takes_long(clt_context_of(destination), (double)clt_numel(destination)) ||
              takes_long(clt_context_of(source), 0),
@@ -85,7 +85,7 @@ bool copy_into(clt_tensor *destination, const clt_tensor *source) {
     return succeeded(status);
 }
 
-bool fill_with(clt_tensor *destination, clt_scalar value) {
+static bool fill_with(clt_tensor *destination, clt_scalar value) {
     clt_status status = CLT_OK;
     CALL(takes_long(clt_context_of(destination), (double)clt_numel(destination)), status,
          clt_fill(destination, value));

@@ -1,11 +1,15 @@
 /* cltensor._native */
 #include "binding.h"
 
+static PyMethodDef functions[] = {
+    {"_import_dlpack", import_dlpack, METH_O, NULL},
+    {"_compare", compare_tensors, METH_VARARGS, NULL},
+    {0},
+};
+
 static PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT,
-    .m_name = "cltensor._native",
-    .m_doc = "The C half of cltensor.",
-    .m_size = -1,
+    PyModuleDef_HEAD_INIT, .m_name = "cltensor._native", .m_doc = "The C half of cltensor.",
+    .m_size = -1,          .m_methods = functions,
 };
 
 PyMODINIT_FUNC PyInit__native(void) { /* NOLINT(bugprone-reserved-identifier) */

@@ -3,24 +3,22 @@
 
 static bool may_take_long(const bound_call *call) {
     const clt_op *op = call->op;
-    const clt_context *context = NULL;
+    bool is_long = false;
     double elements =
         op->family == CLT_FAMILY_POOL ? 64 : 1; /* an upper bound, if they broadcast */
     for (int i = 0; i < op->param_count; i++) {
         if (call->args[i].kind == CLT_ARG_TENSOR) {
-            context = clt_context_of(call->args[i].tensor);
             elements *= (double)clt_numel(call->args[i].tensor);
+            is_long |= takes_long(clt_context_of(call->args[i].tensor), elements);
         }
     }
-    if (op->family == CLT_FAMILY_SPLIT)
-        return call->args[1].kind == CLT_ARG_TENSOR;
-    return context && takes_long(context, elements);
+    return op->family == CLT_FAMILY_SPLIT ? call->args[1].kind == CLT_ARG_TENSOR : is_long;
 }
 
 static PyObject *take_result(const bound_call *call, clt_tensor_list *results, size_t index) {
     clt_tensor *tensor = results->items[index];
     results->items[index] = NULL;
-    return tensor ? wrap_tensor(tensor) : Py_NewRef(call->outs[index]);
+    return tensor ? wrap_tensor(tensor) : Py_XNewRef(call->outs[index]);
 }
 
 static PyObject *take_results(const bound_call *call, clt_tensor_list *results) {
@@ -86,6 +84,8 @@ static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count
         call.outs[0] = args[0];
     PyObject *result =
         bind_arguments(&call, args, count, names) ? run(&call, function->in_place) : NULL;
+    if (result && function->op->family == CLT_FAMILY_IN_PLACE && count > 0)
+        Py_SETREF(result, Py_NewRef(args[0])); /* itself, rather than a view of it */
     end_binding(&call);
     return result;
 }
@@ -158,7 +158,7 @@ static bool add_op(PyObject *module, const clt_op *op) {
 
 /* (name, family, ((parameter, kinds, has a default, is keyword-only), ...)) */
 static PyObject *describe(const clt_op *op) {
-    static const char *const families[] = {"elementwise", "pool", "split", "view"};
+    static const char *const families[] = {"elementwise", "pool", "split", "view", "in place"};
     PyObject *params = PyTuple_New(op->param_count);
     for (int i = 0; params && i < op->param_count; i++) {
         const clt_param *param = &op->params[i];

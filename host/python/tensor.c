@@ -103,19 +103,6 @@ static PyObject *to_device(PyObject *self, PyObject *name) {
     return wrap_result(status, moved);
 }
 
-static PyObject *copy_in_place(PyObject *self, PyObject *source) {
-    const bool copied = is_tensor(source) ? copy_into(tensor_of(self), tensor_of(source))
-                                          : fail(DTYPE_ERROR, "copy_: src must be a tensor, not %s",
-                                                 Py_TYPE(source)->tp_name);
-    return copied ? Py_NewRef(self) : NULL;
-}
-
-static PyObject *fill_in_place(PyObject *self, PyObject *value) {
-    clt_scalar scalar;
-    return scalar_converter(value, &scalar) && fill_with(tensor_of(self), scalar) ? Py_NewRef(self)
-                                                                                  : NULL;
-}
-
 static Py_ssize_t length(PyObject *self) {
     if (clt_rank(tensor_of(self)) > 0)
         return (Py_ssize_t)clt_sizes(tensor_of(self))[0];
@@ -158,9 +145,6 @@ static PyMethodDef methods[] = {
      "is_contiguous($self)\n--\n\nWhether the elements lie in row-major order with no gaps."},
     {"item", item, METH_NOARGS, "item($self)\n--\n\nThe only element, as a Python number."},
     {"tobytes", to_bytes, METH_NOARGS, "tobytes($self)\n--\n\nThe elements' bytes, row-major."},
-    {"copy_", copy_in_place, METH_O,
-     "copy_($self, src, /)\n--\n\nCopy src in, from any device, broadcasting and casting it."},
-    {"fill_", fill_in_place, METH_O, "fill_($self, value, /)\n--\n\nSet every element."},
     {"_to_device", to_device, METH_O, NULL},
     {"__dlpack__", METHOD(export_dlpack), METH_VARARGS | METH_KEYWORDS,
      "__dlpack__($self, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"

@@ -2,10 +2,11 @@
 #ifndef CLTENSOR_H
 #define CLTENSOR_H
 
+#include <cltensor/check.h>
 #include <cltensor/compare.h>
 #include <cltensor/context.h>
 #include <cltensor/dtype.h>
-#include <cltensor/npy.h>
+#include <cltensor/files.h>
 #include <cltensor/op_table.h>
 #include <cltensor/opencl.h>
 #include <cltensor/ops.h>

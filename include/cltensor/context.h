@@ -68,6 +68,10 @@ typedef struct {
     clt_kernel_choice kernels;
     /* The host's instruction set: "baseline", "avx2" or "avx512". Default: the best it has. */
     const char *isa;
+    /* Check mode (check.h); also on if $CLT_CHECK is 1. It makes "auto" mean "opencl", and fails
+     * without an OpenCL device. Under $CLT_CHECK, a context that asks for "host" is left unchecked.
+     */
+    bool check;
 } clt_context_options;
 
 /* options may be NULL. On OpenCL this compiles the core kernels, or loads them from the cache. */

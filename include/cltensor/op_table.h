@@ -48,7 +48,8 @@ typedef enum {
     CLT_FAMILY_ELEMENTWISE, /* one result; takes an out */
     CLT_FAMILY_POOL,        /* values, then indices if asked for; takes outs */
     CLT_FAMILY_SPLIT,       /* any number of views */
-    CLT_FAMILY_VIEW         /* one result: a view of the input, or a copy if none will do */
+    CLT_FAMILY_VIEW,        /* one result: a view of the input, or a copy if none will do */
+    CLT_FAMILY_IN_PLACE     /* writes to its input; the one result is a view of that */
 } clt_op_family;
 
 typedef struct {

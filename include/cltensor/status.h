@@ -19,7 +19,8 @@ typedef enum {
     CLT_NO_DEVICE,     /* the device asked for does not exist */
     CLT_DEVICE_ERROR,  /* an OpenCL call failed */
     CLT_IO_ERROR,      /* a file cannot be opened, read or written */
-    CLT_BAD_FILE       /* a file's contents are broken or unsupported */
+    CLT_BAD_FILE,      /* a file's contents are broken or unsupported */
+    CLT_MISMATCH       /* check mode found that the device and the host differ */
 } clt_status;
 
 /* The cause of this thread's latest failure, such as "sub: cannot broadcast [4,2] with [2,2] at

@@ -3,6 +3,8 @@
 import atexit as _atexit
 
 from . import _methods, _native  # noqa: F401
+from . import testing as testing
+from ._compare import *  # noqa: F403
 from ._create import *  # noqa: F403
 from ._errors import *  # noqa: F403
 from ._native import *  # noqa: F403

@@ -35,3 +35,7 @@ class DeviceError(Error):
 
 class ExchangeError(Error, BufferError):
     """Memory cannot be shared through DLPack."""
+
+
+class MismatchError(Error, AssertionError):
+    """Check mode found that the device and the host differ. The message is the report."""

@@ -163,7 +163,7 @@ def __index__(self: Tensor) -> int:
 def __eq__(self: Tensor, other: object) -> bool:
     # Python's default would compare identities, and so quietly give False.
     if isinstance(other, Tensor | numbers.Number):
-        raise DTypeError("tensors have no ==; compare their .numpy() or .tolist()")
+        raise DTypeError("tensors have no ==; use cltensor.compare, or .numpy()")
     return NotImplemented
 
 

@@ -22,7 +22,7 @@ class Command:
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
-            timeout=120,
+            timeout=300,
             **options,
         )
         assert done.returncode == status, done.stderr

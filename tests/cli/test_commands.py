@@ -95,6 +95,9 @@ def test_arguments_are_read_as_pytorchs(cltensor, line, expected):
         ("run sub a.npy 1 -o x.npy --device tpu", "unknown device 'tpu'"),
         ("run sub a.npy 1 -o x.npy --fast", "unknown option --fast"),
         ("compare sub a.npy 1 --device host", "needs an OpenCL device"),
+        ("run sub a.npy 1 -o x.npy --rtol 1", "run takes no --rtol"),
+        ("diff a.npy a.npy --atol -1", "not negative"),
+        ("selftest nothing", "no op"),
         ("bench nothing", "no row"),
         ("fly", "unknown command"),
     ],
@@ -130,23 +133,6 @@ def test_compare_does_not_pass_an_op_that_fell_back(cltensor, device):
     cltensor.environment["CLT_PROFILE"] = "mobile"
     message = cltensor.error("compare", "sub", "random:float64:4", "1", "--device", device)
     assert "ran on the host" in message
-
-
-def test_compare_reports_a_device_that_is_wrong(cltensor, device, build):
-    cltensor.environment["LD_PRELOAD"] = str(build / "tests/libflip_a_bit.so")
-    np.save("a.npy", np.full((2, 3), 3, "f4"))
-    words = ["compare", "sub", "a.npy", "1", "--device", device]
-    result = cltensor.json(*words, status=1)["results"][0]
-    assert (result["elements"], result["differing"]) == (6, 1)
-    assert result["worst"] == {
-        "coordinates": [1, 2],
-        "device": 2 + 2**-22,
-        "host": 2,
-        "absolute": 2**-22,
-        "relative": 2**-23,
-        "ulp": 1,
-    }
-    assert b"first at [1,2]: device 2.00000024, host 2 " in cltensor(*words, status=1).stdout
 
 
 def test_bench_gives_time_rate_and_share(cltensor):

@@ -94,6 +94,8 @@ def expected(name, family, args, options):
         return elementwise(name, *args, **options)
     if family == "pool":
         return pool(name, *args, **options)
+    if name == "copy_":
+        return args[0].copy_(cast(args[1], args[0].dtype))
     result = cast(*args) if name == "to" else torch_op(name)(*args, **options)
     if torch.is_tensor(result) and min(result.shape, default=0) < 0:
         raise ValueError("PyTorch lets a negative size pass beside a size of 0")

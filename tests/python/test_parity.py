@@ -92,7 +92,22 @@ def view_calls(draws, params):
         yield [draws.tensor(shape, dtype), *args], {}
 
 
+def in_place_calls(draws, params):
+    for dtype, other in itertools.product(ARITHMETIC, repeat=2):
+        shape = [
+            2,
+            *(size or 1 for size in draws.shape()),
+        ]  # PyTorch is lax with under two elements
+        values = [draws.number(draws.choice([bool, int, float])) for _ in range(3)]
+        if "tensor" in params[1][1]:
+            values = [draws.tensor(draws.part_of(shape), other), draws.tensor([5], other)]
+        for value in values:
+            yield [draws.tensor(shape, dtype, may_repeat=False), value], {}
+
+
 def calls_of(draws, name, family, params):
+    if family == "in place":
+        return in_place_calls(draws, params)
     if family == "elementwise":
         return elementwise_calls(draws, params)
     return pool_calls(draws, int(name[-2])) if family == "pool" else view_calls(draws, params)

@@ -1,0 +1,133 @@
+#include "check/case.h"
+
+#include <stdlib.h>
+
+/* A region starts on a multiple of this, so its views keep their alignment. */
+enum { MARGIN_BYTES = 64 << 10, REGION_ALIGNMENT = 512 };
+
+const clt_region *clt_region_of(const clt_case *captured, const clt_storage *storage) {
+    for (int i = 0; i < captured->region_count; i++) {
+        if (captured->regions[i].origin == storage)
+            return &captured->regions[i];
+    }
+    return NULL;
+}
+
+clt_status clt_copy_region(clt_tensor **copy, const clt_region *region, int64_t count,
+                           clt_dtype dtype, clt_context *host) {
+    const clt_view source = {.storage = region->origin, .dtype = dtype, .offset = region->first};
+    CLT_TRY(clt_empty(copy, host, dtype, 1, &count));
+    return count ? clt_read_bytes(&source, 0, (*copy)->view.storage->memory, clt_nbytes(*copy))
+                 : CLT_OK;
+}
+
+clt_view clt_view_in(const clt_tensor *copy, const clt_region *region, const clt_view *view) {
+    clt_view twin = *view;
+    twin.storage = copy->view.storage;
+    twin.offset = clt_view_count(view) ? view->offset - region->first : 0;
+    return twin;
+}
+
+/* Copies the part of tensors[0]'s storage that any of the tensors is in or near. */
+static clt_status add_region(clt_case *captured, clt_context *host,
+                             const clt_tensor *const *tensors, int count) {
+    clt_storage *storage = tensors[0]->view.storage;
+    const int64_t size = clt_item_size(tensors[0]->view.dtype);
+    const int64_t guard = storage->bytes && storage->context->checker ? CLT_GUARD_BYTES : 0;
+    const int64_t limit = ((int64_t)storage->bytes + guard) / size;
+    int64_t first = limit;
+    int64_t end = 0;
+    for (int i = 0; i < count; i++) {
+        const clt_view *view = &tensors[i]->view;
+        const bool may_grow = tensors[i]->resize_mode == CLT_RESIZE_BOUNDED ||
+                              tensors[i]->resize_mode == CLT_RESIZE_UNBOUNDED;
+        if (view->storage == storage) {
+            first = clt_smaller(first, view->offset);
+            end = clt_larger(end, may_grow ? limit : view->offset + clt_view_span(view));
+        }
+    }
+    first = clt_larger(first - MARGIN_BYTES / size, 0) & -(REGION_ALIGNMENT / size);
+    end = clt_smaller(clt_smaller(end, limit) + MARGIN_BYTES / size, limit);
+    clt_region *region = &captured->regions[captured->region_count++];
+    *region = (clt_region){.origin = storage, .first = first};
+    clt_storage_ref(storage);
+    return clt_copy_region(&region->copy, region, end - first, tensors[0]->view.dtype, host);
+}
+
+static clt_status make_twin(clt_tensor **twin, const clt_case *captured, const clt_view *view) {
+    const clt_region *region = clt_region_of(captured, view->storage);
+    const clt_view moved = clt_view_in(region->copy, region, view);
+    return clt_tensor_share(twin, &moved);
+}
+
+static clt_status copy_arg(clt_case *captured, int number, clt_arg arg) {
+    if (arg.kind == CLT_ARG_TENSOR) {
+        clt_tensor *twin = NULL;
+        CLT_TRY(make_twin(&twin, captured, &arg.tensor->view));
+        arg.tensor = twin;
+    } else if (arg.kind == CLT_ARG_INTS) {
+        int64_t *list = calloc(arg.ints.count + 1, sizeof *list);
+        if (!list)
+            return clt_out_of_memory(arg.ints.count * sizeof *list);
+        for (size_t i = 0; i < arg.ints.count; i++)
+            list[i] = arg.ints.values[i];
+        arg.ints.values = list;
+    }
+    captured->args[number] = arg;
+    return CLT_OK;
+}
+
+clt_status clt_capture_case(clt_case *captured, clt_context *host, const clt_op *op,
+                            const clt_arg *args, clt_tensor *const *outs) {
+    const clt_tensor *tensors[CLT_MAX_CASE_TENSORS];
+    int count = 0;
+    captured->op = op;
+    for (int i = 0; i < op->param_count; i++) {
+        if (args[i].kind == CLT_ARG_TENSOR)
+            tensors[count++] = args[i].tensor;
+    }
+    for (int i = 0; i < CLT_MAX_OUTS; i++) {
+        if (outs[i])
+            tensors[count++] = outs[i];
+    }
+    for (int i = 0; i < count; i++) {
+        if (!clt_region_of(captured, tensors[i]->view.storage))
+            CLT_TRY(add_region(captured, host, tensors + i, count - i));
+    }
+    for (int i = 0; i < op->param_count; i++)
+        CLT_TRY(copy_arg(captured, i, args[i]));
+    return CLT_OK;
+}
+
+clt_status clt_capture_outs(clt_case *captured, clt_context *host, clt_tensor *const *outs) {
+    for (int i = 0; i < CLT_MAX_OUTS; i++) {
+        const clt_view *view = outs[i] ? &outs[i]->view : NULL;
+        if (view && clt_region_of(captured, view->storage)) {
+            CLT_TRY(make_twin(&captured->outs[i], captured, view));
+        } else if (view) { /* it was reallocated */
+            clt_region *region = &captured->regions[captured->region_count++];
+            const int64_t count = clt_view_count(view);
+            CLT_TRY(clt_full(&region->copy, host, view->dtype, 1, &count, clt_int(0)));
+            const clt_view twin = clt_view_in(region->copy, region, view);
+            CLT_TRY(clt_tensor_share(&captured->outs[i], &twin));
+        }
+    }
+    return CLT_OK;
+}
+
+void clt_free_case(clt_case *captured) {
+    for (int i = 0; i < CLT_MAX_PARAMS; i++) {
+        if (captured->args[i].kind == CLT_ARG_TENSOR)
+            clt_release((clt_tensor *)captured->args[i].tensor);
+        else if (captured->args[i].kind == CLT_ARG_INTS)
+            free((void *)captured->args[i].ints.values);
+    }
+    for (int i = 0; i < CLT_MAX_OUTS; i++)
+        clt_release(captured->outs[i]);
+    for (int i = 0; i < captured->region_count; i++) {
+        clt_release(captured->regions[i].copy);
+        if (captured->regions[i].origin)
+            clt_storage_unref(captured->regions[i].origin);
+    }
+    *captured = (clt_case){0};
+}

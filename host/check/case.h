@@ -1,0 +1,61 @@
+/* A case is a call whose tensors are views of copies of the memory around them, so that it keeps
+ * their strides, alignment and overlaps. */
+#ifndef CLT_CHECK_CASE_H
+#define CLT_CHECK_CASE_H
+
+#include "check/checker.h"
+
+#include <cltensor/compare.h>
+
+#include <stdio.h>
+
+enum { CLT_MAX_CASE_TENSORS = CLT_MAX_PARAMS + 2 * CLT_MAX_OUTS };
+
+typedef struct {
+    clt_storage *origin; /* held; NULL if the region was not copied from one */
+    int64_t first;       /* its first element, in the origin */
+    clt_tensor *copy;    /* 1-D */
+} clt_region;
+
+/* It owns its tensors and its lists. */
+typedef struct {
+    const clt_op *op;
+    clt_arg args[CLT_MAX_PARAMS];
+    clt_tensor *outs[CLT_MAX_OUTS];
+    int region_count;
+    clt_region regions[CLT_MAX_CASE_TENSORS];
+} clt_case;
+
+/* Copies a call's inputs, and the memory of its outs, to the host. */
+clt_status clt_capture_case(clt_case *captured, clt_context *host, const clt_op *op,
+                            const clt_arg *args, clt_tensor *const *outs);
+
+/* Sets the case's outs to views like these, which the call may have resized. */
+clt_status clt_capture_outs(clt_case *captured, clt_context *host, clt_tensor *const *outs);
+
+/* The region that was copied from this storage, or NULL. */
+const clt_region *clt_region_of(const clt_case *captured, const clt_storage *storage);
+
+/* What the region's origin holds now. */
+clt_status clt_copy_region(clt_tensor **copy, const clt_region *region, int64_t count,
+                           clt_dtype dtype, clt_context *host);
+
+/* The view's twin in a copy of its region. */
+clt_view clt_view_in(const clt_tensor *copy, const clt_region *region, const clt_view *view);
+
+/* Accepts a case that is all zeros, or partly made. */
+void clt_free_case(clt_case *captured);
+
+/* case_file.c. The folder exists. */
+clt_status clt_save_case(const clt_case *captured, const char *folder,
+                         const clt_device_info *device, const char *report);
+clt_status clt_read_case_profile(clt_profile *profile, const char *folder);
+clt_status clt_load_case(clt_case *loaded, clt_context *context, const char *folder);
+
+/* report.c. position has `rank` entries, and the view broadcasts to it. */
+clt_scalar clt_host_element(const clt_view *view, const int64_t *position, int rank);
+/* Each of these writes part of the report on a call. */
+void clt_describe_call(FILE *out, const clt_op *op, const clt_arg *args, clt_tensor *const *outs);
+void clt_describe_inputs(FILE *out, const clt_case *captured, const clt_comparison *comparison);
+
+#endif

@@ -1,0 +1,298 @@
+/* Runs a call on the device, repeats it on the host, and compares all that it could have changed.
+ */
+#include "check/case.h"
+#include "compare/elements.h"
+#include "core/new_file.h"
+#include "ops/run.h"
+
+#include <cltensor/check.h>
+
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CASES = 20 };
+
+_Thread_local bool clt_checking;
+static _Thread_local char last_case[PATH_MAX];
+
+typedef struct {
+    clt_context *device;
+    clt_context *host;
+    clt_case before;
+    size_t count;
+    const clt_tensor *written[CLT_MAX_OUTS]; /* each result, wherever it went */
+    FILE *findings;
+} inspection;
+
+clt_status clt_checker_open(clt_context *context, clt_context *reference) {
+    context->checker = calloc(1, sizeof *context->checker);
+    if (!context->checker) {
+        clt_context_release(reference);
+        return clt_out_of_memory(sizeof *context->checker);
+    }
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&context->checker->lock, &recursive);
+    context->checker->reference = reference;
+    const char *dir = getenv("CLT_CASE_DIR");
+    return clt_set_case_dir(context, dir && *dir ? dir : "cltensor-cases");
+}
+
+clt_status clt_set_case_dir(clt_context *context, const char *dir) {
+    clt_checker *checker = context ? context->checker : NULL;
+    if (!checker || (dir && strlen(dir) >= sizeof checker->case_dir))
+        return clt_fail(CLT_BAD_ARGUMENT, "set_case_dir: %s",
+                        checker ? "the path is too long" : "the context is not in check mode");
+    pthread_mutex_lock(&checker->lock);
+    snprintf(checker->case_dir, sizeof checker->case_dir, "%s", dir ? dir : "");
+    checker->cases_left = dir ? MOST_CASES : 0;
+    pthread_mutex_unlock(&checker->lock);
+    return CLT_OK;
+}
+
+const char *clt_last_case(void) {
+    return last_case;
+}
+
+/* With new outs, so that the case stays as it was. */
+static clt_status run_reference(clt_tensor_list *expected, const inspection *check) {
+    const clt_case *before = &check->before;
+    const bool in_place = before->op->family == CLT_FAMILY_IN_PLACE;
+    clt_arg args[CLT_MAX_PARAMS];
+    clt_tensor *outs[CLT_MAX_OUTS] = {0};
+    memcpy(args, before->args, sizeof args);
+    clt_status status = in_place ? clt_to_context(outs, args[0].tensor, check->host) : CLT_OK;
+    args[0].tensor = in_place ? outs[0] : args[0].tensor;
+    for (size_t i = 0; i < CLT_MAX_OUTS && status == CLT_OK; i++) {
+        if (before->outs[i] && i < check->count)
+            status = clt_tensor_like(&outs[i], check->host, before->outs[i]->view.dtype,
+                                     &before->outs[i]->view);
+    }
+    if (status == CLT_OK)
+        status = clt_call(expected, before->op, args, in_place ? NULL : outs);
+    for (size_t i = 0; i < CLT_MAX_OUTS; i++) {
+        if (i < expected->count && !expected->items[i])
+            expected->items[i] = outs[i];
+        else
+            clt_release(outs[i]);
+    }
+    return status;
+}
+
+static bool has_denormals(const clt_tensor *tensor) {
+    const clt_view *view = &tensor->view;
+    for (int64_t i = 0; clt_compute_dtype(view->dtype) == CLT_FLOAT32 && i < clt_view_count(view);
+         i++) {
+        int64_t position[CLT_MAX_RANK];
+        clt_unravel(position, i, view);
+        const double value = clt_host_element(view, position, view->rank).f;
+        if (value != 0 && fabs(value) < FLT_MIN)
+            return true;
+    }
+    return false;
+}
+
+/* The promise of the same bits does not cover denormals on a device that flushes them. */
+static bool is_excused(const inspection *check, const clt_tensor *expected) {
+    if (check->device->device.denormals)
+        return false;
+    bool excused = has_denormals(expected);
+    for (int i = 0; i < CLT_MAX_PARAMS; i++)
+        excused |= check->before.args[i].kind == CLT_ARG_TENSOR &&
+                   has_denormals(check->before.args[i].tensor);
+    return excused;
+}
+
+static clt_status compare_results(const inspection *check, const clt_tensor_list *expected) {
+    for (size_t i = 0; i < check->count; i++) {
+        /* Raw bytes come back, so that no other kernel of the device has a say. */
+        const clt_view *view = &check->written[i]->view;
+        const clt_region span = {view->storage, view->offset, NULL};
+        clt_tensor *copy = NULL;
+        clt_comparison found;
+        clt_status status =
+            clt_copy_region(&copy, &span, clt_view_span(view), view->dtype, check->host);
+        if (status == CLT_OK) {
+            copy->view = clt_view_in(copy, &span, view);
+            status = clt_compare(&found, copy, expected->items[i], NULL);
+        }
+        clt_release(copy);
+        CLT_TRY(status);
+        if (found.agree || is_excused(check, expected->items[i]))
+            continue;
+        fprintf(check->findings, "\n  result %zu, %s", i,
+                clt_describe_comparison(&found, "device", "host").text);
+        clt_describe_inputs(check->findings, &check->before, &found);
+    }
+    return CLT_OK;
+}
+
+/* Both are 1-D host tensors, and `first` is where they start in their storage. */
+static void report_strays(const inspection *check, const clt_tensor *now, const clt_tensor *was,
+                          int64_t first, const clt_storage *storage) {
+    const clt_dtype dtype = now->view.dtype;
+    const size_t size = (size_t)clt_item_size(dtype);
+    const char *const data[] = {now->view.storage->memory, was->view.storage->memory};
+    if (clt_nbytes(now) == 0 || memcmp(data[0], data[1], clt_nbytes(now)) == 0)
+        return;
+    int64_t count = 0;
+    int64_t stray = 0;
+    for (int64_t i = clt_numel(now) - 1; i >= 0; i--) {
+        const bool changed = memcmp(data[0] + i * size, data[1] + i * size, size) != 0;
+        count += changed;
+        stray = changed ? i : stray;
+    }
+    fprintf(check->findings,
+            "\n  it wrote outside its output: %" PRId64 " elements, the first at offset %" PRId64
+            " of a storage of %zu, from %s to %s",
+            count, first + stray, storage->bytes / size,
+            clt_element_text(clt_scalar_at(data[1], stray, dtype), dtype).text,
+            clt_element_text(clt_scalar_at(data[0], stray, dtype), dtype).text);
+}
+
+/* With the outputs put back as they were, the region must be just as it began. */
+static clt_status check_region(const inspection *check, const clt_region *region) {
+    clt_tensor *now = NULL;
+    clt_status status = clt_copy_region(&now, region, clt_numel(region->copy),
+                                        region->copy->view.dtype, check->host);
+    for (size_t i = 0; i < check->count && status == CLT_OK; i++) {
+        const clt_view *view = &check->written[i]->view;
+        if (view->storage == region->origin) {
+            const clt_view to = clt_view_in(now, region, view);
+            const clt_view from = clt_view_in(region->copy, region, view);
+            status = clt_copy_view(&to, &from);
+        }
+    }
+    if (status == CLT_OK)
+        report_strays(check, now, region->copy, region->first, region->origin);
+    clt_release(now);
+    return status;
+}
+
+/* A new result has nothing before it, and a guard after it. */
+static clt_status check_guard(const inspection *check, const clt_view *result) {
+    const int64_t count = CLT_GUARD_BYTES / clt_item_size(result->dtype);
+    clt_region guard = {result->storage, clt_view_count(result), NULL};
+    CLT_TRY(clt_empty(&guard.copy, check->host, result->dtype, 1, &count));
+    memset(guard.copy->view.storage->memory, CLT_POISON, CLT_GUARD_BYTES);
+    inspection nothing_written = *check;
+    nothing_written.count = 0;
+    const clt_status status = check_region(&nothing_written, &guard);
+    clt_release(guard.copy);
+    return status;
+}
+
+static clt_status check_surroundings(const inspection *check) {
+    for (int i = 0; i < check->before.region_count; i++) {
+        if (check->before.regions[i].origin)
+            CLT_TRY(check_region(check, &check->before.regions[i]));
+    }
+    for (size_t i = 0; i < check->count; i++) {
+        const clt_view *view = &check->written[i]->view;
+        if (view->storage->bytes && !clt_region_of(&check->before, view->storage))
+            CLT_TRY(check_guard(check, view));
+    }
+    return CLT_OK;
+}
+
+/* Returns what the call should: its own status, or a failure to check it. */
+static clt_status inspect(inspection *check, clt_status on_device) {
+    clt_tensor_list expected = {0};
+    clt_status status = run_reference(&expected, check);
+    if (status != on_device && (status == CLT_OK || status == CLT_ZERO_DIVISION))
+        fprintf(check->findings, "\n  only the %s found a zero divisor",
+                status == CLT_OK ? "device" : "host");
+    else if (status == CLT_OK)
+        status = compare_results(check, &expected);
+    if (status == CLT_OK && on_device == CLT_OK)
+        status = check_surroundings(check);
+    clt_list_release(&expected);
+    return status;
+}
+
+static void save_case(FILE *report, const char *text, const inspection *check) {
+    clt_checker *checker = check->device->checker;
+    if (checker->cases_left == 0)
+        return;
+    checker->cases_left--;
+    snprintf(last_case, sizeof last_case, "%s/%s-XXXXXX", checker->case_dir,
+             check->before.op->name);
+    clt_make_folders_for(last_case, 0777);
+    const clt_status status =
+        mkdtemp(last_case) ? clt_save_case(&check->before, last_case, &check->device->device, text)
+                           : clt_fail(CLT_IO_ERROR, "%s: %s", checker->case_dir, strerror(errno));
+    if (status == CLT_OK) {
+        fprintf(report, "\n  to run it again: cltensor replay %s", last_case);
+    } else {
+        fprintf(report, "\n  the case could not be saved: %s", clt_last_error());
+        last_case[0] = '\0';
+    }
+}
+
+static clt_status fail_with_report(const inspection *check, const clt_arg *args,
+                                   clt_tensor *const *outs, const char *findings) {
+    const clt_device_info *device = &check->device->device;
+    char text[CLT_MESSAGE_BYTES] = "";
+    FILE *report = fmemopen(text, sizeof text - 1, "w");
+    last_case[0] = '\0';
+    if (report) {
+        fprintf(report, "%s (%s, %s profile) and the host's reference loops differ", device->id,
+                device->name, clt_profile_name(device->profile));
+        clt_describe_call(report, check->before.op, args, outs);
+        fputs(findings, report);
+        fflush(report);
+        save_case(report, text, check);
+        fclose(report);
+    }
+    return clt_fail(CLT_MISMATCH, "%s", text);
+}
+
+static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, const clt_op *op,
+                                  const clt_arg *args, clt_tensor *const *outs) {
+    CLT_TRY(clt_capture_case(&check->before, check->host, op, args, outs));
+    clt_tensor_list made = {0};
+    const clt_status on_device = clt_call(&made, op, args, outs);
+    if (on_device != CLT_OK && on_device != CLT_ZERO_DIVISION)
+        return on_device;
+    check->count = made.count;
+    for (size_t i = 0; i < made.count; i++)
+        check->written[i] = made.items[i] ? made.items[i] : outs[i];
+
+    char findings[CLT_MESSAGE_BYTES] = "";
+    check->findings = fmemopen(findings, sizeof findings - 1, "w");
+    clt_status status = check->findings ? clt_capture_outs(&check->before, check->host, outs)
+                                        : clt_out_of_memory(BUFSIZ);
+    if (status == CLT_OK)
+        status = inspect(check, on_device);
+    if (check->findings)
+        fclose(check->findings);
+    if (findings[0])
+        status = fail_with_report(check, args, outs, findings);
+    if (status == CLT_OK)
+        *results = made;
+    else
+        clt_list_release(&made);
+    return status;
+}
+
+clt_status clt_checked_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                            clt_tensor *const *outs) {
+    static clt_tensor *const no_outs[CLT_MAX_OUTS];
+    const clt_arg *first = args;
+    while (first->kind != CLT_ARG_TENSOR)
+        first++;
+    clt_context *device = clt_context_of(first->tensor);
+    inspection check = {.device = device, .host = device->checker->reference};
+    pthread_mutex_lock(&device->checker->lock);
+    clt_checking = true;
+    const clt_status status = run_and_inspect(results, &check, op, args, outs ? outs : no_outs);
+    clt_free_case(&check.before);
+    clt_checking = false;
+    pthread_mutex_unlock(&device->checker->lock);
+    return status;
+}

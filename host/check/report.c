@@ -1,0 +1,109 @@
+/* The parts of check mode's report that are about the call and its inputs. */
+#include "check/case.h"
+#include "compare/elements.h"
+#include "kernels/pool.h"
+#include "ops/op_table.h"
+
+#include <inttypes.h>
+
+enum { MOST_TAPS_SHOWN = 16 };
+
+static void describe_tensor(FILE *out, const clt_view *view) {
+    fprintf(out, "%s %s, strides %s, offset %" PRId64, clt_dtype_name(view->dtype),
+            clt_view_shape(view).text, clt_shape_text(view->rank, view->strides).text,
+            view->offset);
+}
+
+static void describe_arg(FILE *out, const clt_arg *arg) {
+    if (arg->kind == CLT_ARG_TENSOR)
+        describe_tensor(out, &arg->tensor->view);
+    else if (arg->kind == CLT_ARG_SCALAR)
+        fputs(clt_scalar_text(arg->scalar).text, out);
+    else if (arg->kind == CLT_ARG_INT)
+        fprintf(out, "%" PRId64, arg->integer);
+    else if (arg->kind == CLT_ARG_BOOL)
+        fputs(arg->flag ? "true" : "false", out);
+    else if (arg->kind == CLT_ARG_INTS)
+        fputs(clt_shape_text((int)clt_smaller((int64_t)arg->ints.count, CLT_MAX_RANK),
+                             arg->ints.values)
+                  .text,
+              out);
+    else
+        fputs(clt_dtype_name(arg->dtype), out);
+}
+
+void clt_describe_call(FILE *out, const clt_op *op, const clt_arg *args, clt_tensor *const *outs) {
+    for (int i = 0; i < op->param_count; i++) {
+        if (args[i].kind == CLT_ARG_ABSENT)
+            continue;
+        fprintf(out, "\n  %s: ", op->params[i].name);
+        describe_arg(out, &args[i]);
+    }
+    for (int i = 0; i < CLT_MAX_OUTS; i++) {
+        if (outs[i]) {
+            fprintf(out, "\n  out %d: ", i);
+            describe_tensor(out, &outs[i]->view);
+        }
+    }
+}
+
+clt_scalar clt_host_element(const clt_view *view, const int64_t *position, int rank) {
+    int64_t offset = view->offset;
+    for (int dim = 0; dim < rank; dim++)
+        offset += position[dim] * clt_broadcast_stride(view, dim, rank);
+    return clt_scalar_at(view->storage->memory, offset, view->dtype);
+}
+
+static clt_text element_at(const clt_view *view, const int64_t *position, int rank) {
+    return clt_element_text(clt_host_element(view, position, rank), view->dtype);
+}
+
+static void describe_window(FILE *out, const clt_case *captured, const int64_t *output) {
+    const clt_view *input = &captured->args[0].tensor->view;
+    clt_pool_params params;
+    const int pooled = clt_read_pool_args(&params, captured->op, captured->args);
+    const int leading = input->rank - pooled;
+    clt_tap_range taps[3];
+    clt_view window = {.rank = pooled};
+    for (int i = 0; i < pooled; i++) {
+        const clt_pool_dim dim = {input->sizes[leading + i], 0,
+                                  params.kernel_size[i],     params.stride[i],
+                                  params.padding[i],         params.dilation[i]};
+        taps[i] = clt_taps_inside(&dim, output[leading + i]);
+        window.sizes[i] = clt_divide_up(clt_larger(taps[i].end - taps[i].first, 0), dim.dilation);
+    }
+    fprintf(out, "\n  the window at the worst has %" PRId64 " taps:", clt_view_count(&window));
+    for (int64_t tap = 0; tap < clt_smaller(clt_view_count(&window), MOST_TAPS_SHOWN); tap++) {
+        int64_t position[CLT_MAX_RANK] = {output[0], output[1]};
+        clt_unravel(position + leading, tap, &window);
+        for (int i = 0; i < pooled; i++)
+            position[leading + i] = taps[i].first + position[leading + i] * params.dilation[i];
+        fprintf(out, "%s %s", tap ? "," : "", element_at(input, position, input->rank).text);
+    }
+}
+
+void clt_describe_inputs(FILE *out, const clt_case *captured, const clt_comparison *comparison) {
+    const clt_op *op = captured->op;
+    const clt_compared *result = &comparison->expected;
+    const int64_t *worst = comparison->worst.coordinates;
+    if (op->family == CLT_FAMILY_POOL) {
+        describe_window(out, captured, worst);
+        return;
+    }
+    for (int i = 0; i < op->param_count; i++) {
+        if (captured->args[i].kind != CLT_ARG_TENSOR)
+            continue;
+        const clt_view *input = &captured->args[i].tensor->view;
+        int64_t position[CLT_MAX_RANK];
+        int64_t number = 0;
+        for (int dim = 0; dim < result->rank; dim++)
+            number = number * result->sizes[dim] + worst[dim];
+        const bool keeps_order = op->family == CLT_FAMILY_VIEW;
+        if (keeps_order)
+            clt_unravel(position, number, input);
+        fprintf(out, "\n  %s at the worst: %s", op->params[i].name,
+                element_at(input, keeps_order ? position : worst,
+                           keeps_order ? input->rank : result->rank)
+                    .text);
+    }
+}

@@ -1,0 +1,154 @@
+/* cltensor diff */
+#include "diff.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_MAPS = 100 };
+
+const char *const verdict_names[VERDICTS] = {"agrees", "differs", "only in A", "only in B",
+                                             "unreadable"};
+
+typedef struct {
+    const command_line *line;
+    clt_context *host;
+    clt_dump *dumps[2];
+    diff_result result;
+} diff_job;
+
+static void compare_pair(diff_row *row, const diff_job *job, const size_t at[2]) {
+    clt_compare_options options = job->line->tolerance;
+    if (job->line->html && job->result.totals[DIFFERS] < MOST_MAPS)
+        options.map = malloc(sizeof *options.map);
+    if (clt_dump_compare(&row->comparison, job->host, job->dumps[0], at[0], job->dumps[1], at[1],
+                         &options) == CLT_OK) {
+        row->verdict = row->comparison.agree ? AGREES : DIFFERS;
+    } else {
+        row->verdict = UNREADABLE;
+        row->error = strdup(clt_last_error());
+        print_error("%s", clt_last_error());
+    }
+    if (row->verdict == DIFFERS && row->comparison.differing > 0)
+        row->map = options.map;
+    else
+        free(options.map);
+}
+
+static bool is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* Both dumps are in order, so matching them is a merge. */
+static bool compare_dumps(diff_job *job) {
+    diff_result *result = &job->result;
+    const size_t counts[] = {clt_dump_count(job->dumps[0]), clt_dump_count(job->dumps[1])};
+    for (int side = 0; side < 2; side++) {
+        if (counts[side] == 0)
+            return fail("%s: it holds no tensors", result->paths[side]);
+    }
+    result->rows = calloc(counts[0] + counts[1], sizeof *result->rows);
+    if (!result->rows)
+        return fail("out of memory");
+    const bool two_tensors =
+        counts[0] + counts[1] == 2 && !is_folder(result->paths[0]) && !is_folder(result->paths[1]);
+    for (size_t at[2] = {0, 0}; at[0] < counts[0] || at[1] < counts[1];) {
+        const char *first = clt_dump_name(job->dumps[0], at[0]);
+        const char *second = clt_dump_name(job->dumps[1], at[1]);
+        const int order = two_tensors ? 0
+                          : !first    ? 1
+                          : !second   ? -1
+                                      : clt_dump_order(first, second);
+        diff_row *row = &result->rows[result->count++];
+        row->name = order <= 0 ? first : second;
+        row->verdict = order < 0 ? ONLY_IN_FIRST : ONLY_IN_SECOND;
+        if (order == 0)
+            compare_pair(row, job, at);
+        result->totals[row->verdict]++;
+        at[0] += order <= 0;
+        at[1] += order >= 0;
+    }
+    return true;
+}
+
+const diff_row *first_difference(const diff_result *result) {
+    for (size_t i = 0; i < result->count; i++) {
+        if (result->rows[i].verdict == DIFFERS)
+            return &result->rows[i];
+    }
+    return NULL;
+}
+
+static bool print_text(const diff_result *result) {
+    for (int side = 0; side < 2; side++) {
+        printf("%c is ", 'A' + side);
+        put_name(stdout, result->paths[side]);
+        putchar('\n');
+    }
+    for (size_t i = 0; i < result->count; i++) {
+        const diff_row *row = &result->rows[i];
+        if (row->verdict == AGREES && result->count > 1)
+            continue;
+        put_name(stdout, row->name);
+        if (row->verdict <= DIFFERS)
+            printf(": %s\n", clt_describe_comparison(&row->comparison, "A", "B").text);
+        else
+            printf(": %s\n", verdict_names[row->verdict]);
+    }
+    printf("%zu of %zu tensors agree", result->totals[AGREES], result->count);
+    for (verdict each = DIFFERS; each < VERDICTS; each++) {
+        if (result->totals[each])
+            printf("; %s: %zu", verdict_names[each], result->totals[each]);
+    }
+    if (first_difference(result)) {
+        fputs(".\nThe first that differs is ", stdout);
+        put_name(stdout, first_difference(result)->name);
+    }
+    return puts(".") >= 0;
+}
+
+static bool print_as_json(const diff_result *result) {
+    json_t *tensors = json_array();
+    for (size_t i = 0; i < result->count; i++) {
+        const diff_row *row = &result->rows[i];
+        json_t *entry = json_pack("{s:o, s:s, s:o*}", "name", text_json(row->name), "verdict",
+                                  verdict_names[row->verdict], "error",
+                                  row->error ? text_json(row->error) : NULL);
+        if (row->verdict <= DIFFERS)
+            json_object_update_new(entry, comparison_json(&row->comparison, "a", "b"));
+        json_array_append_new(tensors, entry);
+    }
+    const diff_row *first = first_difference(result);
+    return print_json(json_pack("{s:o, s:o, s:b, s:o?, s:o}", "a", text_json(result->paths[0]), "b",
+                                text_json(result->paths[1]), "agree",
+                                result->totals[AGREES] == result->count, "first_differing",
+                                first ? text_json(first->name) : NULL, "tensors", tensors));
+}
+
+int diff_command(const command_line *line) {
+    if (line->word_count != 2) {
+        print_error("diff takes two files or two folders; see cltensor diff --help");
+        return EXIT_ERROR;
+    }
+    unsetenv("CLT_CHECK"); /* no device takes part */
+    diff_job job = {.line = line, .result.paths = {line->words[0], line->words[1]}};
+    diff_result *result = &job.result;
+    const bool done =
+        succeeded(clt_context_create(&job.host, &(clt_context_options){.device = "host"})) &&
+        succeeded(clt_dump_open(&job.dumps[0], line->words[0])) &&
+        succeeded(clt_dump_open(&job.dumps[1], line->words[1])) && compare_dumps(&job) &&
+        (line->json ? print_as_json(result) : print_text(result)) &&
+        (!line->html || write_report(line->html, write_diff_page, result));
+    for (size_t i = 0; i < result->count; i++) {
+        free(result->rows[i].map);
+        free(result->rows[i].error);
+    }
+    free(result->rows);
+    clt_dump_close(job.dumps[0]);
+    clt_dump_close(job.dumps[1]);
+    clt_context_release(job.host);
+    if (!done || result->totals[UNREADABLE])
+        return EXIT_ERROR;
+    return result->totals[AGREES] == result->count ? EXIT_AGREED : EXIT_DIFFERED;
+}

@@ -1,0 +1,66 @@
+/* What selftest found: as text, as JSON and as JUnit XML. */
+#include "selftest.h"
+
+#include <inttypes.h>
+
+size_t count_failures(const selftest_result *result) {
+    size_t failures = 0;
+    for (size_t i = 0; i < result->count; i++)
+        failures += result->ops[i].failure != NULL;
+    return failures;
+}
+
+void print_outcome(const op_outcome *outcome) {
+    printf("%-24s %-6s %5d agreed %6.1f s", outcome->op->name, outcome->failure ? "FAILED" : "ok",
+           outcome->passed, outcome->seconds);
+    if (outcome->fell_back)
+        printf(", and %d ran on the host", outcome->fell_back);
+    putchar('\n');
+    if (outcome->failure) {
+        put_lines(stdout, outcome->failure);
+        putchar('\n');
+    }
+}
+
+void print_conclusion(const selftest_result *result) {
+    const size_t failures = count_failures(result);
+    printf("%zu passed, %zu failed\n", result->count - failures, failures);
+    if (!print_lacks("This device has ", &result->device))
+        puts("This device has float64, denormals and exact division.");
+}
+
+json_t *selftest_json(const selftest_result *result) {
+    json_t *ops = json_array();
+    for (size_t i = 0; i < result->count; i++) {
+        const op_outcome *op = &result->ops[i];
+        json_array_append_new(ops, json_pack("{s:s, s:i, s:i, s:f, s:o?, s:o?}", "op", op->op->name,
+                                             "agreed", op->passed, "ran_on_host", op->fell_back,
+                                             "seconds", op->seconds, "failure",
+                                             op->failure ? text_json(op->failure) : NULL, "case",
+                                             op->case_dir ? text_json(op->case_dir) : NULL));
+    }
+    return json_pack("{s:b, s:o, s:I, s:o}", "agree", count_failures(result) == 0, "device",
+                     device_json(&result->device), "seed", (json_int_t)result->seed, "ops", ops);
+}
+
+void write_junit(FILE *out, const void *subject) {
+    const selftest_result *result = subject;
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"cltensor "
+          "selftest on ",
+          out);
+    put_markup(out, device_text(&result->device).text);
+    fprintf(out, ", seed %" PRId64 "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
+            (int64_t)result->seed, result->count, count_failures(result));
+    for (size_t i = 0; i < result->count; i++) {
+        const op_outcome *op = &result->ops[i];
+        fprintf(out, "<testcase classname=\"cltensor.selftest\" name=\"%s\" time=\"%.3f\">",
+                op->op->name, op->seconds);
+        if (op->failure) {
+            fputs("<failure message=\"the device and the host differ\">", out);
+            put_markup(out, op->failure);
+            fputs("</failure>", out);
+        }
+        fputs("</testcase>\n", out);
+    }
+    fputs("</testsuite>\n</testsuites>\n", out);
+}

@@ -1,0 +1,297 @@
+/* Finds where two arrays of elements differ, a block at a time, on the host's threads. */
+#include "compare/elements.h"
+#include "core/host_memory.h"
+#include "kernels/interpret.h"
+
+#include <string.h>
+
+enum { BLOCK = 1024, BLOCKS_PER_BATCH = 1024 };
+
+typedef struct {
+    const clt_elements *sides[2]; /* actual, expected */
+    clt_compare_options options;
+    clt_dtype step_dtype; /* in which ULP are counted */
+    bool exact_as_doubles;
+    bool quick;
+    atomic_bool found;
+    pthread_mutex_t lock; /* guards the rest */
+    clt_comparison *total;
+    int64_t first;
+    int64_t worst;
+} scan_job;
+
+/* What one thread has found. Positions are row-major, and -1 until there is one. */
+typedef struct {
+    int64_t differing, nans, infinities, first, worst;
+    uint64_t worst_ulp;
+    double max_absolute, max_relative;
+    clt_error_map *map;
+} tally;
+
+typedef struct {
+    clt_value bits[BLOCK]; /* packed at the dtype's own size */
+    double values[BLOCK];
+} block;
+
+static void gather(void *to, const clt_elements *from, int64_t first, int64_t count) {
+    const clt_view *layout = &from->layout;
+    const size_t size = (size_t)clt_item_size(layout->dtype);
+    if (clt_view_is_contiguous(layout)) {
+        memcpy(to, from->data + first * size, count * size);
+    } else {
+        const int last = layout->rank - 1;
+        for (int64_t done = 0; done < count;) {
+            int64_t position[CLT_MAX_RANK];
+            int64_t offset = 0;
+            clt_unravel(position, first + done, layout);
+            for (int dim = 0; dim <= last; dim++)
+                offset += position[dim] * layout->strides[dim];
+            const int64_t end = clt_smaller(count, done + layout->sizes[last] - position[last]);
+            for (; done < end; done++, offset += layout->strides[last])
+                memcpy((char *)to + done * size, from->data + offset * size, size);
+        }
+    }
+    if (from->big_endian)
+        clt_swap_bytes(to, count * size, (int)size);
+}
+
+static void widen(block *elements, clt_dtype dtype, int64_t count) {
+    switch ((int)dtype) {
+#define WIDEN_CASE(tag, kind, wide)                                                                \
+    case CLT_TAG_##tag:                                                                            \
+        for (int64_t i = 0; i < count; i++)                                                        \
+            elements->values[i] = (double)clt_widen_##tag(((const clt_##tag *)elements->bits)[i]); \
+        break;
+        CLT_DTYPES(WIDEN_CASE)
+    }
+}
+
+/* A float's place among all values of its dtype, so that neighbours differ by 1. */
+static inline uint64_t place_in_order(const block *elements, int64_t i, clt_dtype from,
+                                      clt_dtype as) {
+    const uint64_t sign = (uint64_t)1 << (8 * clt_item_size(as) - 1);
+    const uint64_t bits = from == as ? clt_load_value(elements->bits, i, as).u64
+                                     : clt_value_from_f64(elements->values[i], as).u64;
+    const uint64_t flip = 0 - (uint64_t)((bits & sign) != 0);
+    return (bits ^ (flip | sign)) & (2 * sign - 1);
+}
+
+static long double exactly(const block *elements, int64_t i, clt_dtype dtype) {
+    if (dtype == CLT_INT64 || dtype == CLT_UINT64)
+        return dtype == CLT_INT64 ? (long double)elements->bits[i].i64 : elements->bits[i].u64;
+    return elements->values[i];
+}
+
+/* Sets absolute, relative and ulp, and returns true, if the two elements differ. */
+CLT_INLINE bool measure(clt_difference *found, const scan_job *job, const block pair[2],
+                        int64_t i) {
+    const clt_compare_options *options = &job->options;
+    const clt_dtype dtypes[] = {job->sides[0]->layout.dtype, job->sides[1]->layout.dtype};
+    const double actual = pair[0].values[i];
+    const double expected = pair[1].values[i];
+    if (isnan(actual) || isnan(expected)) {
+        found->absolute = found->relative = INFINITY;
+        found->ulp = CLT_ULP_UNORDERED;
+        return !isnan(actual) || !isnan(expected);
+    }
+    double absolute = actual == expected ? 0 : fabs(actual - expected);
+    if (clt_kind_of(job->step_dtype) == CLT_KIND_FLOAT) {
+        const uint64_t here = place_in_order(&pair[0], i, dtypes[0], job->step_dtype);
+        const uint64_t there = place_in_order(&pair[1], i, dtypes[1], job->step_dtype);
+        found->ulp = here > there ? here - there : there - here;
+    } else {
+        found->ulp = (uint64_t)fmin(absolute, 0x1p63);
+    }
+    if (!job->exact_as_doubles && isfinite(absolute)) {
+        const long double gap =
+            fabsl(exactly(&pair[0], i, dtypes[0]) - exactly(&pair[1], i, dtypes[1]));
+        absolute = (double)gap;
+        if (clt_kind_of(job->step_dtype) != CLT_KIND_FLOAT)
+            found->ulp = gap < CLT_ULP_UNORDERED ? (uint64_t)gap : CLT_ULP_UNORDERED - 1;
+    }
+    const bool finite = isfinite(actual) && isfinite(expected);
+    found->absolute = absolute;
+    found->relative = absolute == 0 || !finite ? absolute : absolute / fabs(expected);
+    if (absolute == 0)
+        return found->ulp > 0 && clt_kind_of(dtypes[0]) == clt_kind_of(dtypes[1]) &&
+               !options->use_tolerance && !options->use_ulp;
+    const bool tolerated =
+        options->use_tolerance && absolute <= options->atol + options->rtol * fabs(expected);
+    return !finite || !(tolerated || (options->use_ulp && found->ulp <= options->ulp));
+}
+
+/* True only if every element agrees, by a test that vectorises. */
+static bool is_plainly_tolerated(const scan_job *job, const block pair[2], int64_t count) {
+    const double rtol = job->options.rtol;
+    const double atol = job->options.atol;
+    if (!job->options.use_tolerance || !job->exact_as_doubles)
+        return false;
+    double doubtful = 0;
+#pragma omp simd reduction(+ : doubtful)
+    for (int64_t i = 0; i < count; i++) {
+        const double allowed = atol + rtol * fabs(pair[1].values[i]);
+        doubtful += fabs(pair[0].values[i] - pair[1].values[i]) - allowed <= 0 ? 0.0 : 1.0;
+    }
+    return doubtful == 0;
+}
+
+static void add_to_map(clt_error_map *map, int64_t position, uint64_t ulp) {
+    const int bits = ulp ? 64 - __builtin_clzll(ulp) : 0;
+    map->histogram[ulp == CLT_ULP_UNORDERED ? CLT_HISTOGRAM_BINS - 1 : bits]++;
+    map->cells[position / map->matrix_columns / map->rows_per_cell]
+              [position % map->matrix_columns / map->columns_per_cell]++;
+}
+
+/* Returns false, with the blocks not widened, if their bytes are the same. */
+static bool load_pair(block pair[2], const scan_job *job, int64_t first, int64_t count) {
+    const clt_dtype dtypes[] = {job->sides[0]->layout.dtype, job->sides[1]->layout.dtype};
+    for (int side = 0; side < 2; side++)
+        gather(pair[side].bits, job->sides[side], first, count);
+    if (dtypes[0] == dtypes[1] &&
+        memcmp(pair[0].bits, pair[1].bits, count * clt_item_size(dtypes[0])) == 0)
+        return false;
+    for (int side = 0; side < 2; side++)
+        widen(&pair[side], dtypes[side], count);
+    return true;
+}
+
+static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t count) {
+    block pair[2];
+    if (!load_pair(pair, job, first, count) || is_plainly_tolerated(job, pair, count))
+        return;
+    tally own = *sum; /* so that it stays in registers */
+    for (int64_t i = 0; i < count; i++) {
+        clt_difference found;
+        if (!measure(&found, job, pair, i))
+            continue;
+        if (own.differing++ == 0)
+            own.first = first + i;
+        if (own.worst < 0 || found.ulp > own.worst_ulp) {
+            own.worst = first + i;
+            own.worst_ulp = found.ulp;
+        }
+        const bool has_nan = found.ulp == CLT_ULP_UNORDERED;
+        own.nans += has_nan;
+        own.infinities += !has_nan && (isinf(pair[0].values[i]) || isinf(pair[1].values[i]));
+        own.max_absolute = found.absolute > own.max_absolute ? found.absolute : own.max_absolute;
+        own.max_relative = found.relative > own.max_relative ? found.relative : own.max_relative;
+        if (own.map)
+            add_to_map(own.map, first + i, found.ulp);
+    }
+    *sum = own;
+}
+
+static void merge(scan_job *job, const tally *sum) {
+    clt_comparison *total = job->total;
+    pthread_mutex_lock(&job->lock);
+    if (total->differing == 0 || sum->first < job->first)
+        job->first = sum->first;
+    if (total->differing == 0 || sum->worst_ulp > total->worst.ulp ||
+        (sum->worst_ulp == total->worst.ulp && sum->worst < job->worst)) {
+        job->worst = sum->worst;
+        total->worst.ulp = sum->worst_ulp;
+    }
+    total->differing += sum->differing;
+    total->nan_mismatches += sum->nans;
+    total->infinity_mismatches += sum->infinities;
+    total->max_absolute = fmax(total->max_absolute, sum->max_absolute);
+    total->max_relative = fmax(total->max_relative, sum->max_relative);
+    for (int bin = 0; sum->map && bin < CLT_HISTOGRAM_BINS; bin++)
+        job->options.map->histogram[bin] += sum->map->histogram[bin];
+    for (int row = 0; sum->map && row < CLT_MAP_ROWS; row++) {
+        for (int column = 0; column < CLT_MAP_COLUMNS; column++)
+            job->options.map->cells[row][column] += sum->map->cells[row][column];
+    }
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void begin_map(clt_error_map *map, const clt_view *shape) {
+    const int64_t count = clt_larger(clt_view_count(shape), 1);
+    int64_t columns = 1;
+    for (int dim = shape->rank - 1; dim >= 0 && columns == 1; dim--)
+        columns = clt_larger(shape->sizes[dim], 1);
+    if (columns == count)
+        columns =
+            clt_smaller(count, clt_round_up(clt_divide_up(count, CLT_MAP_ROWS), CLT_MAP_COLUMNS));
+    const int64_t rows = clt_divide_up(count, columns);
+    *map = (clt_error_map){.matrix_rows = rows,
+                           .matrix_columns = columns,
+                           .rows_per_cell = clt_divide_up(rows, CLT_MAP_ROWS),
+                           .columns_per_cell = clt_divide_up(columns, CLT_MAP_COLUMNS)};
+}
+
+static void drop_pages(const clt_elements *side, int64_t first, int64_t end) {
+    const int64_t size = clt_item_size(side->layout.dtype);
+    if (side->mapped && clt_view_is_contiguous(&side->layout))
+        clt_drop_file_pages(side->data + first * size, (size_t)((end - first) * size));
+}
+
+static void scan_blocks(void *argument, int64_t first_block, int64_t end_block) {
+    scan_job *job = argument;
+    clt_error_map map;
+    tally sum = {.first = -1, .worst = -1, .map = job->options.map ? &map : NULL};
+    if (sum.map)
+        begin_map(&map, &job->sides[1]->layout);
+    const int64_t end = clt_smaller(end_block * BLOCK, job->total->elements);
+    for (int64_t first = first_block * BLOCK, kept = first; first < end; first += BLOCK) {
+        const int64_t next = clt_smaller(first + BLOCK, end);
+        scan_block(&sum, job, first, next - first);
+        if (job->quick && (sum.differing > 0 || job->found))
+            break;
+        if (next == end || next - kept >= (int64_t)BLOCK * BLOCKS_PER_BATCH) {
+            drop_pages(job->sides[0], kept, next);
+            drop_pages(job->sides[1], kept, next);
+            kept = next;
+        }
+    }
+    if (sum.differing > 0) {
+        job->found = true;
+        merge(job, &sum);
+    }
+}
+
+static void record(clt_difference *difference, const scan_job *job, int64_t position) {
+    block pair[2];
+    load_pair(pair, job, position, 1);
+    measure(difference, job, pair, 0);
+    difference->actual = clt_scalar_at(pair[0].bits, 0, job->sides[0]->layout.dtype);
+    difference->expected = clt_scalar_at(pair[1].bits, 0, job->sides[1]->layout.dtype);
+    clt_unravel(difference->coordinates, position, &job->sides[1]->layout);
+}
+
+static clt_dtype coarser(clt_dtype a, clt_dtype b) {
+    static const clt_dtype fewest_digits_first[] = {CLT_BFLOAT16, CLT_FLOAT16, CLT_FLOAT32,
+                                                    CLT_FLOAT64};
+    for (size_t i = 0; i < sizeof fewest_digits_first / sizeof *fewest_digits_first; i++) {
+        if (a == fewest_digits_first[i] || b == fewest_digits_first[i])
+            return fewest_digits_first[i];
+    }
+    return a;
+}
+
+static bool is_wide_integer(clt_dtype dtype) {
+    return dtype == CLT_INT64 || dtype == CLT_UINT64;
+}
+
+void clt_scan_elements(clt_comparison *comparison, clt_threads *threads, const clt_elements *actual,
+                       const clt_elements *expected, const clt_compare_options *options,
+                       bool quick) {
+    const clt_dtype dtypes[] = {actual->layout.dtype, expected->layout.dtype};
+    scan_job job = {.sides = {actual, expected},
+                    .options = *options,
+                    .step_dtype = coarser(dtypes[0], dtypes[1]),
+                    .exact_as_doubles = !is_wide_integer(dtypes[0]) && !is_wide_integer(dtypes[1]),
+                    .quick = quick,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .total = comparison};
+    if (options->map)
+        begin_map(options->map, &expected->layout);
+    comparison->elements = clt_view_count(&expected->layout);
+    const int64_t work = clt_smaller(comparison->elements, INT32_MAX) * 16;
+    clt_parallel(threads, clt_divide_up(comparison->elements, BLOCK), work, scan_blocks, &job);
+    comparison->agree = comparison->differing == 0;
+    if (!comparison->agree) {
+        record(&comparison->first, &job, job.first);
+        record(&comparison->worst, &job, job.worst);
+    }
+}

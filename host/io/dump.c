@@ -1,0 +1,151 @@
+/* Lists the tensors of a file or a folder. */
+#include "io/dump.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool clt_ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+const char *clt_find_member(const char *path) {
+    const char *npz = strstr(path, ".npz:");
+    const char *safetensors = strstr(path, ".safetensors:");
+    const char *earlier = npz && (!safetensors || npz < safetensors) ? npz : safetensors;
+    return earlier ? strchr(earlier, ':') : NULL;
+}
+
+clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, const char *prefix,
+                        const char *name, size_t name_length) {
+    if (dump->count == dump->capacity) {
+        const size_t capacity = 2 * dump->capacity + 8;
+        clt_dump_entry *entries = reallocarray(dump->entries, capacity, sizeof entry);
+        if (!entries)
+            return clt_out_of_memory(capacity * sizeof entry);
+        dump->entries = entries;
+        dump->capacity = capacity;
+    }
+    /* One allocation holds the name and then the path. */
+    const int length = asprintf(&entry.name, "%s%.*s%c%s", prefix, (int)name_length, name, 0, path);
+    if (length < 0)
+        return clt_out_of_memory(name_length);
+    entry.path = entry.name + length - strlen(path);
+    dump->entries[dump->count++] = entry;
+    return CLT_OK;
+}
+
+/* `name` is the file's within a folder, or NULL for a file on its own. */
+static clt_status list_file(clt_dump *dump, const char *path, const char *name) {
+    const bool is_npz = clt_ends_with(path, ".npz");
+    if (!is_npz && !clt_ends_with(path, ".safetensors")) {
+        const char *slash = strrchr(path, '/');
+        name = name ? name : slash ? slash + 1 : path;
+        const size_t length = strlen(name) - (clt_ends_with(name, ".npy") ? 4 : 0);
+        return clt_dump_add(dump, (clt_dump_entry){.storing = CLT_STORED_NPY}, path, "", name,
+                            length);
+    }
+    char prefix[4096] = "";
+    if (name)
+        snprintf(prefix, sizeof prefix, "%.*s:", (int)(strrchr(name, '.') - name), name);
+    return clt_named(path, (is_npz ? clt_list_npz : clt_list_safetensors)(dump, path, prefix));
+}
+
+static clt_status list_folder(clt_dump *dump, const char *path) {
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return clt_named(path, clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno)));
+    clt_status status = CLT_OK;
+    for (const FTSENT *file; status == CLT_OK && (file = fts_read(walk));) {
+        const char *own = file->fts_name;
+        const bool is_dump = clt_ends_with(own, ".npy") || clt_ends_with(own, ".npz") ||
+                             clt_ends_with(own, ".safetensors");
+        if (file->fts_level > 0 && own[0] == '.') { /* hidden, such as macOS's ._ files */
+            fts_set(walk, (FTSENT *)file, FTS_SKIP);
+        } else if (file->fts_info == FTS_DNR || file->fts_info == FTS_ERR) {
+            status = clt_named(file->fts_path, clt_fail(CLT_IO_ERROR, "cannot read: %s",
+                                                        strerror(file->fts_errno)));
+        } else if (is_dump && file->fts_info != FTS_D && file->fts_info != FTS_DP) {
+            const char *name = file->fts_path + strlen(path);
+            status = list_file(dump, file->fts_path, name + strspn(name, "/"));
+        }
+    }
+    fts_close(walk);
+    return status;
+}
+
+static clt_status list_member(clt_dump *dump, const char *path, const char *colon) {
+    char *file = strndup(path, (size_t)(colon - path));
+    const clt_status status = file ? list_file(dump, file, NULL) : clt_out_of_memory(strlen(path));
+    free(file);
+    CLT_TRY(status);
+    const size_t count = dump->count;
+    dump->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(dump->entries[i].name, colon + 1) == 0)
+            dump->entries[dump->count++] = dump->entries[i];
+        else
+            free(dump->entries[i].name);
+    }
+    return dump->count
+               ? CLT_OK
+               : clt_named(path, clt_fail(CLT_BAD_ARGUMENT, "the file has no tensor of that name"));
+}
+
+int clt_dump_order(const char *a, const char *b) {
+    return strverscmp(a, b);
+}
+
+static int by_name(const void *a, const void *b) {
+    return clt_dump_order(((const clt_dump_entry *)a)->name, ((const clt_dump_entry *)b)->name);
+}
+
+static clt_status list_path(clt_dump *dump, const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) == 0)
+        CLT_TRY(S_ISDIR(facts.st_mode) ? list_folder(dump, path) : list_file(dump, path, NULL));
+    else if (clt_find_member(path))
+        CLT_TRY(list_member(dump, path, clt_find_member(path)));
+    else
+        return clt_named(path, clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno)));
+    if (dump->count > 1)
+        qsort(dump->entries, dump->count, sizeof *dump->entries, by_name);
+    for (size_t i = 1; i < dump->count; i++) {
+        if (by_name(&dump->entries[i - 1], &dump->entries[i]) == 0)
+            return clt_named(
+                path, clt_fail(CLT_BAD_FILE, "two tensors are named '%s'", dump->entries[i].name));
+    }
+    return CLT_OK;
+}
+
+clt_status clt_dump_open(clt_dump **dump, const char *path) {
+    if (!dump || !path)
+        return clt_fail(CLT_BAD_ARGUMENT, "dump_open: %s is NULL", dump ? "path" : "dump");
+    clt_dump *made = calloc(1, sizeof *made);
+    const clt_status status = made ? list_path(made, path) : clt_out_of_memory(sizeof *made);
+    if (status == CLT_OK)
+        *dump = made;
+    else
+        clt_dump_close(made);
+    return status;
+}
+
+void clt_dump_close(clt_dump *dump) {
+    if (!dump)
+        return;
+    for (size_t i = 0; i < dump->count; i++)
+        free(dump->entries[i].name);
+    free(dump->entries);
+    free(dump);
+}
+
+size_t clt_dump_count(const clt_dump *dump) {
+    return dump ? dump->count : 0;
+}
+
+const char *clt_dump_name(const clt_dump *dump, size_t index) {
+    return index < clt_dump_count(dump) ? dump->entries[index].name : NULL;
+}

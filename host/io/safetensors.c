@@ -1,0 +1,128 @@
+/* .safetensors files: the length of a JSON header, the header, and then the tensors' bytes. */
+#include "core/tensor.h"
+#include "io/dump.h"
+#include "io/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_HEADER = 100000000, LENGTH_BYTES = 8 };
+
+static const char *const dtype_names[CLT_DTYPE_COUNT] = {
+    [CLT_BOOL] = "BOOL",  [CLT_UINT8] = "U8",    [CLT_INT8] = "I8",       [CLT_INT16] = "I16",
+    [CLT_INT32] = "I32",  [CLT_INT64] = "I64",   [CLT_UINT16] = "U16",    [CLT_UINT32] = "U32",
+    [CLT_UINT64] = "U64", [CLT_FLOAT16] = "F16", [CLT_BFLOAT16] = "BF16", [CLT_FLOAT32] = "F32",
+    [CLT_FLOAT64] = "F64"};
+
+/* The entry's offset counts from the start of the data, which has this many bytes. */
+static clt_status read_entry(clt_dump_entry *entry, const char *name, json_t *description,
+                             uint64_t data_bytes) {
+    const char *dtype_name = NULL;
+    json_t *shape = NULL;
+    json_int_t start = 0;
+    json_int_t end = 0;
+    int64_t sizes[CLT_MAX_RANK];
+    if (json_unpack(description, "{s:s, s:o, s:[II!]}", "dtype", &dtype_name, "shape", &shape,
+                    "data_offsets", &start, &end) != 0 ||
+        !clt_read_json_ints(sizes, CLT_MAX_RANK, shape) || start < 0 || end < start)
+        return clt_fail(
+            CLT_BAD_FILE,
+            "'%s' needs a dtype, a shape of up to %d dims, and two data_offsets in order", name,
+            CLT_MAX_RANK);
+    if ((uint64_t)end > data_bytes)
+        return clt_fail(
+            CLT_BAD_FILE,
+            "the file is cut short: '%s' ends at byte %lld of the data, which has %" PRIu64, name,
+            end, data_bytes);
+    *entry = (clt_dump_entry){.storing = CLT_STORED_RAW, .offset = start, .bytes = end - start};
+    clt_dtype dtype = 0;
+    while (dtype < CLT_DTYPE_COUNT && strcmp(dtype_name, dtype_names[dtype]) != 0)
+        dtype++;
+    if (dtype == CLT_DTYPE_COUNT) { /* an error only if this tensor is read */
+        snprintf(entry->unsupported, sizeof entry->unsupported, "'%.13s'", dtype_name);
+        return CLT_OK;
+    }
+    if (clt_view_init(&entry->layout, dtype, (int)json_array_size(shape), sizes) != CLT_OK ||
+        clt_view_bytes(&entry->layout) != entry->bytes)
+        return clt_fail(CLT_BAD_FILE, "'%s' has %" PRIu64 " bytes, which does not fit %s %s", name,
+                        entry->bytes, dtype_name,
+                        clt_shape_text((int)json_array_size(shape), sizes).text);
+    return CLT_OK;
+}
+
+static clt_status list_entries(clt_dump *dump, json_t *header, uint64_t data_start,
+                               uint64_t file_bytes, const char *path, const char *prefix) {
+    if (!json_is_object(header))
+        return clt_fail(CLT_BAD_FILE, "the header is not a JSON object");
+    for (void *at = json_object_iter(header); at; at = json_object_iter_next(header, at)) {
+        const char *name = json_object_iter_key(at);
+        if (strcmp(name, "__metadata__") == 0)
+            continue;
+        clt_dump_entry entry;
+        CLT_TRY(read_entry(&entry, name, json_object_iter_value(at), file_bytes - data_start));
+        entry.offset += data_start;
+        CLT_TRY(clt_dump_add(dump, entry, path, prefix, name, strlen(name)));
+    }
+    return CLT_OK;
+}
+
+static clt_status list_mapped(clt_dump *dump, clt_mapping file, const char *path,
+                              const char *prefix) {
+    uint64_t length = UINT64_MAX;
+    if (file.bytes >= LENGTH_BYTES)
+        memcpy(&length, file.data, LENGTH_BYTES);
+    if (length > LONGEST_HEADER)
+        return clt_fail(CLT_BAD_FILE,
+                        "not a .safetensors file, or its header is above the limit of %d bytes",
+                        LONGEST_HEADER);
+    if (length > file.bytes - LENGTH_BYTES)
+        return clt_fail(CLT_BAD_FILE, "the file is cut short in its header");
+    json_error_t error;
+    json_t *header = json_loadb(file.data + LENGTH_BYTES, length, JSON_REJECT_DUPLICATES, &error);
+    if (!header)
+        return clt_fail(CLT_BAD_FILE, "the header is not valid JSON: %s", error.text);
+    const clt_status status =
+        list_entries(dump, header, LENGTH_BYTES + length, file.bytes, path, prefix);
+    json_decref(header);
+    return status;
+}
+
+clt_status clt_list_safetensors(clt_dump *dump, const char *path, const char *prefix) {
+    clt_mapping file = {0};
+    CLT_TRY(clt_map_path(&file, path));
+    const clt_status status = list_mapped(dump, file, path, prefix);
+    clt_unmap(&file);
+    return status;
+}
+
+clt_status clt_write_safetensors_header(clt_new_file *file, size_t count,
+                                        const clt_tensor *const *tensors) {
+    json_t *header = json_object();
+    bool complete = true;
+    json_int_t start = 0;
+    for (size_t i = 0; i < count; i++) {
+        const clt_view *view = &tensors[i]->view;
+        const json_int_t end = start + (json_int_t)clt_view_bytes(view);
+        char name[24];
+        snprintf(name, sizeof name, "%zu", i);
+        complete &=
+            json_object_set_new(header, name,
+                                json_pack("{s:s, s:o, s:[II]}", "dtype", dtype_names[view->dtype],
+                                          "shape", clt_json_ints(view->rank, view->sizes),
+                                          "data_offsets", start, end)) == 0;
+        start = end;
+    }
+    char *text = complete ? json_dumps(header, JSON_COMPACT) : NULL;
+    json_decref(header);
+    if (!text)
+        return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory for the header");
+    const uint64_t length = clt_round_up((int64_t)strlen(text), LENGTH_BYTES); /* aligns the data */
+    clt_status status = clt_new_file_write(file, &length, LENGTH_BYTES);
+    if (status == CLT_OK)
+        status = clt_new_file_write(file, text, strlen(text));
+    if (status == CLT_OK)
+        status = clt_new_file_write(file, "        ", length - strlen(text));
+    free(text);
+    return status;
+}
