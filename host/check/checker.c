@@ -150,7 +150,7 @@ static void report_strays(const inspection *check, const clt_tensor *now, const 
     fprintf(check->findings,
             "\n  it wrote outside its output: %" PRId64 " elements, the first at offset %" PRId64
             " of a storage of %zu, from %s to %s",
-            count, first + stray, storage->bytes / size,
+            count, first + stray, storage->bytes / clt_item_size(dtype),
             clt_element_text(clt_scalar_at(data[1], stray, dtype), dtype).text,
             clt_element_text(clt_scalar_at(data[0], stray, dtype), dtype).text);
 }

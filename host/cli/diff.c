@@ -19,8 +19,8 @@ typedef struct {
 
 static void compare_pair(diff_row *row, const diff_job *job, const size_t at[2]) {
     clt_compare_options options = job->line->tolerance;
-    if (job->line->html && job->result.totals[DIFFERS] < MOST_MAPS)
-        options.map = malloc(sizeof *options.map);
+    const bool wants_map = job->line->html && job->result.totals[DIFFERS] < MOST_MAPS;
+    options.map = wants_map ? malloc(sizeof *options.map) : NULL;
     if (clt_dump_compare(&row->comparison, job->host, job->dumps[0], at[0], job->dumps[1], at[1],
                          &options) == CLT_OK) {
         row->verdict = row->comparison.agree ? AGREES : DIFFERS;

@@ -3,15 +3,21 @@
 #include "core/host_memory.h"
 #include "kernels/interpret.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { BLOCK = 1024, BLOCKS_PER_BATCH = 1024 };
 
+/* Small, and passed by value, so that the loop for two float32 sides can be compiled apart. */
+typedef struct {
+    clt_dtype sides[2];
+    clt_dtype steps; /* in which ULP are counted */
+} dtype_pair;
+
 typedef struct {
     const clt_elements *sides[2]; /* actual, expected */
     clt_compare_options options;
-    clt_dtype step_dtype; /* in which ULP are counted */
-    bool exact_as_doubles;
+    dtype_pair dtypes;
     bool quick;
     atomic_bool found;
     pthread_mutex_t lock; /* guards the rest */
@@ -67,26 +73,36 @@ static void widen(block *elements, clt_dtype dtype, int64_t count) {
 }
 
 /* A float's place among all values of its dtype, so that neighbours differ by 1. */
-static inline uint64_t place_in_order(const block *elements, int64_t i, clt_dtype from,
-                                      clt_dtype as) {
-    const uint64_t sign = (uint64_t)1 << (8 * clt_item_size(as) - 1);
+CLT_INLINE uint64_t place_in_order(const block *elements, int64_t i, clt_dtype from, clt_dtype as) {
+    const uint64_t sign = (uint64_t)1 << (8 * clt_tag_size(as) - 1);
     const uint64_t bits = from == as ? clt_load_value(elements->bits, i, as).u64
                                      : clt_value_from_f64(elements->values[i], as).u64;
     const uint64_t flip = 0 - (uint64_t)((bits & sign) != 0);
     return (bits ^ (flip | sign)) & (2 * sign - 1);
 }
 
+static inline bool is_wide_integer(clt_dtype dtype) {
+    return dtype == CLT_INT64 || dtype == CLT_UINT64;
+}
+
+static inline bool is_float(clt_dtype dtype) {
+    return dtype >= CLT_FLOAT16;
+}
+
+static inline bool fit_doubles(dtype_pair dtypes) {
+    return !is_wide_integer(dtypes.sides[0]) && !is_wide_integer(dtypes.sides[1]);
+}
+
 static long double exactly(const block *elements, int64_t i, clt_dtype dtype) {
-    if (dtype == CLT_INT64 || dtype == CLT_UINT64)
+    if (is_wide_integer(dtype))
         return dtype == CLT_INT64 ? (long double)elements->bits[i].i64 : elements->bits[i].u64;
     return elements->values[i];
 }
 
 /* Sets absolute, relative and ulp, and returns true, if the two elements differ. */
-CLT_INLINE bool measure(clt_difference *found, const scan_job *job, const block pair[2],
-                        int64_t i) {
-    const clt_compare_options *options = &job->options;
-    const clt_dtype dtypes[] = {job->sides[0]->layout.dtype, job->sides[1]->layout.dtype};
+CLT_INLINE bool measure(clt_difference *found, const clt_compare_options *options, dtype_pair types,
+                        const block pair[2], int64_t i) {
+    const clt_dtype *dtypes = types.sides;
     const double actual = pair[0].values[i];
     const double expected = pair[1].values[i];
     if (isnan(actual) || isnan(expected)) {
@@ -95,25 +111,25 @@ CLT_INLINE bool measure(clt_difference *found, const scan_job *job, const block 
         return !isnan(actual) || !isnan(expected);
     }
     double absolute = actual == expected ? 0 : fabs(actual - expected);
-    if (clt_kind_of(job->step_dtype) == CLT_KIND_FLOAT) {
-        const uint64_t here = place_in_order(&pair[0], i, dtypes[0], job->step_dtype);
-        const uint64_t there = place_in_order(&pair[1], i, dtypes[1], job->step_dtype);
+    if (is_float(types.steps)) {
+        const uint64_t here = place_in_order(&pair[0], i, dtypes[0], types.steps);
+        const uint64_t there = place_in_order(&pair[1], i, dtypes[1], types.steps);
         found->ulp = here > there ? here - there : there - here;
     } else {
         found->ulp = (uint64_t)fmin(absolute, 0x1p63);
     }
-    if (!job->exact_as_doubles && isfinite(absolute)) {
+    if (!fit_doubles(types) && isfinite(absolute)) {
         const long double gap =
             fabsl(exactly(&pair[0], i, dtypes[0]) - exactly(&pair[1], i, dtypes[1]));
         absolute = (double)gap;
-        if (clt_kind_of(job->step_dtype) != CLT_KIND_FLOAT)
+        if (!is_float(types.steps))
             found->ulp = gap < CLT_ULP_UNORDERED ? (uint64_t)gap : CLT_ULP_UNORDERED - 1;
     }
     const bool finite = isfinite(actual) && isfinite(expected);
     found->absolute = absolute;
     found->relative = absolute == 0 || !finite ? absolute : absolute / fabs(expected);
     if (absolute == 0)
-        return found->ulp > 0 && clt_kind_of(dtypes[0]) == clt_kind_of(dtypes[1]) &&
+        return found->ulp > 0 && is_float(dtypes[0]) && is_float(dtypes[1]) &&
                !options->use_tolerance && !options->use_ulp;
     const bool tolerated =
         options->use_tolerance && absolute <= options->atol + options->rtol * fabs(expected);
@@ -124,7 +140,7 @@ CLT_INLINE bool measure(clt_difference *found, const scan_job *job, const block 
 static bool is_plainly_tolerated(const scan_job *job, const block pair[2], int64_t count) {
     const double rtol = job->options.rtol;
     const double atol = job->options.atol;
-    if (!job->options.use_tolerance || !job->exact_as_doubles)
+    if (!job->options.use_tolerance || !fit_doubles(job->dtypes))
         return false;
     double doubtful = 0;
 #pragma omp simd reduction(+ : doubtful)
@@ -144,7 +160,7 @@ static void add_to_map(clt_error_map *map, int64_t position, uint64_t ulp) {
 
 /* Returns false, with the blocks not widened, if their bytes are the same. */
 static bool load_pair(block pair[2], const scan_job *job, int64_t first, int64_t count) {
-    const clt_dtype dtypes[] = {job->sides[0]->layout.dtype, job->sides[1]->layout.dtype};
+    const clt_dtype *dtypes = job->dtypes.sides;
     for (int side = 0; side < 2; side++)
         gather(pair[side].bits, job->sides[side], first, count);
     if (dtypes[0] == dtypes[1] &&
@@ -155,14 +171,12 @@ static bool load_pair(block pair[2], const scan_job *job, int64_t first, int64_t
     return true;
 }
 
-static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t count) {
-    block pair[2];
-    if (!load_pair(pair, job, first, count) || is_plainly_tolerated(job, pair, count))
-        return;
+CLT_INLINE void tally_block(tally *sum, clt_compare_options options, dtype_pair dtypes,
+                            const block pair[2], int64_t first, int64_t count) {
     tally own = *sum; /* so that it stays in registers */
     for (int64_t i = 0; i < count; i++) {
         clt_difference found;
-        if (!measure(&found, job, pair, i))
+        if (!measure(&found, &options, dtypes, pair, i))
             continue;
         if (own.differing++ == 0)
             own.first = first + i;
@@ -179,6 +193,49 @@ static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t c
             add_to_map(own.map, first + i, found.ulp);
     }
     *sum = own;
+}
+
+/* When two float32 dumps differ nearly everywhere, few blocks set a new record. The rest only need
+ * counting, which vectorises. Returns false, having done nothing, if the block may set one. */
+static bool count_if_unremarkable(tally *sum, const block pair[2], int64_t count) {
+    const uint32_t *const bits[] = {(const uint32_t *)pair[0].bits, (const uint32_t *)pair[1].bits};
+    const uint32_t worst_ulp = sum->worst_ulp > UINT32_MAX ? UINT32_MAX : (uint32_t)sum->worst_ulp;
+    int differing = 0;
+    int records = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t here = bits[0][i] ^ ((uint32_t)((int32_t)bits[0][i] >> 31) | 1U << 31);
+        const uint32_t there = bits[1][i] ^ ((uint32_t)((int32_t)bits[1][i] >> 31) | 1U << 31);
+        differing += here != there;
+        records += (here > there ? here - there : there - here) > worst_ulp;
+    }
+    const double max_absolute = fmin(sum->max_absolute, DBL_MAX); /* so an infinity is a record */
+    const double max_relative = sum->max_relative;
+    double doubtful = records;
+#pragma omp simd reduction(+ : doubtful)
+    for (int64_t i = 0; i < count; i++) {
+        const double absolute = fabs(pair[0].values[i] - pair[1].values[i]);
+        doubtful += (absolute <= max_absolute ? 0.0 : 1.0) +
+                    (absolute / fabs(pair[1].values[i]) > max_relative ? 1.0 : 0.0);
+    }
+    sum->differing += doubtful == 0 ? differing : 0;
+    return doubtful == 0;
+}
+
+static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t count) {
+    const dtype_pair floats = {{CLT_FLOAT32, CLT_FLOAT32}, CLT_FLOAT32};
+    block pair[2];
+    if (!load_pair(pair, job, first, count) || is_plainly_tolerated(job, pair, count))
+        return;
+    const bool both_float32 =
+        job->dtypes.sides[0] == CLT_FLOAT32 && job->dtypes.sides[1] == CLT_FLOAT32;
+    const bool exact = !job->options.use_tolerance && !job->options.use_ulp;
+    if (both_float32 && exact && !sum->map && sum->differing > 0 &&
+        count_if_unremarkable(sum, pair, count))
+        return;
+    if (both_float32)
+        tally_block(sum, job->options, floats, pair, first, count);
+    else
+        tally_block(sum, job->options, job->dtypes, pair, first, count);
 }
 
 static void merge(scan_job *job, const tally *sum) {
@@ -253,7 +310,7 @@ static void scan_blocks(void *argument, int64_t first_block, int64_t end_block) 
 static void record(clt_difference *difference, const scan_job *job, int64_t position) {
     block pair[2];
     load_pair(pair, job, position, 1);
-    measure(difference, job, pair, 0);
+    measure(difference, &job->options, job->dtypes, pair, 0);
     difference->actual = clt_scalar_at(pair[0].bits, 0, job->sides[0]->layout.dtype);
     difference->expected = clt_scalar_at(pair[1].bits, 0, job->sides[1]->layout.dtype);
     clt_unravel(difference->coordinates, position, &job->sides[1]->layout);
@@ -269,18 +326,13 @@ static clt_dtype coarser(clt_dtype a, clt_dtype b) {
     return a;
 }
 
-static bool is_wide_integer(clt_dtype dtype) {
-    return dtype == CLT_INT64 || dtype == CLT_UINT64;
-}
-
 void clt_scan_elements(clt_comparison *comparison, clt_threads *threads, const clt_elements *actual,
                        const clt_elements *expected, const clt_compare_options *options,
                        bool quick) {
     const clt_dtype dtypes[] = {actual->layout.dtype, expected->layout.dtype};
     scan_job job = {.sides = {actual, expected},
                     .options = *options,
-                    .step_dtype = coarser(dtypes[0], dtypes[1]),
-                    .exact_as_doubles = !is_wide_integer(dtypes[0]) && !is_wide_integer(dtypes[1]),
+                    .dtypes = {{dtypes[0], dtypes[1]}, coarser(dtypes[0], dtypes[1])},
                     .quick = quick,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .total = comparison};

@@ -43,8 +43,9 @@ static inline int64_t clt_broadcast_stride(const clt_view *view, int dim, int re
 /* The coordinates of element number `number`, in row-major order. */
 static inline void clt_unravel(int64_t *position, int64_t number, const clt_view *view) {
     for (int dim = view->rank - 1; dim >= 0; dim--) {
-        position[dim] = number % view->sizes[dim];
-        number /= view->sizes[dim];
+        const int64_t size = clt_larger(view->sizes[dim], 1);
+        position[dim] = number % size;
+        number /= size;
     }
 }
 

@@ -29,6 +29,23 @@ def test_the_count_of_differences_is_that_of_torchs_isclose(dtype):
         assert clt.compare(a, b, rtol=0.5, atol=2).differing == (~close).sum()
 
 
+@pytest.mark.parametrize("special", [1.0, -0.0, np.inf, np.nan])
+def test_the_figures_for_noise_everywhere_are_numpys(special):
+    random = np.random.default_rng(0)
+    b = random.standard_normal(400_000).astype("f4")
+    a = b * random.normal(1, 1e-7, b.size).astype("f4")
+    a[[10, 300_000]], b[[10, 300_000]] = special, 0
+    a[350_000] = b[350_000] = special
+    gaps = np.abs(np.delete(a, 350_000).astype("f8") - np.delete(b, 350_000))
+    found = clt.compare(a, b)
+    assert found.differing == (a.view("i4") != b.view("i4")).sum()
+    assert found.nan_mismatches + found.infinity_mismatches == 2 * (not np.isfinite(special))
+    assert found.max_absolute == np.nan_to_num(gaps, nan=np.inf, posinf=np.inf).max()
+    if special == 0:
+        steps = np.where(b == 0, 1, np.abs(a.view("i4").astype("i8") - b.view("i4")))
+        assert (found.worst.coordinates, found.worst.ulp) == ((steps.argmax(),), steps.max())
+
+
 def test_assert_close_has_pytorchs_defaults_and_raises_the_report():
     clt.testing.assert_close(torch.tensor([100.0001]), np.float32([100]))
     clt.testing.assert_close([0.1], np.array([0.1]), ulp=0)
