@@ -42,6 +42,14 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
     }
 }
 
+/* Each step reads only some of the inputs, so without this the others' streams would stand idle. */
+static void prefetch_later_tile(const clt_tile_operand *input, const clt_tile *tile,
+                                const clt_u8 *elements) {
+    if (elements != input->buffer)
+        clt_prefetch((size_t)elements + CLT_PREFETCH_BYTES,
+                     tile->columns * tile->rows * input->item_size);
+}
+
 static bool run_tile(tile_runner *runner, const clt_tile *tile) {
     const clt_program *program = runner->program;
     clt_u8 **values = runner->values;
@@ -50,6 +58,8 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
         const clt_step *step = &program->steps[i];
         if (step->code == CLT_STEP_LOAD) {
             values[i] = clt_read_tile(&runner->operands[step->args[0]], tile, runner->rank);
+            if (runner->tiling->store == CLT_STORE_STREAMED)
+                prefetch_later_tile(&runner->operands[step->args[0]], tile, values[i]);
         } else if (step->code == CLT_STEP_STORE) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
             if (!clt_feeds_store(program, step->args[0]))
