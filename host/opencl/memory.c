@@ -41,8 +41,9 @@ static clt_status create_resident_buffer(clt_cl_device *device, size_t bytes, cl
     CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
     const clt_status status = CLT_CL(clEnqueueMigrateMemObjects, device->queue, 1, buffer,
                                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (status != CLT_OK)
-        clReleaseMemObject(*buffer);
+    if (status != CLT_OUT_OF_MEMORY)
+        return CLT_OK; /* it is only a hint, which a driver may refuse */
+    clReleaseMemObject(*buffer);
     return status;
 }
 
