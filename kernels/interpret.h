@@ -13,7 +13,7 @@ CLT_INLINE int clt_tag_size(int dtype) {
         return sizeof(clt_##tag);
         CLT_DTYPES(CLT_SIZE_CASE) /* NOLINT(bugprone-branch-clone) */
     default:
-        return 0;
+        return sizeof(clt_value);
     }
 }
 
