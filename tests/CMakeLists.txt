@@ -30,7 +30,4 @@ target_link_libraries(plant_fault PRIVATE ${CMAKE_DL_LIBS})
 add_executable(unchanged_program unchanged_program.c)
 target_link_libraries(unchanged_program PRIVATE cltensor)
 
-add_executable(first_example ../examples/first.c)
-target_link_libraries(first_example PRIVATE cltensor::cltensor)
-add_test(NAME first_example COMMAND first_example)
-set_tests_properties(first_example PROPERTIES PASS_REGULAR_EXPRESSION "^15 6\n$")
+add_subdirectory(../examples examples)

@@ -1,6 +1,6 @@
-/* Opens and closes a device, and sends each op to it or to the host. */
-#include "opencl/device.h"
+/* Opens and closes a device. */
 #include "opencl/disk_cache.h"
+#include "opencl/ops.h"
 
 #include <stdlib.h>
 
@@ -11,25 +11,6 @@ enum {
     MOST_WORKERS = 256,
     MOST_CORE_KERNELS = 16,
 };
-
-static clt_status elementwise(clt_context *context, const clt_program *program,
-                              const clt_plan *plan) {
-    pthread_mutex_lock(&context->opencl->lock);
-    const clt_status status = !context->device.float64 && clt_program_needs_float64(program)
-                                  ? clt_cl_elementwise_on_host(context, program, plan)
-                                  : clt_cl_elementwise(context, program, plan);
-    pthread_mutex_unlock(&context->opencl->lock);
-    return status;
-}
-
-static clt_status max_pool(clt_context *context, const clt_pool_plan *plan) {
-    pthread_mutex_lock(&context->opencl->lock);
-    const clt_status status = !context->device.float64 && plan->dtype == CLT_FLOAT64
-                                  ? clt_cl_max_pool_on_host(context, plan)
-                                  : clt_cl_max_pool(context, plan);
-    pthread_mutex_unlock(&context->opencl->lock);
-    return status;
-}
 
 static clt_status synchronize(clt_context *context) {
     return CLT_CL(clFinish, context->opencl->queue);
@@ -66,8 +47,8 @@ static const clt_backend opencl_backend = {
     .write = clt_cl_write,
     .read = clt_cl_read,
     .copy = clt_cl_copy,
-    .elementwise = elementwise,
-    .max_pool = max_pool,
+    .elementwise = clt_cl_dispatch_elementwise,
+    .max_pool = clt_cl_dispatch_max_pool,
     .synchronize = synchronize,
     .release_sub_buffer = clt_cl_release_sub_buffer,
     .close = close_device,

@@ -1,5 +1,5 @@
 /* Launches elementwise kernels. */
-#include "opencl/device.h"
+#include "opencl/ops.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Chooses the kernel for a program and a plan. */
-#include "opencl/device.h"
+#include "opencl/ops.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Runs an op that the device cannot on the host, by mapping the part of each buffer that it uses.
  */
 #include "cpu/backend.h"
-#include "opencl/device.h"
+#include "opencl/ops.h"
 
 /* Points into a copy of a plan, which mapping rewrites for the host. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Chooses and launches max-pool kernels. */
-#include "opencl/device.h"
+#include "opencl/ops.h"
 
 enum {
     PACKET_BYTES = 16,
