@@ -2,8 +2,8 @@
  *
  * An OpenCL program defines these as 0 or 1 first; the host's values are below.
  *   CLT_HAS_FLOAT64      the device has double
- *   CLT_EXACT_DIVISION   float32 division is correctly rounded
- *   CLT_SPOIL_DIVISION   make exact division as wrong as OpenCL allows, to imitate a phone
+ *   CLT_EXACT_DIVISION   float32 division and sqrt are correctly rounded
+ *   CLT_SPOIL_DIVISION   make those two as wrong as OpenCL allows, to imitate a phone
  *   CLT_CPU_SHAPED       kernels are loops for a compiler to vectorise */
 #ifndef CLT_DIALECT_H
 #define CLT_DIALECT_H
@@ -11,12 +11,19 @@
 #define CLT_PASTE_NOW(a, b) a##b
 #define CLT_PASTE(a, b) CLT_PASTE_NOW(a, b)
 
+/* CLT_APPLY(macro, CLT_UNPACK (a, b)) is macro(a, b). OpenCL C has no variadic macros. */
+#ifndef __OPENCL_C_VERSION__
+#define CLT_UNPACK(...) __VA_ARGS__
+#define CLT_APPLY(macro, ...) macro(__VA_ARGS__)
+#endif
+
 /* A header named *_of.h is a template, included once per value of CLT_TAG. With the tag f32,
  * CLT_FN(add) is clt_add_f32 and CLT_T is clt_f32. */
 #define CLT_FN(name) CLT_PASTE(clt_##name##_, CLT_TAG)
 #define CLT_T CLT_PASTE(clt_, CLT_TAG)
 
 #define CLT_INLINE static inline __attribute__((always_inline))
+#define CLT_UNUSED __attribute__((unused))
 #define CLT_NOINLINE static __attribute__((noinline, unused))
 
 #ifdef __OPENCL_C_VERSION__
@@ -36,6 +43,7 @@ typedef ulong clt_u64;
 typedef long clt_i64;
 
 #define CLT_GLOBAL global
+#define CLT_CONSTANT constant
 #define CLT_UNROLL _Pragma("unroll")
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
@@ -54,6 +62,7 @@ typedef long clt_i64;
 #define clt_bits_of_f64 as_ulong
 #define clt_from_bits_f64 as_double
 #define clt_multiply_high mul_hi
+#define clt_multiply_high_64 mul_hi
 
 #else
 
@@ -79,9 +88,10 @@ typedef uint64_t clt_u64;
 typedef int64_t clt_i64;
 
 #define CLT_GLOBAL
+#define CLT_CONSTANT static const
 #define CLT_LIBM_f32(name) name##f
 #define CLT_LIBM_f64(name) name
-#define CLT_UNROLL _Pragma("GCC unroll 16")
+#define CLT_UNROLL _Pragma("GCC unroll 32")
 #ifdef __clang__
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
@@ -104,6 +114,10 @@ typedef int64_t clt_i64;
 
 CLT_INLINE clt_u32 clt_multiply_high(clt_u32 a, clt_u32 b) {
     return (clt_u32)(((clt_u64)a * b) >> 32);
+}
+
+CLT_INLINE clt_u64 clt_multiply_high_64(clt_u64 a, clt_u64 b) {
+    return (clt_u64)(((unsigned __int128)a * b) >> 64);
 }
 
 #endif

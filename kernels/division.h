@@ -1,14 +1,28 @@
-/* Correctly rounded division on every device, and integer division by multiplication. */
+/* Correctly rounded division and roots on every device, and integer division by multiplication. */
 #ifndef CLT_DIVISION_H
 #define CLT_DIVISION_H
 
 #include "dtypes.h"
 
-#define clt_divide_f64(a, b) ((a) / (b))
+#if CLT_HAS_FLOAT64
+CLT_INLINE double clt_divide_f64(double a, double b) {
+    return a / b;
+}
+
+CLT_INLINE double clt_sqrt_f64(double x) {
+    return CLT_LIBM_f64(sqrt)(x);
+}
+#endif
 
 #if CLT_EXACT_DIVISION
 
-#define clt_divide_f32(a, b) ((a) / (b))
+CLT_INLINE float clt_divide_f32(float a, float b) {
+    return a / b;
+}
+
+CLT_INLINE float clt_sqrt_f32(float x) {
+    return CLT_LIBM_f32(sqrt)(x);
+}
 
 #else
 
@@ -75,6 +89,26 @@ CLT_INLINE float clt_divide_f32(float a, float b) {
     const float neighbour = clt_from_bits_f32(clt_bits_of_f32(close) + (too_small ? 1U : ~0U));
     const float other_residual = CLT_LIBM_f32(fma)(-neighbour, b, a);
     return CLT_LIBM_f32(fabs)(other_residual) < CLT_LIBM_f32(fabs)(residual) ? neighbour : close;
+}
+
+/* The device's own root may be 4 ULP off. A float is the answer if x lies between its products with
+ * its two neighbours (Tuckerman's test), and each turn moves one step toward that. */
+CLT_INLINE float clt_sqrt_f32(float x) {
+    if (!(x > 0 && x < INFINITY))
+        return CLT_LIBM_f32(sqrt)(x);
+    const bool tiny = x < 0x1p-60f;
+    x = tiny ? x * 0x1p100f : x;
+    clt_u32 bits = clt_bits_of_f32(CLT_LIBM_f32(sqrt)(x));
+#if CLT_SPOIL_DIVISION
+    bits += clt_bits_of_f32(x) % 7U - 3U;
+#endif
+    for (int turn = 0; turn < 4; turn++) {
+        const float root = clt_from_bits_f32(bits);
+        const bool too_small = CLT_LIBM_f32(fma)(-root, clt_from_bits_f32(bits + 1), x) > 0;
+        const bool too_large = CLT_LIBM_f32(fma)(-root, clt_from_bits_f32(bits - 1), x) <= 0;
+        bits += (clt_u32)too_small - (clt_u32)too_large;
+    }
+    return clt_from_bits_f32(bits) * (tiny ? 0x1p-50f : 1.0f);
 }
 
 #endif

@@ -48,6 +48,7 @@ typedef union {
     X(u8, context) X(i8, context) X(i16, context) X(i32, context) X(i64, context)
 #define CLT_DOMAIN_FLOAT(X, context) X(f32, context) CLT_IF_FLOAT64(X(f64, context))
 #define CLT_DOMAIN_NUMBER(X, context) CLT_DOMAIN_INTEGER(X, context) CLT_DOMAIN_FLOAT(X, context)
+#define CLT_DOMAIN_BITS(X, context) X(b8, context) CLT_DOMAIN_INTEGER(X, context)
 #define CLT_DOMAIN_ANY(X, context) X(b8, context) CLT_DOMAIN_NUMBER(X, context)
 
 #endif

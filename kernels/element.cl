@@ -14,13 +14,13 @@
 #define VALUE_PARAMETERS OUTPUTS(OUTPUT_PARAMETER) INPUTS(INPUT_PARAMETER)
 
 /* Branch-free. Returns non-zero if a check fails, and sets *unsure if the result needs repair. */
-CLT_INLINE uint NAMED(fast)(VALUE_PARAMETERS clt_scalars scalars, uint *unsure) {
+CLT_INLINE uint NAMED(fast)(VALUE_PARAMETERS NAMED(scalars) scalars, uint *unsure) {
     uint fault = 0;
     FAST_STEPS
     return fault;
 }
 
-CLT_INLINE uint NAMED(element)(VALUE_PARAMETERS clt_scalars scalars) {
+CLT_INLINE uint NAMED(element)(VALUE_PARAMETERS NAMED(scalars) scalars) {
     uint unsure = 0;
     uint fault = NAMED(fast)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars, &unsure);
     if (unsure) {

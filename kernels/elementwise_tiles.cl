@@ -24,7 +24,7 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
     const long first = clt_first_of_share(tiling.count, get_global_id(0), get_global_size(0));
     const long end = clt_first_of_share(tiling.count, get_global_id(0) + 1, get_global_size(0));
     const int rank = clt_larger(plan.rank, 2);
-    const clt_scalars scalars = plan.scalars;
+    const NAMED(scalars) scalars = plan.scalars;
     scratch += get_global_id(0) * CLT_POOL_SCRATCH_BYTES;
     OUTPUTS(TILE_OPEN)
     INPUTS(TILE_OPEN)

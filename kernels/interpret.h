@@ -90,28 +90,31 @@ CLT_NOINLINE clt_value clt_cast_value(clt_value value, int from, int to) {
                                : clt_value_from_integer(wide.i64, to);
 }
 
-/* The context that CLT_APPLY_CASE gets is (name, arity, form), which these take apart. */
-#define CLT_APPLY_NAME(name, arity, form) clt_##name##_
-#define CLT_APPLY_ARGS(name, arity, form) CLT_ARGS_##arity
-#define CLT_APPLY_FORM(name, arity, form) CLT_APPLY_##form
+/* The context that CLT_APPLY_CASE gets is (prefix, signature), which these take apart. */
+#define CLT_APPLY_PREFIX(prefix, signature) prefix
+#define CLT_APPLY_ARGS(prefix, signature) CLT_ARGS_##signature
+#define CLT_APPLY_TARGET(prefix, signature) result.CLT_RESULT_##signature
 #define CLT_APPLY_ARG(index, tag) values[step.args[index]].tag
-#define CLT_APPLY_PLAIN(tag) result.tag =
-#define CLT_APPLY_REPAIRED(tag) result.tag =
-#define CLT_APPLY_CHECK(tag) *fault |=
-#define CLT_APPLY_CASE(tag, op)                                                       \
-    case CLT_TAG_##tag:                                                               \
-        CLT_APPLY_FORM op(tag)                                                        \
-            CLT_PASTE(CLT_APPLY_NAME op, tag)(CLT_APPLY_ARGS op(CLT_APPLY_ARG, tag)); \
+#define CLT_APPLY_CASE(tag, op)                                                         \
+    case CLT_TAG_##tag:                                                                 \
+        CLT_APPLY_TARGET op(tag) =                                                      \
+            CLT_PASTE(CLT_APPLY_PREFIX op, tag)(CLT_APPLY_ARGS op(CLT_APPLY_ARG, tag)); \
         break;
-#define CLT_APPLY_OP(code, name, arity, domain, form)                                        \
-    case CLT_STEP_##code:                                                                    \
-        switch (step.arg_dtype) { CLT_DOMAIN_##domain(CLT_APPLY_CASE, (name, arity, form)) } \
+/* The name is pasted at once, since some drivers define exp and the like as macros. */
+#define CLT_APPLY_OP(code, name, signature, domain, form, cost)             \
+    case CLT_STEP_##code:                                                   \
+        switch (step.arg_dtype) {                                           \
+            CLT_DOMAIN_##domain(CLT_APPLY_CASE, (clt_##name##_, signature)) \
+        }                                                                   \
         break;
 
-CLT_INLINE clt_value clt_apply_op(clt_step step, const clt_value *values, clt_u32 *fault) {
+CLT_INLINE clt_value clt_apply_op(clt_step step, const clt_value *values, bool has_functions) {
     clt_value result;
     result.u64 = 0;
-    switch (step.code) { CLT_STEP_OPS(CLT_APPLY_OP) }
+    switch (step.code) { CLT_ARITHMETIC_STEPS(CLT_APPLY_OP) }
+    if (has_functions) {
+        switch (step.code) { CLT_FUNCTION_STEPS(CLT_APPLY_OP) }
+    }
     return result;
 }
 
@@ -126,10 +129,11 @@ CLT_INLINE clt_i64 clt_element_offset(clt_i64 number, int rank, const clt_i64 *s
     return offset + number * strides[rank - 1];
 }
 
-/* elements[k] points at operand k's element. Returns non-zero if a check failed. */
+/* elements[k] points at operand k's element, and values has room for each step's. has_functions is
+ * a constant, which leaves CLT_FUNCTION_STEPS out if false. Returns non-zero if a check failed. */
 CLT_INLINE clt_u32 clt_interpret(const clt_step *steps, int step_count, const clt_value *scalars,
-                                 CLT_GLOBAL clt_u8 *const *elements) {
-    clt_value values[CLT_MAX_STEPS];
+                                 CLT_GLOBAL clt_u8 *const *elements, clt_value *values,
+                                 bool has_functions) {
     clt_u32 fault = 0;
     for (int i = 0; i < step_count; i++) {
         const clt_step step = steps[i];
@@ -142,7 +146,9 @@ CLT_INLINE clt_u32 clt_interpret(const clt_step *steps, int step_count, const cl
         else if (step.code == CLT_STEP_CAST)
             values[i] = clt_cast_value(values[step.args[0]], step.arg_dtype, step.dtype);
         else
-            values[i] = clt_apply_op(step, values, &fault);
+            values[i] = clt_apply_op(step, values, has_functions);
+        if (step.code == CLT_STEP_IS_ZERO_DIVISOR)
+            fault |= values[i].b8;
     }
     return fault;
 }

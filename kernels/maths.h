@@ -4,6 +4,7 @@
 
 #include "casts.h"
 #include "division.h"
+#include "turns.h"
 
 CLT_INLINE clt_b8 clt_add_b8(clt_b8 a, clt_b8 b) {
     return (a | b) != 0;
@@ -20,6 +21,22 @@ CLT_INLINE clt_b8 clt_maximum_b8(clt_b8 a, clt_b8 b) {
 CLT_INLINE clt_b8 clt_add_scaled_b8(clt_b8 a, clt_b8 b, clt_b8 alpha) {
     return clt_add_b8(a, clt_minimum_b8(b, alpha));
 }
+
+#define clt_bit_and_b8 clt_minimum_b8
+#define clt_bit_or_b8 clt_maximum_b8
+
+CLT_INLINE clt_b8 clt_bit_xor_b8(clt_b8 a, clt_b8 b) {
+    return (a != 0) ^ (b != 0);
+}
+
+CLT_INLINE clt_b8 clt_bit_not_b8(clt_b8 a) {
+    return a == 0;
+}
+
+/* The templates ask whether an unsigned number is negative, and whether an integer is NaN. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
 
 #define CLT_TAG u8
 #define CLT_UNSIGNED clt_u32
@@ -40,6 +57,8 @@ CLT_INLINE clt_b8 clt_add_scaled_b8(clt_b8 a, clt_b8 b, clt_b8 alpha) {
 #define CLT_TAG i64
 #define CLT_UNSIGNED clt_u64
 #include "maths_integer_of.h"
+
+#pragma GCC diagnostic pop
 
 #define CLT_TAG f32
 #define CLT_UNSIGNED clt_u32

@@ -1,11 +1,46 @@
 /* Template: the maths of one float type, whose bits fit CLT_UNSIGNED. */
 
+#include "functions_of.h"
+#include "maths_number_of.h"
+
 CLT_INLINE CLT_T CLT_FN(add)(CLT_T a, CLT_T b) {
     return a + b;
 }
 
 CLT_INLINE CLT_T CLT_FN(sub)(CLT_T a, CLT_T b) {
     return a - b;
+}
+
+CLT_INLINE CLT_T CLT_FN(mul)(CLT_T a, CLT_T b) {
+    return a * b;
+}
+
+CLT_INLINE CLT_T CLT_FN(neg)(CLT_T a) {
+    return -a;
+}
+
+CLT_INLINE CLT_T CLT_FN(abs)(CLT_T a) {
+    return CLT_LIBM(fabs)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(floor)(CLT_T a) {
+    return CLT_LIBM(floor)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(ceil)(CLT_T a) {
+    return CLT_LIBM(ceil)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(round)(CLT_T a) {
+    return CLT_LIBM(rint)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(trunc)(CLT_T a) {
+    return CLT_LIBM(trunc)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(leaky_relu)(CLT_T a, CLT_T slope) {
+    return a > 0 ? a : a * slope;
 }
 
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
@@ -26,7 +61,7 @@ CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
 
 /* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients
  * and some give up when the quotient overflows. */
-CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     if (!(top < INFINITY && bottom > 0))
@@ -50,6 +85,22 @@ CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
 
     const CLT_T scale = CLT_FN(from_bits)((CLT_UNSIGNED)(bottom_exponent * unit));
     return CLT_LIBM(copysign)((CLT_T)(clt_i64)rest * ((CLT_T)1 / (CLT_T)unit) * scale, a);
+}
+
+/* A truncated quotient that fits the significand is at most one too large, and leaves an exact
+ * residual. */
+CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
+    const CLT_T top = CLT_LIBM(fabs)(a);
+    const CLT_T bottom = CLT_LIBM(fabs)(b);
+    const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
+    const CLT_T residual = CLT_LIBM(fma)(-quotient, bottom, top);
+    *unsure |= ((quotient >= (CLT_T)CLT_UNIT) & (b != 0)) | (bottom == INFINITY);
+    return CLT_LIBM(copysign)(residual + (residual < 0 ? bottom : (CLT_T)0), a);
+}
+
+/* Turns fmod's result into the remainder, which has the sign of b. */
+CLT_INLINE CLT_T CLT_FN(toward_divisor)(CLT_T rest, CLT_T b) {
+    return CLT_LIBM(copysign)((CLT_T)1, b) * rest < 0 ? rest + b : rest;
 }
 
 /* Python's recipe, which PyTorch and NumPy share. */

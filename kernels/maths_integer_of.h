@@ -1,11 +1,25 @@
 /* Template: the maths of one integer type. Arithmetic wraps, so it is done in CLT_UNSIGNED. */
 
+#include "maths_number_of.h"
+
 CLT_INLINE CLT_T CLT_FN(add)(CLT_T a, CLT_T b) {
     return (CLT_T)((CLT_UNSIGNED)a + (CLT_UNSIGNED)b);
 }
 
 CLT_INLINE CLT_T CLT_FN(sub)(CLT_T a, CLT_T b) {
     return (CLT_T)((CLT_UNSIGNED)a - (CLT_UNSIGNED)b);
+}
+
+CLT_INLINE CLT_T CLT_FN(mul)(CLT_T a, CLT_T b) {
+    return (CLT_T)((CLT_UNSIGNED)a * (CLT_UNSIGNED)b);
+}
+
+CLT_INLINE CLT_T CLT_FN(neg)(CLT_T a) {
+    return CLT_FN(sub)(0, a);
+}
+
+CLT_INLINE CLT_T CLT_FN(abs)(CLT_T a) {
+    return a < 0 ? CLT_FN(neg)(a) : a;
 }
 
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
@@ -18,6 +32,54 @@ CLT_INLINE CLT_T CLT_FN(minimum)(CLT_T a, CLT_T b) {
 
 CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
     return b > a ? b : a;
+}
+
+CLT_INLINE CLT_T CLT_FN(bit_and)(CLT_T a, CLT_T b) {
+    return a & b;
+}
+
+CLT_INLINE CLT_T CLT_FN(bit_or)(CLT_T a, CLT_T b) {
+    return a | b;
+}
+
+CLT_INLINE CLT_T CLT_FN(bit_xor)(CLT_T a, CLT_T b) {
+    return a ^ b;
+}
+
+CLT_INLINE CLT_T CLT_FN(bit_not)(CLT_T a) {
+    return (CLT_T)~a;
+}
+
+/* A count that is negative or too large shifts every bit out. */
+CLT_INLINE CLT_T CLT_FN(shift_left)(CLT_T a, CLT_T count) {
+    const CLT_UNSIGNED last = 8 * sizeof(CLT_UNSIGNED) - 1;
+    const CLT_T shifted = (CLT_T)((CLT_UNSIGNED)a << ((CLT_UNSIGNED)count & last));
+    return (CLT_UNSIGNED)count <= last ? shifted : (CLT_T)0;
+}
+
+CLT_INLINE CLT_T CLT_FN(shift_right)(CLT_T a, CLT_T count) {
+    const CLT_UNSIGNED last = 8 * sizeof(CLT_UNSIGNED) - 1;
+    return (CLT_T)(a >> ((CLT_UNSIGNED)count < last ? (CLT_UNSIGNED)count : last));
+}
+
+/* A negative power is truncated, so it is 0 unless the base is 1 or -1. */
+CLT_INLINE CLT_T CLT_FN(pow)(CLT_T base, CLT_T exponent) {
+    if (exponent < 0)
+        return CLT_FN(abs)(base) != 1 ? (CLT_T)0 : exponent & 1 ? base : (CLT_T)1;
+    CLT_T result = 1;
+    for (; exponent != 0; exponent >>= 1, base = CLT_FN(mul)(base, base))
+        result = exponent & 1 ? CLT_FN(mul)(result, base) : result;
+    return result;
+}
+
+/* Turns the floor of a / b into the truncated quotient. */
+CLT_INLINE CLT_T CLT_FN(toward_zero)(CLT_T floored, CLT_T a, CLT_T b) {
+    return CLT_FN(add)(floored, (floored < 0) & (CLT_FN(mul)(floored, b) != a));
+}
+
+/* What is left of a once quotient * b is taken. */
+CLT_INLINE CLT_T CLT_FN(residue)(CLT_T quotient, CLT_T a, CLT_T b) {
+    return CLT_FN(sub)(a, CLT_FN(mul)(quotient, b));
 }
 
 CLT_INLINE bool CLT_FN(is_zero_divisor)(CLT_T b) {

@@ -1,9 +1,14 @@
-/* A plan as a kernel's argument, for RANK dims and OPERAND_COUNT operands. pack_plan in
+/* A plan as a kernel's argument, for RANK dims, OPERAND_COUNT operands and SCALAR_COUNT scalars.
+ * pack_plan in
  * host/opencl/elementwise.c writes it. Dims run innermost first, padded with size 1. */
+typedef struct {
+    ulong bits[SCALAR_COUNT];
+} NAMED(scalars);
+
 typedef struct {
     long count;
     long rank;
-    clt_scalars scalars;
+    NAMED(scalars) scalars;
     long offsets[OPERAND_COUNT];
     long sizes[RANK];
     clt_divider dividers[RANK];

@@ -13,10 +13,6 @@
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
-typedef struct {
-    ulong bits[CLT_MAX_SCALARS];
-} clt_scalars;
-
 CLT_INLINE clt_value clt_value_from_bits(ulong bits) {
     clt_value value;
     value.u64 = bits;

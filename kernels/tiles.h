@@ -8,8 +8,6 @@
 #include "blocks.h"
 #include "tiling.h"
 
-#define CLT_TILE_MAX_RANK 16
-
 typedef struct {
     clt_i64 columns;
     clt_i64 rows;
@@ -32,6 +30,10 @@ CLT_INLINE clt_i64 clt_tile_extent(const clt_tiling *tiling, int dim) {
     return dim == 0 ? tiling->columns : dim == 1 ? tiling->rows : 1;
 }
 
+CLT_INLINE int clt_walked_dim(const clt_tiling *tiling, int turn) {
+    return turn < 2 ? turn ^ tiling->rows_first : turn;
+}
+
 CLT_INLINE void clt_clip_tile(clt_tile *tile, const clt_tiling *tiling, const clt_i64 *sizes) {
     tile->columns = clt_smaller(tiling->columns, sizes[0] - tile->position[0]);
     tile->rows = clt_smaller(tiling->rows, sizes[1] - tile->position[1]);
@@ -42,7 +44,8 @@ CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank
                               const clt_i64 *sizes, clt_i64 index) {
     for (int dim = 0; dim < CLT_TILE_MAX_RANK; dim++)
         tile->position[dim] = 0;
-    for (int dim = 0; dim < rank && index > 0; dim++) {
+    for (int turn = 0; turn < rank && index > 0; turn++) {
+        const int dim = clt_walked_dim(tiling, turn);
         const clt_i64 extent = clt_tile_extent(tiling, dim);
         const clt_i64 count = clt_divide_up(sizes[dim], extent);
         tile->position[dim] = index % count * extent;
@@ -53,7 +56,8 @@ CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank
 
 CLT_INLINE void clt_next_tile(clt_tile *tile, const clt_tiling *tiling, int rank,
                               const clt_i64 *sizes) {
-    for (int dim = 0; dim < rank; dim++) {
+    for (int turn = 0; turn < rank; turn++) {
+        const int dim = clt_walked_dim(tiling, turn);
         tile->position[dim] += clt_tile_extent(tiling, dim);
         if (tile->position[dim] < sizes[dim])
             break;
@@ -75,11 +79,16 @@ CLT_INLINE void clt_open_operand(clt_tile_operand *operand, CLT_GLOBAL void *bas
     operand->held_rows = 0;
 }
 
-/* Finds the tile in the tensor, and tells whether it is dense there. */
-CLT_INLINE bool clt_place_tile(clt_tile_operand *operand, const clt_tile *tile, int rank) {
+CLT_INLINE clt_i64 clt_tile_offset(const clt_tile *tile, int rank, const clt_i64 *strides) {
     clt_i64 offset = 0;
     for (int dim = 0; dim < rank; dim++)
-        offset += tile->position[dim] * operand->strides[dim];
+        offset += tile->position[dim] * strides[dim];
+    return offset;
+}
+
+/* Finds the tile in the tensor, and tells whether it is dense there. */
+CLT_INLINE bool clt_place_tile(clt_tile_operand *operand, const clt_tile *tile, int rank) {
+    const clt_i64 offset = clt_tile_offset(tile, rank, operand->strides);
     operand->place.start = operand->base + offset * operand->item_size;
     return operand->place.column_stride == 1 &&
            (tile->rows == 1 || operand->place.row_stride == tile->columns);

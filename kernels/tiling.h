@@ -4,12 +4,14 @@
 
 #include "dialect.h"
 
+#define CLT_TILE_MAX_RANK 16
+
 /* One worker's tile buffers fit in this many bytes. */
 #define CLT_TILE_SCRATCH_BYTES (64 << 10)
 
 enum {
     CLT_STORE_DIRECT,   /* loops write a dense output themselves */
-    CLT_STORE_BUFFERED, /* the output is an input, which a repair may still need */
+    CLT_STORE_BUFFERED, /* the output is an input, which a repair or a step may still need */
     CLT_STORE_STREAMED  /* the output has unit stride and would not stay in the cache */
 };
 
@@ -18,7 +20,8 @@ typedef struct {
     clt_i64 rows;
     clt_i64 count;    /* of tiles */
     clt_i64 capacity; /* elements in a buffer; keeps every buffer on a cache line */
-    clt_i64 store;
+    clt_i32 store;
+    clt_i32 rows_first; /* tiles go down dim 1 before they move along dim 0 */
 } clt_tiling;
 
 /* Worker number `worker` takes the items from this one up to the next worker's first. */

@@ -9,9 +9,6 @@
 
 enum { MOST_CASES = 256 };
 
-/* The file also has cases for these, which the library does not have. */
-static const char *const absent_ops[] = {"div", "remainder"};
-
 static number number_of(const json_t *value) {
     if (json_is_string(value))
         return strtod(json_string_value(value), NULL);
@@ -46,6 +43,8 @@ static void set_plain_arg(call *made, int index, const json_t *value) {
                          .ints = {read_ints(made->lists[index], value), made->lists[index]}};
     else if (accepts & CLT_ARG_DTYPE)
         *arg = (clt_arg){CLT_ARG_DTYPE, .dtype = dtype_of(value)};
+    else if (accepts & CLT_ARG_TEXT)
+        *arg = (clt_arg){CLT_ARG_TEXT, .text = json_string_value(value)};
     else if (accepts & CLT_ARG_BOOL)
         *arg = (clt_arg){CLT_ARG_BOOL, .flag = json_is_true(value)};
     else if (accepts & CLT_ARG_INT)
@@ -117,15 +116,6 @@ static void run_case(void **state) {
         SAME(out ? outs[0] : results->items[i], tensor_from(json_array_get(expected, i)));
 }
 
-static bool is_for_an_absent_op(const json_t *test) {
-    const char *op = json_string_value(json_object_get(test, "op"));
-    for (size_t i = 0; i < COUNT(absent_ops); i++) {
-        if (strcmp(op, absent_ops[i]) == 0)
-            return clt_op_find(op) == NULL;
-    }
-    return false;
-}
-
 int main(void) {
     static struct CMUnitTest tests[MOST_CASES];
     size_t count = 0;
@@ -138,9 +128,8 @@ int main(void) {
         json_t *test = json_loads(line, 0, NULL);
         if (json_array_append_new(cases, test) != 0)
             abort();
-        if (!is_for_an_absent_op(test))
-            tests[count++] = (struct CMUnitTest){json_string_value(json_object_get(test, "name")),
-                                                 run_case, NULL, release_all, test};
+        tests[count++] = (struct CMUnitTest){json_string_value(json_object_get(test, "name")),
+                                             run_case, NULL, release_all, test};
     }
     free(line);
     fclose(file);

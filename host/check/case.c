@@ -54,56 +54,65 @@ static clt_status add_region(clt_case *captured, clt_context *host,
     return clt_copy_region(&region->copy, region, end - first, tensors[0]->view.dtype, host);
 }
 
-static clt_status make_twin(clt_tensor **twin, const clt_case *captured, const clt_view *view) {
-    const clt_region *region = clt_region_of(captured, view->storage);
-    const clt_view moved = clt_view_in(region->copy, region, view);
+static clt_status make_twin(clt_tensor **twin, const clt_tensor *tensor, void *captured) {
+    const clt_region *region = clt_region_of(captured, tensor->view.storage);
+    const clt_view moved = clt_view_in(region->copy, region, &tensor->view);
     return clt_tensor_share(twin, &moved);
 }
 
-static clt_status copy_arg(clt_case *captured, int number, clt_arg arg) {
-    if (arg.kind == CLT_ARG_TENSOR) {
-        clt_tensor *twin = NULL;
-        CLT_TRY(make_twin(&twin, captured, &arg.tensor->view));
-        arg.tensor = twin;
-    } else if (arg.kind == CLT_ARG_INTS) {
-        int64_t *list = calloc(arg.ints.count + 1, sizeof *list);
-        if (!list)
-            return clt_out_of_memory(arg.ints.count * sizeof *list);
-        for (size_t i = 0; i < arg.ints.count; i++)
-            list[i] = arg.ints.values[i];
-        arg.ints.values = list;
+/* NOLINTNEXTLINE(misc-no-recursion): once, for a list */
+size_t clt_list_tensors(const clt_tensor **tensors, const clt_arg *args, size_t count) {
+    size_t found = 0;
+    for (const clt_arg *arg = args; arg < args + count; arg++) {
+        if (arg->kind == CLT_ARG_LIST)
+            found += clt_list_tensors(tensors ? tensors + found : NULL, arg->list.items,
+                                      arg->list.count);
+        if (arg->kind == CLT_ARG_TENSOR && tensors)
+            tensors[found] = arg->tensor;
+        found += arg->kind == CLT_ARG_TENSOR;
     }
-    captured->args[number] = arg;
+    return found;
+}
+
+clt_status clt_reserve_regions(clt_case *captured, size_t count) {
+    captured->regions = calloc(count + CLT_MAX_OUTS, sizeof *captured->regions);
+    return captured->regions ? CLT_OK : clt_out_of_memory(count * sizeof *captured->regions);
+}
+
+static clt_status add_regions(clt_case *captured, clt_context *host,
+                              const clt_tensor *const *tensors, int count) {
+    CLT_TRY(clt_reserve_regions(captured, (size_t)count));
+    for (int i = 0; i < count; i++) {
+        if (!clt_region_of(captured, tensors[i]->view.storage))
+            CLT_TRY(add_region(captured, host, tensors + i, count - i));
+    }
     return CLT_OK;
 }
 
 clt_status clt_capture_case(clt_case *captured, clt_context *host, const clt_op *op,
                             const clt_arg *args, clt_tensor *const *outs) {
-    const clt_tensor *tensors[CLT_MAX_CASE_TENSORS];
-    int count = 0;
     captured->op = op;
-    for (int i = 0; i < op->param_count; i++) {
-        if (args[i].kind == CLT_ARG_TENSOR)
-            tensors[count++] = args[i].tensor;
-    }
+    size_t count = clt_list_tensors(NULL, args, (size_t)op->param_count);
+    const clt_tensor **tensors = calloc(count + CLT_MAX_OUTS, sizeof(clt_tensor *));
+    if (!tensors)
+        return clt_out_of_memory(count * sizeof(clt_tensor *));
+    clt_list_tensors(tensors, args, (size_t)op->param_count);
     for (int i = 0; i < CLT_MAX_OUTS; i++) {
         if (outs[i])
             tensors[count++] = outs[i];
     }
-    for (int i = 0; i < count; i++) {
-        if (!clt_region_of(captured, tensors[i]->view.storage))
-            CLT_TRY(add_region(captured, host, tensors + i, count - i));
-    }
-    for (int i = 0; i < op->param_count; i++)
-        CLT_TRY(copy_arg(captured, i, args[i]));
-    return CLT_OK;
+    clt_status status = add_regions(captured, host, tensors, (int)count);
+    free(tensors);
+    for (int i = 0; i < op->param_count && status == CLT_OK; i++)
+        status = clt_arg_copy(&captured->args[i], &args[i], make_twin, captured);
+    return status;
 }
 
 clt_status clt_capture_outs(clt_case *captured, clt_context *host, clt_tensor *const *outs) {
     for (int i = 0; i < CLT_MAX_OUTS; i++) {
         const clt_view *view = outs[i] ? &outs[i]->view : NULL;
         if (view && clt_region_of(captured, view->storage)) {
-            CLT_TRY(make_twin(&captured->outs[i], captured, view));
+            CLT_TRY(make_twin(&captured->outs[i], outs[i], captured));
         } else if (view) { /* it was reallocated */
             clt_region *region = &captured->regions[captured->region_count++];
             const int64_t count = clt_view_count(view);
@@ -116,12 +125,8 @@ clt_status clt_capture_outs(clt_case *captured, clt_context *host, clt_tensor *c
 }
 
 void clt_free_case(clt_case *captured) {
-    for (int i = 0; i < CLT_MAX_PARAMS; i++) {
-        if (captured->args[i].kind == CLT_ARG_TENSOR)
-            clt_release((clt_tensor *)captured->args[i].tensor);
-        else if (captured->args[i].kind == CLT_ARG_INTS)
-            free((void *)captured->args[i].ints.values);
-    }
+    for (int i = 0; i < CLT_MAX_PARAMS; i++)
+        clt_arg_release(&captured->args[i]);
     for (int i = 0; i < CLT_MAX_OUTS; i++)
         clt_release(captured->outs[i]);
     for (int i = 0; i < captured->region_count; i++) {
@@ -129,5 +134,6 @@ void clt_free_case(clt_case *captured) {
         if (captured->regions[i].origin)
             clt_storage_unref(captured->regions[i].origin);
     }
+    free(captured->regions);
     *captured = (clt_case){0};
 }

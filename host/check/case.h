@@ -9,8 +9,6 @@
 
 #include <stdio.h>
 
-enum { CLT_MAX_CASE_TENSORS = CLT_MAX_PARAMS + 2 * CLT_MAX_OUTS };
-
 typedef struct {
     clt_storage *origin; /* held; NULL if the region was not copied from one */
     int64_t first;       /* its first element, in the origin */
@@ -23,7 +21,7 @@ typedef struct {
     clt_arg args[CLT_MAX_PARAMS];
     clt_tensor *outs[CLT_MAX_OUTS];
     int region_count;
-    clt_region regions[CLT_MAX_CASE_TENSORS];
+    clt_region *regions;
 } clt_case;
 
 /* Copies a call's inputs, and the memory of its outs, to the host. */
@@ -32,6 +30,9 @@ clt_status clt_capture_case(clt_case *captured, clt_context *host, const clt_op 
 
 /* Sets the case's outs to views like these, which the call may have resized. */
 clt_status clt_capture_outs(clt_case *captured, clt_context *host, clt_tensor *const *outs);
+
+/* Room for this many regions, and for one more for each out. */
+clt_status clt_reserve_regions(clt_case *captured, size_t count);
 
 /* The region that was copied from this storage, or NULL. */
 const clt_region *clt_region_of(const clt_case *captured, const clt_storage *storage);
@@ -42,6 +43,10 @@ clt_status clt_copy_region(clt_tensor **copy, const clt_region *region, int64_t 
 
 /* The view's twin in a copy of its region. */
 clt_view clt_view_in(const clt_tensor *copy, const clt_region *region, const clt_view *view);
+
+/* Lists the tensors among the arguments and in their lists, if `tensors` is not NULL, and counts
+ * them. */
+size_t clt_list_tensors(const clt_tensor **tensors, const clt_arg *args, size_t count);
 
 /* Accepts a case that is all zeros, or partly made. */
 void clt_free_case(clt_case *captured);

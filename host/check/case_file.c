@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MOST_STORAGES = 1 << 16 };
 
 typedef struct {
     char text[PATH_MAX + 64];
@@ -42,8 +42,22 @@ static json_t *tensor_json(const clt_case *captured, const clt_tensor *tensor) {
                      clt_json_ints(view->rank, view->strides), "offset", (json_int_t)view->offset);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): once, for a list */
+static json_t *arg_json(const clt_case *captured, const clt_arg *arg);
+
+static json_t *list_json(const clt_case *captured, const clt_arg *list) {
+    json_t *items = json_array();
+    for (size_t i = 0; i < list->list.count; i++)
+        json_array_append_new(items, arg_json(captured, &list->list.items[i]));
+    return json_pack("{s:o}", "list", items);
+}
+
 static json_t *arg_json(const clt_case *captured, const clt_arg *arg) {
     switch (arg->kind) {
+    case CLT_ARG_TEXT:
+        return json_pack("{s:s}", "text", arg->text);
+    case CLT_ARG_LIST:
+        return list_json(captured, arg);
     case CLT_ARG_TENSOR:
         return tensor_json(captured, arg->tensor);
     case CLT_ARG_SCALAR:
@@ -61,6 +75,23 @@ static json_t *arg_json(const clt_case *captured, const clt_arg *arg) {
     }
 }
 
+/* NOLINTEND(misc-no-recursion) */
+
+static clt_status save_regions(const clt_case *captured, const char *path) {
+    const size_t count = (size_t)captured->region_count;
+    const clt_tensor **copies = calloc(count, sizeof(clt_tensor *));
+    const char **paths = calloc(count, sizeof *paths);
+    for (size_t i = 0; copies && paths && i < count; i++) {
+        copies[i] = captured->regions[i].copy;
+        paths[i] = path;
+    }
+    const clt_status status = copies && paths ? clt_save_all(count, copies, paths)
+                                              : clt_out_of_memory(count * sizeof *paths);
+    free(copies);
+    free(paths);
+    return status;
+}
+
 static clt_status write_json(json_t *description, const char *path) {
     char *text = json_dumps(description, JSON_INDENT(2));
     const clt_status status =
@@ -72,21 +103,14 @@ static clt_status write_json(json_t *description, const char *path) {
 
 clt_status clt_save_case(const clt_case *captured, const char *folder,
                          const clt_device_info *device, const char *report) {
-    const case_path data = path_in(folder, "storages.safetensors");
-    const clt_tensor *copies[CLT_MAX_CASE_TENSORS];
-    const char *paths[CLT_MAX_CASE_TENSORS];
-    for (int i = 0; i < captured->region_count; i++) {
-        copies[i] = captured->regions[i].copy;
-        paths[i] = data.text;
-    }
-    CLT_TRY(clt_save_all((size_t)captured->region_count, copies, paths));
+    CLT_TRY(save_regions(captured, path_in(folder, "storages.safetensors").text));
 
     json_t *args = json_object();
     json_t *outs = json_array();
     for (int i = 0; i < captured->op->param_count; i++)
         json_object_set_new(args, captured->op->params[i].name,
                             arg_json(captured, &captured->args[i]));
-    for (int i = 0; i < CLT_MAX_OUTS; i++)
+    for (int i = 0; i < captured->op->out_count; i++)
         json_array_append_new(outs, captured->outs[i] ? tensor_json(captured, captured->outs[i])
                                                       : json_null());
     return write_json(json_pack("{s:i, s:s, s:o, s:o, s:i, s:s, s:o?, s:o?, s:o?}", "version",
@@ -165,22 +189,48 @@ static clt_status read_scalar(clt_scalar *scalar, const json_t *value, const cha
     return end && !*end ? CLT_OK : malformed(name);
 }
 
-static clt_status read_arg(clt_arg *arg, const clt_case *loaded, json_t *value, const char *name) {
-    if (json_object_get(value, "storage")) {
-        clt_tensor *tensor = NULL;
-        CLT_TRY(read_tensor(&tensor, loaded, value, name));
-        *arg = (clt_arg){CLT_ARG_TENSOR, .tensor = tensor};
-    } else if (json_is_object(value)) {
+static clt_status read_operand(clt_arg *arg, const clt_case *loaded, json_t *value,
+                               const char *name) {
+    if (!json_object_get(value, "storage")) {
         arg->kind = CLT_ARG_SCALAR;
         return read_scalar(&arg->scalar, value, name);
-    } else if (json_is_array(value)) {
+    }
+    clt_tensor *tensor = NULL;
+    CLT_TRY(read_tensor(&tensor, loaded, value, name));
+    *arg = clt_tensor_arg(tensor);
+    return CLT_OK;
+}
+
+static clt_status read_list(clt_arg *arg, const clt_case *loaded, const json_t *list,
+                            const char *name) {
+    const size_t count = json_array_size(list);
+    clt_arg *items = calloc(count + 1, sizeof *items);
+    if (!items)
+        return clt_out_of_memory(count * sizeof *items);
+    *arg = (clt_arg){CLT_ARG_LIST, .list = {count, items}};
+    for (size_t i = 0; i < count; i++)
+        CLT_TRY(read_operand(&items[i], loaded, json_array_get(list, i), name));
+    return CLT_OK;
+}
+
+static clt_status read_arg(clt_arg *arg, const clt_case *loaded, json_t *value, const char *name) {
+    const char *text = json_string_value(json_object_get(value, "text"));
+    if (text)
+        return clt_arg_copy(arg, &(clt_arg){CLT_ARG_TEXT, .text = text}, NULL, NULL);
+    if (json_object_get(value, "list"))
+        return read_list(arg, loaded, json_object_get(value, "list"), name);
+    if (json_is_object(value))
+        return read_operand(arg, loaded, value, name);
+    if (json_is_array(value)) {
         int64_t *list = calloc(json_array_size(value) + 1, sizeof *list);
         *arg = (clt_arg){CLT_ARG_INTS, .ints = {json_array_size(value), list}};
         return list && clt_read_json_ints(list, SIZE_MAX, value) ? CLT_OK : malformed(name);
-    } else if (json_is_string(value)) {
+    }
+    if (json_is_string(value)) {
         arg->kind = CLT_ARG_DTYPE;
         return clt_dtype_from_name(&arg->dtype, json_string_value(value));
-    } else if (json_is_boolean(value)) {
+    }
+    if (json_is_boolean(value)) {
         *arg = (clt_arg){CLT_ARG_BOOL, .flag = json_is_true(value)};
     } else if (json_is_integer(value)) {
         *arg = (clt_arg){CLT_ARG_INT, .integer = json_integer_value(value)};
@@ -190,6 +240,7 @@ static clt_status read_arg(clt_arg *arg, const clt_case *loaded, json_t *value, 
 
 static clt_status load_regions(clt_case *loaded, clt_context *context, const char *folder,
                                json_int_t count) {
+    CLT_TRY(clt_reserve_regions(loaded, (size_t)count));
     for (; loaded->region_count < count; loaded->region_count++) {
         char name[64];
         snprintf(name, sizeof name, "storages.safetensors:%d", loaded->region_count);
@@ -221,7 +272,7 @@ clt_status clt_load_case(clt_case *loaded, clt_context *context, const char *fol
     json_t *description = NULL;
     clt_status status = clt_named(path.text, read_json(&description, path.text));
     const json_int_t storages = json_integer_value(json_object_get(description, "storages"));
-    if (status == CLT_OK && (storages < 1 || storages > CLT_MAX_CASE_TENSORS))
+    if (status == CLT_OK && (storages < 1 || storages > MOST_STORAGES))
         status = clt_named(path.text, malformed("storages"));
     if (status == CLT_OK)
         status = load_regions(loaded, context, folder, storages);

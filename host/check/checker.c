@@ -3,6 +3,7 @@
 #include "check/case.h"
 #include "compare/elements.h"
 #include "core/new_file.h"
+#include "ops/op_table.h"
 #include "ops/run.h"
 
 #include <cltensor/check.h>
@@ -102,10 +103,20 @@ static bool is_excused(const inspection *check, const clt_tensor *expected) {
     if (check->device->device.denormals)
         return false;
     bool excused = has_denormals(expected);
-    for (int i = 0; i < CLT_MAX_PARAMS; i++)
-        excused |= check->before.args[i].kind == CLT_ARG_TENSOR &&
-                   has_denormals(check->before.args[i].tensor);
+    for (const clt_arg *arg = check->before.args; arg < check->before.args + CLT_MAX_PARAMS;
+         arg++) {
+        const bool is_list = arg->kind == CLT_ARG_LIST;
+        for (size_t i = 0; i < (is_list ? arg->list.count : 1); i++) {
+            const clt_arg *item = is_list ? &arg->list.items[i] : arg;
+            excused |= item->kind == CLT_ARG_TENSOR && has_denormals(item->tensor);
+        }
+    }
     return excused;
+}
+
+/* A kernel can find these, so the host must find them too. */
+static bool depends_on_values(clt_status status) {
+    return status == CLT_ZERO_DIVISION || status == CLT_BAD_INDEX;
 }
 
 static clt_status compare_results(const inspection *check, const clt_tensor_list *expected) {
@@ -204,9 +215,10 @@ static clt_status check_surroundings(const inspection *check) {
 static clt_status inspect(inspection *check, clt_status on_device) {
     clt_tensor_list expected = {0};
     clt_status status = run_reference(&expected, check);
-    if (status != on_device && (status == CLT_OK || status == CLT_ZERO_DIVISION))
-        fprintf(check->findings, "\n  only the %s found a zero divisor",
-                status == CLT_OK ? "device" : "host");
+    if (status != on_device && (status == CLT_OK || depends_on_values(status)))
+        fprintf(check->findings, "\n  only the %s found %s", status == CLT_OK ? "device" : "host",
+                status == CLT_BAD_INDEX || on_device == CLT_BAD_INDEX ? "an index out of range"
+                                                                      : "a zero divisor");
     else if (status == CLT_OK)
         status = compare_results(check, &expected);
     if (status == CLT_OK && on_device == CLT_OK)
@@ -257,7 +269,7 @@ static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, c
     CLT_TRY(clt_capture_case(&check->before, check->host, op, args, outs));
     clt_tensor_list made = {0};
     const clt_status on_device = clt_call(&made, op, args, outs);
-    if (on_device != CLT_OK && on_device != CLT_ZERO_DIVISION)
+    if (on_device != CLT_OK && !depends_on_values(on_device))
         return on_device;
     check->count = made.count;
     for (size_t i = 0; i < made.count; i++)
@@ -283,10 +295,7 @@ static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, c
 clt_status clt_checked_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                             clt_tensor *const *outs) {
     static clt_tensor *const no_outs[CLT_MAX_OUTS];
-    const clt_arg *first = args;
-    while (first->kind != CLT_ARG_TENSOR)
-        first++;
-    clt_context *device = clt_context_of(first->tensor);
+    clt_context *device = clt_context_of(clt_first_tensor(args, (size_t)op->param_count));
     inspection check = {.device = device, .host = device->checker->reference};
     pthread_mutex_lock(&device->checker->lock);
     clt_checking = true;

@@ -11,7 +11,8 @@ static clt_status run_case(clt_context *context, const char *folder) {
     clt_status status = clt_set_case_dir(context, NULL);
     if (status == CLT_OK)
         status = clt_load_case(&loaded, context, folder);
-    if (status == CLT_OK)
+    const bool loaded_whole = status == CLT_OK;
+    if (loaded_whole)
         status = clt_call(&results, loaded.op, loaded.args, loaded.outs);
     clt_list_release(&results);
     clt_free_case(&loaded);
@@ -19,7 +20,10 @@ static clt_status run_case(clt_context *context, const char *folder) {
     if (status == CLT_OK && (stats.fallbacks > 0 || stats.launches == 0))
         return clt_fail(CLT_NO_DEVICE, "replay: %s ran no kernel for this case%s",
                         context->device.id, stats.fallbacks ? ", since it has no float64" : "");
-    return status == CLT_ZERO_DIVISION ? CLT_OK : status; /* the host found it too */
+    return status == CLT_ZERO_DIVISION ||
+                   (status == CLT_BAD_INDEX && stats.launches > 0 && loaded_whole)
+               ? CLT_OK
+               : status; /* the host found it too */
 }
 
 clt_status clt_replay(const char *case_dir, const clt_context_options *options,

@@ -1,12 +1,11 @@
 /* The parts of check mode's report that are about the call and its inputs. */
 #include "check/case.h"
 #include "compare/elements.h"
-#include "kernels/pool.h"
-#include "ops/op_table.h"
+#include "ops/pool.h"
 
 #include <inttypes.h>
 
-enum { MOST_TAPS_SHOWN = 16 };
+enum { MOST_SHOWN = 16, MOST_TEXT_SHOWN = 1500 };
 
 static void describe_tensor(FILE *out, const clt_view *view) {
     fprintf(out, "%s %s, strides %s, offset %" PRId64, clt_dtype_name(view->dtype),
@@ -28,6 +27,10 @@ static void describe_arg(FILE *out, const clt_arg *arg) {
                              arg->ints.values)
                   .text,
               out);
+    else if (arg->kind == CLT_ARG_TEXT)
+        fprintf(out, "%.*s", MOST_TEXT_SHOWN, arg->text);
+    else if (arg->kind == CLT_ARG_LIST)
+        fprintf(out, "%zu items", arg->list.count);
     else
         fputs(clt_dtype_name(arg->dtype), out);
 }
@@ -38,6 +41,12 @@ void clt_describe_call(FILE *out, const clt_op *op, const clt_arg *args, clt_ten
             continue;
         fprintf(out, "\n  %s: ", op->params[i].name);
         describe_arg(out, &args[i]);
+        for (size_t item = 0;
+             args[i].kind == CLT_ARG_LIST && item < args[i].list.count && item < MOST_SHOWN;
+             item++) {
+            fprintf(out, "\n    %zu: ", item);
+            describe_arg(out, &args[i].list.items[item]);
+        }
     }
     for (int i = 0; i < CLT_MAX_OUTS; i++) {
         if (outs[i]) {
@@ -61,7 +70,9 @@ static clt_text element_at(const clt_view *view, const int64_t *position, int ra
 static void describe_window(FILE *out, const clt_case *captured, const int64_t *output) {
     const clt_view *input = &captured->args[0].tensor->view;
     clt_pool_params params;
-    const int pooled = clt_read_pool_args(&params, captured->op, captured->args);
+    const int pooled = clt_read_max_pool_args(&params, captured->op, captured->args);
+    if (!pooled)
+        return;
     const int leading = input->rank - pooled;
     clt_tap_range taps[3];
     clt_view window = {.rank = pooled};
@@ -73,7 +84,7 @@ static void describe_window(FILE *out, const clt_case *captured, const int64_t *
         window.sizes[i] = clt_divide_up(clt_larger(taps[i].end - taps[i].first, 0), dim.dilation);
     }
     fprintf(out, "\n  the window at the worst has %" PRId64 " taps:", clt_view_count(&window));
-    for (int64_t tap = 0; tap < clt_smaller(clt_view_count(&window), MOST_TAPS_SHOWN); tap++) {
+    for (int64_t tap = 0; tap < clt_smaller(clt_view_count(&window), MOST_SHOWN); tap++) {
         int64_t position[CLT_MAX_RANK] = {output[0], output[1]};
         clt_unravel(position + leading, tap, &window);
         for (int i = 0; i < pooled; i++)
@@ -82,28 +93,46 @@ static void describe_window(FILE *out, const clt_case *captured, const int64_t *
     }
 }
 
+/* An input that is larger than this result belongs to another. */
+static void describe_element(FILE *out, const char *name, const clt_arg *arg,
+                             const clt_compared *result, const int64_t *worst) {
+    const clt_view *input = arg->kind == CLT_ARG_TENSOR ? &arg->tensor->view : NULL;
+    bool feeds = input && input->rank <= result->rank;
+    for (int back = 1; feeds && back <= input->rank; back++)
+        feeds = input->sizes[input->rank - back] == 1 ||
+                input->sizes[input->rank - back] == result->sizes[result->rank - back];
+    if (feeds)
+        fprintf(out, "\n  %s at the worst: %s", name, element_at(input, worst, result->rank).text);
+}
+
+/* A copy keeps the elements' order, though not always their shape. */
+static void describe_source(FILE *out, const clt_view *input, const clt_compared *result,
+                            const int64_t *worst) {
+    int64_t position[CLT_MAX_RANK];
+    int64_t number = 0;
+    for (int dim = 0; dim < result->rank; dim++)
+        number = number * result->sizes[dim] + worst[dim];
+    clt_unravel(position, number, input);
+    fprintf(out, "\n  input at the worst: %s", element_at(input, position, input->rank).text);
+}
+
 void clt_describe_inputs(FILE *out, const clt_case *captured, const clt_comparison *comparison) {
     const clt_op *op = captured->op;
+    const clt_arg *args = captured->args;
     const clt_compared *result = &comparison->expected;
     const int64_t *worst = comparison->worst.coordinates;
     if (op->family == CLT_FAMILY_POOL) {
         describe_window(out, captured, worst);
-        return;
-    }
-    for (int i = 0; i < op->param_count; i++) {
-        if (captured->args[i].kind != CLT_ARG_TENSOR)
-            continue;
-        const clt_view *input = &captured->args[i].tensor->view;
-        int64_t position[CLT_MAX_RANK];
-        int64_t number = 0;
-        for (int dim = 0; dim < result->rank; dim++)
-            number = number * result->sizes[dim] + worst[dim];
-        const bool keeps_order = op->family == CLT_FAMILY_VIEW;
-        if (keeps_order)
-            clt_unravel(position, number, input);
-        fprintf(out, "\n  %s at the worst: %s", op->params[i].name,
-                element_at(input, keeps_order ? position : worst,
-                           keeps_order ? input->rank : result->rank)
-                    .text);
+    } else if (op->family == CLT_FAMILY_VIEW) {
+        describe_source(out, &args[0].tensor->view, result, worst);
+    } else if (op->family == CLT_FAMILY_FUSED) {
+        for (size_t i = 0; i < args[1].list.count && i < MOST_SHOWN; i++) {
+            char name[32];
+            snprintf(name, sizeof name, "input %zu", i);
+            describe_element(out, name, &args[1].list.items[i], result, worst);
+        }
+    } else if (op->family == CLT_FAMILY_ELEMENTWISE || op->family == CLT_FAMILY_IN_PLACE) {
+        for (int i = 0; i < op->param_count; i++)
+            describe_element(out, op->params[i].name, &args[i], result, worst);
     }
 }

@@ -39,7 +39,9 @@ static const char run_help[] =
     "  cltensor run sub a.npy b.npy alpha=2 -o difference.npy\n"
     "  cltensor run floor_divide a.npy -3 -o quotient.npy --device opencl\n"
     "  cltensor run max_pool2d a.npy kernel_size=3,3 return_indices=true -o max.npy -o at.npy\n"
-    "  cltensor run split a.npy 1 dim=1 -o 'channel{}.npy'\n";
+    "  cltensor run split a.npy 1 dim=1 -o 'channel{}.npy'\n"
+    "  cltensor run cat a.npy b.npy dim=1 -o joined.npy\n"
+    "  cltensor run fused 'a, b: relu(a - b * 0.5)' a.npy b.npy -o result.npy\n";
 
 static const char compare_help[] =
     "Usage: cltensor compare OP ARG... [NAME=VALUE...] [--device D]\n"
@@ -67,8 +69,9 @@ static const char selftest_help[] =
     "Usage: cltensor selftest [WORD...] [--full] [--junit FILE] [--seed N] [--device D]\n"
     "\n"
     "Runs every op on an OpenCL device over dtypes, layouts and special values, and checks it\n"
-    "against the host. With words, it runs the ops whose names hold any of them. --full runs many\n"
-    "more trials. A failure is shrunk, and saved under $CLT_CASE_DIR or cltensor-cases.\n"
+    "against the host. With words, it runs the ops whose names hold any of them, on more tuned\n"
+    "kernels. --full runs many more trials. A failure is shrunk, and saved under $CLT_CASE_DIR or\n"
+    "cltensor-cases.\n"
     "\n"
     "Examples\n"
     "  cltensor selftest\n"
@@ -97,9 +100,11 @@ static const char arguments_help[] =
     "\n"
     "Arguments\n"
     "  a tensor   FILE.npy, FILE.npz:NAME, FILE.safetensors:NAME, a number (a 0-dim tensor), or\n"
-    "             random:float32:8x64x112x112. Random integers are never 0.\n"
+    "             random:float32:8x64x112x112. Random integers are never 0. A list is an int64 "
+    "tensor.\n"
     "  a number   2 is an integer and 2.0 a float; -3, 1e-3, inf, nan, true and false work too\n"
-    "  a list     3,3; a list of one is 3, or [3], and an empty one is []\n";
+    "  a list     3,3; a list of one is 3, or [3], and an empty one is []\n"
+    "  tensors    one word each; name any argument that follows them\n";
 
 static const char options_help[] =
     "\n"
@@ -154,7 +159,11 @@ void print_help(const char *command) {
 void print_op_help(const clt_op *op) {
     print_signature(op);
     printf("\n%s.\n\n", op->summary);
-    for (int i = 0; i < op->param_count; i++)
-        printf("  %-24s %s\n", op->params[i].name, clt_arg_kinds_text(op->params[i].accepts));
+    for (const clt_param *param = op->params; param < op->params + op->param_count; param++) {
+        printf("  %-24s %s", param->name, clt_arg_kinds_text(param->accepts));
+        for (int i = 0; param->choices && param->choices[i]; i++)
+            printf(i ? " or %s" : ": %s", param->choices[i]);
+        putchar('\n');
+    }
     fputs(arguments_help, stdout);
 }

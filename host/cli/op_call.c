@@ -12,13 +12,14 @@ static int find_param(const clt_op *op, const char *name, size_t length) {
     return clt_op_param_index(op, terminated);
 }
 
-/* Gives each parameter its word, without any NAME=. */
-static bool assign_words(const char **texts, const clt_op *op, int count,
+/* Gives each parameter its word, without any NAME=. A list of tensors takes all the words from its
+ * place on that have no name; those go to `listed`, which ends with NULL. */
+static bool assign_words(const char **texts, const char **listed, const clt_op *op, int count,
                          const char *const *words) {
     int position = 0;
     for (int i = 0; i < count; i++) {
         const char *word = words[i];
-        const size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_");
+        const size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_01");
         const bool named = length > 0 && word[length] == '=';
         int param = named ? find_param(op, word, length) : -1;
         if (param >= 0)
@@ -28,6 +29,11 @@ static bool assign_words(const char **texts, const clt_op *op, int count,
                         (int)length, word, op->name);
         else
             param = position++;
+        if (param < op->param_count && op->params[param].accepts == CLT_ARG_LIST) {
+            *listed++ = word;
+            position = param;
+            continue;
+        }
         if (param >= op->param_count || (word == words[i] && op->params[param].keyword_only))
             return fail("%s: '%s' is one argument too many; see cltensor run %s --help", op->name,
                         word, op->name);
@@ -62,6 +68,40 @@ static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     return arg->kind != CLT_ARG_ABSENT;
 }
 
+static bool read_tensor(clt_arg *arg, clt_context *context, const char *text, uint64_t seed) {
+    clt_tensor *tensor = NULL;
+    int64_t *list = NULL;
+    size_t count = 0;
+    bool made = false;
+    if (strncmp(text, "random:", 7) == 0)
+        made = make_random(&tensor, context, text + 7, seed);
+    else if (*text && access(text, F_OK) != 0 && read_list(&list, &count, text, ','))
+        made = succeeded(
+            clt_from_data(&tensor, context, CLT_INT64, 1, &(int64_t){(int64_t)count}, list));
+    else
+        made = succeeded(clt_load(&tensor, context, text));
+    free(list);
+    *arg = clt_tensor_arg(tensor);
+    return made;
+}
+
+static bool read_items(clt_arg *arg, clt_context *context, const char *const *texts,
+                       uint64_t seed) {
+    size_t count = 0;
+    while (texts[count])
+        count++;
+    clt_arg *items = calloc(count + 1, sizeof *items);
+    if (!items)
+        return fail("out of memory");
+    *arg = (clt_arg){CLT_ARG_LIST, .list = {count, items}};
+    for (size_t i = 0; i < count; i++) {
+        if (!read_plain_value(&items[i], CLT_ARG_SCALAR, texts[i]) &&
+            !read_tensor(&items[i], context, texts[i], seed + (i << 32)))
+            return false;
+    }
+    return true;
+}
+
 static bool read_value(op_call *call, int number, clt_context *context, const char *text,
                        uint64_t seed) {
     const clt_param *param = &call->op->params[number];
@@ -71,6 +111,8 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
                                            call->op->name, param->name, call->op->name);
     if (read_plain_value(arg, param->accepts, text))
         return true;
+    if (param->accepts & CLT_ARG_TEXT)
+        return succeeded(clt_arg_copy(arg, &(clt_arg){CLT_ARG_TEXT, .text = text}, NULL, NULL));
     if (param->accepts & CLT_ARG_DTYPE) {
         arg->kind = CLT_ARG_DTYPE;
         return succeeded(clt_dtype_from_name(&arg->dtype, text));
@@ -80,13 +122,7 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
     if (!(param->accepts & CLT_ARG_TENSOR))
         return fail("%s: %s must be %s, not '%s'", call->op->name, param->name,
                     clt_arg_kinds_text(param->accepts), text);
-
-    clt_tensor *tensor = NULL;
-    const bool made = strncmp(text, "random:", 7) == 0
-                          ? make_random(&tensor, context, text + 7, seed * CLT_MAX_PARAMS + number)
-                          : succeeded(clt_load(&tensor, context, text));
-    *arg = (clt_arg){CLT_ARG_TENSOR, .tensor = tensor};
-    return made;
+    return read_tensor(arg, context, text, seed);
 }
 
 /* As torch.tensor would, except that a float keeps its precision beside a float64 tensor. */
@@ -119,41 +155,34 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
         return word_count ? fail("unknown op '%s'; cltensor run --help lists them", words[0])
                           : fail("name an op; cltensor run --help lists them");
     const char *texts[CLT_MAX_PARAMS] = {0};
-    if (!assign_words(texts, call->op, word_count - 1, words + 1))
-        return false;
-    for (int i = 0; i < call->op->param_count; i++) {
-        if (!read_value(call, i, context, texts[i], seed))
-            return false;
+    const char **listed = calloc((size_t)word_count, sizeof *listed);
+    bool read = listed ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
+                       : fail("out of memory");
+    for (int i = 0; read && i < call->op->param_count; i++) {
+        const uint64_t own_seed = seed * CLT_MAX_PARAMS + i;
+        read = call->op->params[i].accepts == CLT_ARG_LIST
+                   ? read_items(&call->args[i], context, listed, own_seed)
+                   : read_value(call, i, context, texts[i], own_seed);
     }
-    return numbers_to_tensors(call, context);
+    free(listed);
+    return read && numbers_to_tensors(call, context);
+}
+
+static clt_status move_tensor(clt_tensor **twin, const clt_tensor *tensor, void *context) {
+    return clt_to_context(twin, tensor, context);
 }
 
 bool copy_call(op_call *copy, const op_call *call, clt_context *context) {
     *copy = (op_call){.op = call->op};
     for (int i = 0; i < call->op->param_count; i++) {
-        clt_arg arg = call->args[i];
-        if (arg.kind == CLT_ARG_TENSOR) {
-            clt_tensor *tensor = NULL;
-            if (!succeeded(clt_to_context(&tensor, arg.tensor, context)))
-                return false;
-            arg.tensor = tensor;
-        } else if (arg.kind == CLT_ARG_INTS) {
-            int64_t *list = calloc(arg.ints.count + 1, sizeof *list);
-            if (!list)
-                return fail("out of memory");
-            arg.ints.values = memcpy(list, arg.ints.values, arg.ints.count * sizeof *list);
-        }
-        copy->args[i] = arg;
+        if (!succeeded(clt_arg_copy(&copy->args[i], &call->args[i], move_tensor, context)))
+            return false;
     }
     return true;
 }
 
 void free_call(op_call *call) {
-    for (int i = 0; i < CLT_MAX_PARAMS; i++) {
-        if (call->args[i].kind == CLT_ARG_TENSOR)
-            clt_release((clt_tensor *)call->args[i].tensor);
-        else if (call->args[i].kind == CLT_ARG_INTS)
-            free((void *)call->args[i].ints.values);
-    }
+    for (int i = 0; i < CLT_MAX_PARAMS; i++)
+        clt_arg_release(&call->args[i]);
     *call = (op_call){0};
 }

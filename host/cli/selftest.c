@@ -2,7 +2,6 @@
 #include "selftest.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { ATTEMPTS_PER_TRIAL = 30, VALUES_PER_SHRINK = 12, BAR_WIDTH = 30 };
@@ -19,20 +18,23 @@ typedef struct {
     size_t steps;
 } tester;
 
-static int trials_for(const tester *test, int sweep, const clt_op *op, clt_dtype dtype) {
+/* The quick level of every op gives the tuned kernels float32 and one more dtype for each op. */
+static int trials_for(const tester *test, int sweep, const clt_op *op, clt_dtype dtype,
+                      clt_dtype second) {
     const bool casts = op->params[op->param_count - 1].accepts == CLT_ARG_DTYPE;
     const bool moves_only =
         !casts && (op->family == CLT_FAMILY_SPLIT || op->family == CLT_FAMILY_VIEW);
     const bool full = test->line->full;
-    if (sweep == GENERAL)
-        return (full ? 8 : 1) * CLT_DTYPE_COUNT;
+    const bool every_op = test->line->word_count == 0;
+    if (sweep == GENERAL) /* a formula may be too long for the general kernel */
+        return op->family == CLT_FAMILY_FUSED ? 1 + 7 * full : (full ? 8 : 1) * CLT_DTYPE_COUNT;
     /* A CPU-shaped kernel serves every layout, so more trials compile little more. */
     const bool shared = clt_context_device(test->contexts[sweep])->profile == CLT_PROFILE_CPU;
     if (full)
         return moves_only ? 2 : shared ? 60 : 8;
-    if (dtype == CLT_FLOAT32)
-        return moves_only ? 1 : shared ? 16 : 5;
-    return moves_only ? 0 : 1;
+    if (dtype == CLT_FLOAT32 && !moves_only)
+        return every_op ? 2 : shared ? 16 : 5;
+    return dtype == CLT_FLOAT32 || (!moves_only && (!every_op || dtype == second));
 }
 
 static bool is_refusal(clt_status status) {
@@ -130,11 +132,14 @@ static void test_op(op_outcome *outcome, tester *test) {
     for (const char *letter = outcome->op->name; *letter;
          letter++) /* so a filter changes no trial */
         random = random * 31 + (uint64_t)*letter;
+    static const clt_dtype others[] = {CLT_UINT8,   CLT_INT32,    CLT_INT64,
+                                       CLT_FLOAT16, CLT_BFLOAT16, CLT_FLOAT64};
+    const clt_dtype second = PICK(&random, others);
     for (clt_dtype dtype = 0; dtype < CLT_DTYPE_COUNT; dtype++) {
         show_progress(test, outcome->op);
         for (int sweep = 0; sweep < SWEEPS; sweep++) {
-            for (int i = 0; !outcome->failure && i < trials_for(test, sweep, outcome->op, dtype);
-                 i++)
+            for (int i = 0;
+                 !outcome->failure && i < trials_for(test, sweep, outcome->op, dtype, second); i++)
                 try_once(outcome, test, sweep, dtype, i, &random);
         }
     }

@@ -4,6 +4,8 @@
 
 #include "cli.h"
 
+#include <string.h>
+
 enum { TRIAL_RANK = 5 };
 
 /* All that a call is made from, so that a smaller one can be made alike. */
@@ -22,9 +24,19 @@ typedef struct {
 trial draw_trial(const clt_op *op, clt_dtype dtype, int number, bool mix_dtypes, uint64_t *random);
 clt_status run_trial(const trial *recipe, clt_context *context);
 
+/* selftest_formula.c */
+void draw_formula(char *formula, size_t size, int inputs, uint64_t *random);
+
+static inline bool is_mask(const clt_param *param) {
+    return strcmp(param->name, "condition") == 0 || strcmp(param->name, "mask") == 0;
+}
+
 /* selftest_values.c: with extremes, ties, zeros of both signs, infinities and NaNs among them. */
 clt_status make_awkward(clt_tensor **tensor, clt_context *context, clt_dtype dtype, int64_t count,
                         bool allow_zero, uint64_t *random);
+/* int64, from 0 to limit - 1, and now and then one that is out of range. */
+clt_status make_positions(clt_tensor **tensor, clt_context *context, int64_t count, int64_t limit,
+                          uint64_t *random);
 
 typedef struct {
     const clt_op *op;

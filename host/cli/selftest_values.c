@@ -54,3 +54,15 @@ clt_status make_awkward(clt_tensor **tensor, clt_context *context, clt_dtype dty
     free(data);
     return status;
 }
+
+clt_status make_positions(clt_tensor **tensor, clt_context *context, int64_t count, int64_t limit,
+                          uint64_t *random) {
+    int64_t *data = calloc((size_t)count + 1, sizeof *data);
+    for (int64_t i = 0; data && i < count; i++)
+        data[i] = between(random, 0, limit - 1);
+    if (data && one_in(random, 8))
+        data[between(random, 0, count)] = one_in(random, 2) ? -1 : limit;
+    const clt_status status = clt_from_data(tensor, context, CLT_INT64, 1, &count, data);
+    free(data);
+    return status;
+}

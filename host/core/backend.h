@@ -8,6 +8,7 @@
 struct clt_program;
 struct clt_plan;
 struct clt_pool_plan;
+struct clt_task;
 
 typedef struct {
     clt_status (*allocate)(clt_context *context, size_t bytes, void **memory);
@@ -25,6 +26,10 @@ typedef struct {
     clt_status (*elementwise)(clt_context *context, const struct clt_program *program,
                               const struct clt_plan *plan);
     clt_status (*max_pool)(clt_context *context, const struct clt_pool_plan *plan);
+    /* Returns CLT_BAD_INDEX, with no message, if the routine reports one. */
+    clt_status (*task)(clt_context *context, const struct clt_task *task);
+    /* Asked only under a GPU's profile. */
+    bool (*runs_teams)(const clt_context *context);
 
     clt_status (*synchronize)(clt_context *context);
     void (*release_sub_buffer)(clt_context *context, void *sub_buffer);

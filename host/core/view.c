@@ -150,12 +150,38 @@ void clt_memory_order(int *order, const clt_view *result, const clt_view *const 
     }
 }
 
+static clt_status wrap_among(int *wrapped, int64_t dim, int places, const clt_view *view) {
+    if (dim < -places || dim >= places)
+        return clt_fail(CLT_BAD_INDEX, "dim %" PRId64 " is out of range for shape %s", dim,
+                        clt_view_shape(view).text);
+    *wrapped = (int)(dim < 0 ? dim + places : dim);
+    return CLT_OK;
+}
+
 clt_status clt_wrap_dim(int *wrapped, int64_t dim, const clt_view *view) {
     if (view->rank == 0)
         return clt_fail(CLT_BAD_SHAPE, "the input is 0-dim, and must have at least one dim");
-    if (dim < -view->rank || dim >= view->rank)
-        return clt_fail(CLT_BAD_INDEX, "dim %" PRId64 " is out of range for shape %s", dim,
-                        clt_view_shape(view).text);
-    *wrapped = (int)(dim < 0 ? dim + view->rank : dim);
+    return wrap_among(wrapped, dim, view->rank, view);
+}
+
+clt_status clt_wrap_any_dim(int *wrapped, int64_t dim, const clt_view *view) {
+    return wrap_among(wrapped, dim, view->rank ? view->rank : 1, view);
+}
+
+clt_status clt_wrap_dims(unsigned *wrapped, size_t count, const int64_t *dims,
+                         const clt_view *view) {
+    *wrapped = 0;
+    for (size_t i = 0; i < count; i++) {
+        int dim = 0;
+        CLT_TRY(clt_wrap_any_dim(&dim, dims[i], view));
+        if (*wrapped >> dim & 1)
+            return clt_fail(CLT_BAD_ARGUMENT, "dim %d is listed twice", dim);
+        *wrapped |= 1U << dim;
+    }
     return CLT_OK;
+}
+
+clt_status clt_wrap_new_dim(int *wrapped, int64_t dim, const clt_view *view) {
+    CLT_TRY(clt_check_rank(view->rank + 1, view->sizes, "sizes"));
+    return wrap_among(wrapped, dim, view->rank + 1, view);
 }

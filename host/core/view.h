@@ -83,4 +83,14 @@ void clt_memory_order(int *order, const clt_view *result, const clt_view *const 
 /* Turns a negative dim into the one it means, after checking its range. */
 clt_status clt_wrap_dim(int *wrapped, int64_t dim, const clt_view *view);
 
+/* The same, except that a 0-dim view counts as having one dim. */
+clt_status clt_wrap_any_dim(int *wrapped, int64_t dim, const clt_view *view);
+
+/* The same for a list with no repeats. Sets a bit for each dim. */
+clt_status clt_wrap_dims(unsigned *wrapped, size_t count, const int64_t *dims,
+                         const clt_view *view);
+
+/* The same for the place of a dim that is to be added. */
+clt_status clt_wrap_new_dim(int *wrapped, int64_t dim, const clt_view *view);
+
 #endif

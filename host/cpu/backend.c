@@ -15,7 +15,7 @@ enum {
 };
 
 #define ISA(name) \
-    { #name, clt_elementwise_tiles_##name, clt_pool_tiles_##name }
+    { #name, clt_elementwise_tiles_##name, clt_pool_tiles_##name, clt_task_tiles_##name }
 
 /* Each needs everything that the one before it needs. */
 static const clt_cpu_loops instruction_sets[] = {
@@ -93,25 +93,21 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return write_memory(context, to, 0, from, bytes);
 }
 
-static int64_t total_work(int64_t count, int64_t work_each) {
-    int64_t work = 0;
-    return __builtin_mul_overflow(count, work_each, &work) ? INT64_MAX : work;
-}
-
 static clt_status elementwise(clt_context *context, const clt_program *program,
                               const clt_plan *plan) {
-    clt_elementwise_job job = {.program = program, .plan = plan};
+    clt_elementwise_job job; /* clearing all of it would slow small ops down */
+    job.program = program;
+    job.plan = plan;
+    atomic_init(&job.fault, false);
     clt_count(&context->counters.launches, 1);
     if (context->kernels == CLT_KERNELS_REFERENCE) {
-        clt_parallel(&context->threads, plan->count, total_work(plan->count, REFERENCE_WORK),
+        clt_parallel(&context->threads, plan->count, clt_work(plan->count, REFERENCE_WORK),
                      clt_elementwise_reference, &job);
     } else {
-        int buffer_bytes = 0;
-        for (int step = 0; step < program->step_count; step++)
-            buffer_bytes += clt_step_buffer_size(program, step);
-        job.tiling = clt_plan_tiles(plan, program, buffer_bytes, context->host_cache_bytes);
+        clt_assign_buffers(&job.buffers, program);
+        job.tiling = clt_plan_tiles(plan, program, job.buffers.bytes, context->host_cache_bytes);
         const int64_t work =
-            job.tiling.count == 1 ? 0 : total_work(plan->count, clt_program_work(program));
+            job.tiling.count == 1 ? 0 : clt_work(plan->count, clt_program_work(program));
         clt_parallel(&context->threads, job.tiling.count, work, context->loops->elementwise, &job);
     }
     return atomic_load_explicit(&job.fault, memory_order_relaxed) ? CLT_ZERO_DIVISION : CLT_OK;
@@ -123,14 +119,24 @@ static clt_status max_pool(clt_context *context, const clt_pool_plan *plan) {
     if (context->kernels != CLT_KERNELS_REFERENCE && clt_plan_pool_tiles(&job.tiling, plan)) {
         const int64_t element_work = 6 * (clt_item_size(plan->dtype) + (plan->indices ? 8L : 0));
         clt_parallel(&context->threads, job.tiling.count,
-                     total_work(job.tiling.count, job.tiling.capacity * element_work),
+                     clt_work(job.tiling.count, job.tiling.capacity * element_work),
                      context->loops->max_pool, &job);
     } else {
-        const int64_t output_work = total_work(clt_pool_taps(&plan->geometry) + 32, 32);
+        const int64_t output_work = clt_work(clt_pool_taps(&plan->geometry) + 32, 32);
         clt_parallel(&context->threads, plan->geometry.count,
-                     total_work(plan->geometry.count, output_work), clt_pool_reference, &job);
+                     clt_work(plan->geometry.count, output_work), clt_pool_reference, &job);
     }
     return job.out_of_memory ? clt_out_of_memory(CLT_POOL_SCRATCH_BYTES) : CLT_OK;
+}
+
+static clt_status run_task(clt_context *context, const clt_task *task) {
+    clt_task_job job = {.task = task};
+    clt_count(&context->counters.launches, 1);
+    clt_parallel(&context->threads, task->count, task->work,
+                 task->shape == CLT_SHAPE_TILE ? context->loops->task : clt_task_reference, &job);
+    return job.out_of_memory ? clt_out_of_memory(task->scratch_bytes)
+           : job.fault       ? CLT_BAD_INDEX
+                             : CLT_OK;
 }
 
 static clt_status synchronize(clt_context *context) {
@@ -150,6 +156,7 @@ const clt_backend clt_host_backend = {
     .copy = copy_memory,
     .elementwise = elementwise,
     .max_pool = max_pool,
+    .task = run_task,
     .synchronize = synchronize,
     .close = close_backend,
 };

@@ -4,8 +4,10 @@
 #define CLT_CPU_LOOPS_H
 
 #include "core/threads.h"
+#include "cpu/buffers.h"
 #include "plan/plan.h"
 #include "plan/pool_plan.h"
+#include "plan/task.h"
 
 #include <stdatomic.h>
 
@@ -14,6 +16,7 @@
 typedef struct {
     const clt_program *program;
     const clt_plan *plan;
+    clt_buffers buffers;
     clt_tiling tiling;
     atomic_bool fault;
 } clt_elementwise_job;
@@ -24,31 +27,27 @@ typedef struct {
     atomic_bool out_of_memory;
 } clt_pool_job;
 
+typedef struct {
+    const clt_task *task;
+    atomic_bool fault;
+    atomic_bool out_of_memory;
+} clt_task_job;
+
 typedef struct clt_cpu_loops {
     const char *isa;
     clt_range_task *elementwise; /* over the tiles of a clt_elementwise_job */
     clt_range_task *max_pool;    /* over the tiles of a clt_pool_job */
+    clt_range_task *task;        /* over the tiles of a clt_task_job */
 } clt_cpu_loops;
 
-#define CLT_DECLARE_ISA(isa) clt_range_task clt_elementwise_tiles_##isa, clt_pool_tiles_##isa
+#define CLT_DECLARE_ISA(isa) \
+    clt_range_task clt_elementwise_tiles_##isa, clt_pool_tiles_##isa, clt_task_tiles_##isa
 CLT_DECLARE_ISA(baseline);
 CLT_DECLARE_ISA(avx2);
 CLT_DECLARE_ISA(avx512);
 
 /* The reference loops, over the elements of the same jobs. */
-clt_range_task clt_elementwise_reference, clt_pool_reference;
-
-/* A step's value goes straight to the output's tile when the next step stores it. */
-static inline bool clt_feeds_store(const clt_program *program, int step) {
-    const clt_step *steps = program->steps;
-    return step + 1 < program->step_count && steps[step].code >= CLT_STEP_CAST &&
-           steps[step + 1].code == CLT_STEP_STORE && steps[step + 1].args[0] == step;
-}
-
-/* The size of an element of the step's tile buffer, or 0 if it has none. */
-static inline int clt_step_buffer_size(const clt_program *program, int step) {
-    return clt_feeds_store(program, step) ? 0 : clt_item_size(program->steps[step].dtype);
-}
+clt_range_task clt_elementwise_reference, clt_pool_reference, clt_task_reference;
 
 /* One step over dense arrays. Returns true if a check failed. */
 typedef bool clt_step_loop(void *result, const void *const *args, size_t count);

@@ -5,19 +5,10 @@
     X(u8) X(i8) X(i16) X(i32) X(i64) X(u16) X(u32) X(u64) X(f16) X(bf16) X(f32) X(f64)
 #endif
 
+#include "cpu/float_dtypes.h"
+#include "cpu/signed_dtypes.h"
+
 #define CLT_TAG u8
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG i8
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG i16
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG i32
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG i64
 #include CLT_TEMPLATE
 #undef CLT_TAG
 #define CLT_TAG u16
@@ -27,17 +18,5 @@
 #include CLT_TEMPLATE
 #undef CLT_TAG
 #define CLT_TAG u64
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG f16
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG bf16
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG f32
-#include CLT_TEMPLATE
-#undef CLT_TAG
-#define CLT_TAG f64
 #include CLT_TEMPLATE
 #undef CLT_TAG

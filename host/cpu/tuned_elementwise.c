@@ -6,6 +6,7 @@
 
 typedef struct {
     const clt_program *program;
+    const clt_buffers *buffers;
     const clt_tiling *tiling;
     int rank;
     clt_tile_operand operands[CLT_MAX_OPERANDS];
@@ -26,19 +27,18 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
     const int64_t capacity = runner->tiling->capacity;
     for (int i = 0; i < program->step_count; i++) {
         const clt_step step = program->steps[i];
-        runner->values[i] = scratch;
+        clt_u8 *buffer = runner->values[i] = scratch + capacity * runner->buffers->offsets[i];
         if (step.code == CLT_STEP_LOAD) {
-            open_operand(runner, plan, step.args[0], scratch);
+            open_operand(runner, plan, step.args[0], buffer);
         } else if (step.code == CLT_STEP_STORE) {
-            open_operand(runner, plan, step.args[1], scratch);
+            open_operand(runner, plan, step.args[1], buffer);
         } else if (step.code == CLT_STEP_SCALAR) {
             const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
-            clt_copy_block((clt_block){scratch, 1, 0}, scalar, capacity, 1,
+            clt_copy_block((clt_block){buffer, 1, 0}, scalar, capacity, 1,
                            clt_item_size(step.dtype));
         } else {
             runner->loops[i] = CLT_FOR_ISA(clt_loop_for)(step);
         }
-        scratch += capacity * clt_step_buffer_size(program, i);
     }
 }
 
@@ -62,13 +62,14 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
                 prefetch_later_tile(&runner->operands[step->args[0]], tile, values[i]);
         } else if (step->code == CLT_STEP_STORE) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
-            if (!clt_feeds_store(program, step->args[0]))
+            if (runner->buffers->outputs[step->args[0]] != step->args[1])
                 clt_place_tile(output, tile, runner->rank);
             clt_write_tile(output, tile, runner->tiling, values[step->args[0]]);
         } else if (step->code != CLT_STEP_SCALAR) {
-            if (clt_feeds_store(program, i))
-                values[i] = clt_begin_tile(&runner->operands[step[1].args[1]], tile, runner->rank,
-                                           runner->tiling);
+            const int output = runner->buffers->outputs[i];
+            if (output != CLT_NO_OUTPUT)
+                values[i] =
+                    clt_begin_tile(&runner->operands[output], tile, runner->rank, runner->tiling);
             const void *args[] = {values[step->args[0]], values[step->args[1]],
                                   values[step->args[2]]};
             fault |= runner->loops[i](values[i], args, (size_t)(tile->columns * tile->rows));
@@ -83,6 +84,7 @@ void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t e
     alignas(CLT_CACHE_LINE) clt_u8 scratch[CLT_TILE_SCRATCH_BYTES];
     tile_runner runner;
     runner.program = job->program;
+    runner.buffers = &job->buffers;
     runner.tiling = &job->tiling;
     runner.rank = plan->rank < 2 ? 2 : plan->rank;
     prepare(&runner, plan, scratch);

@@ -11,61 +11,61 @@
 enum { REPAIR_BLOCK = 128 };
 
 #define ELEMENT(index, tag) ((const clt_##tag *)arg[index])[i]
-#define ELEMENTS(arity, tag) CLT_ARGS_##arity(ELEMENT, tag)
+#define ELEMENTS(signature, tag) CLT_ARGS_##signature(ELEMENT, tag)
 
 /* The local copy of args tells the compiler that no store changes the pointers. */
 #define LOOP_HEAD(function)                                                     \
     static bool function(void *result, const void *const *args, size_t count) { \
         const void *const arg[CLT_MAX_ARITY] = {args[0], args[1], args[2]};
 
-#define MAP_LOOP(function, tag, expression)    \
-    LOOP_HEAD(function)                        \
-    CLT_VECTORIZE                              \
-    for (size_t i = 0; i < count; i++)         \
-        ((clt_##tag *)result)[i] = expression; \
-    return false;                              \
+#define MAP_LOOP(function, tag, expression)               \
+    LOOP_HEAD(function)                                   \
+    CLT_VECTORIZE                                         \
+    for (size_t i = 0; i < count; i++)                    \
+        ((CLT_PASTE(clt_, tag) *)result)[i] = expression; \
+    return false;                                         \
     }
 
-#define PLAIN_LOOP(name, arity, tag) \
-    MAP_LOOP(name##_##tag, tag, clt_##name##_##tag(ELEMENTS(arity, tag)))
+#define PLAIN_LOOP(name, signature, tag)                \
+    MAP_LOOP(name##_##tag, CLT_RESULT_##signature(tag), \
+             clt_##name##_##tag(ELEMENTS(signature, tag)))
 
-#define CHECK_LOOP(name, arity, tag)                                              \
-    LOOP_HEAD(name##_##tag)                                                       \
-    (void)result;                                                                 \
-    clt_##tag failed = 0;                                                         \
-    for (size_t i = 0; i < count; i++)                                            \
-        failed |= clt_##name##_##tag(ELEMENTS(arity, tag)) ? (clt_##tag) - 1 : 0; \
-    return failed != 0;                                                           \
+#define CHECK_LOOP(name, signature, tag)                                              \
+    LOOP_HEAD(name##_##tag)                                                           \
+    (void)result;                                                                     \
+    clt_##tag failed = 0;                                                             \
+    for (size_t i = 0; i < count; i++)                                                \
+        failed |= clt_##name##_##tag(ELEMENTS(signature, tag)) ? (clt_##tag) - 1 : 0; \
+    return failed != 0;                                                               \
     }
 
-#define REPAIRED_LOOP(name, arity, tag)                                                            \
-    LOOP_HEAD(name##_##tag)                                                                        \
-    for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                                 \
-        const size_t end = count - first < REPAIR_BLOCK ? count : first + REPAIR_BLOCK;            \
-        clt_u32 any_unsure = 0;                                                                    \
-        CLT_VECTORIZE                                                                              \
-        for (size_t i = first; i < end; i++)                                                       \
-            ((clt_##tag *)result)[i] = clt_##name##_fast_##tag(ELEMENTS(arity, tag), &any_unsure); \
-        for (size_t i = first; any_unsure && i < end; i++) {                                       \
-            clt_u32 unsure = 0;                                                                    \
-            (void)clt_##name##_fast_##tag(ELEMENTS(arity, tag), &unsure);                          \
-            if (unsure)                                                                            \
-                ((clt_##tag *)result)[i] = clt_##name##_##tag(ELEMENTS(arity, tag));               \
-        }                                                                                          \
-    }                                                                                              \
-    return false;                                                                                  \
+#define REPAIRED_LOOP(name, signature, tag)                                              \
+    LOOP_HEAD(name##_##tag)                                                              \
+    for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                       \
+        const size_t end = count - first < REPAIR_BLOCK ? count : first + REPAIR_BLOCK;  \
+        clt_u32 any_unsure = 0;                                                          \
+        CLT_VECTORIZE                                                                    \
+        for (size_t i = first; i < end; i++)                                             \
+            ((clt_##tag *)result)[i] =                                                   \
+                clt_##name##_fast_##tag(ELEMENTS(signature, tag), &any_unsure);          \
+        for (size_t i = first; any_unsure && i < end; i++) {                             \
+            clt_u32 unsure = 0;                                                          \
+            (void)clt_##name##_fast_##tag(ELEMENTS(signature, tag), &unsure);            \
+            if (unsure)                                                                  \
+                ((clt_##tag *)result)[i] = clt_##name##_##tag(ELEMENTS(signature, tag)); \
+        }                                                                                \
+    }                                                                                    \
+    return false;                                                                        \
     }
 
-#define UNPACK(...) __VA_ARGS__
-#define APPLY(macro, ...) macro(__VA_ARGS__)
-#define LOOP_OF_FORM(form, name, arity, tag) form##_LOOP(name, arity, tag)
-#define TYPED_LOOP(tag, op) APPLY(LOOP_OF_FORM, UNPACK op, tag)
-#define OP_LOOPS(code, name, arity, domain, form) \
-    CLT_DOMAIN_##domain(TYPED_LOOP, (form, name, arity))
+#define LOOP_OF_FORM(form, name, signature, tag) form##_LOOP(name, signature, tag)
+#define TYPED_LOOP(tag, op) CLT_APPLY(LOOP_OF_FORM, CLT_UNPACK op, tag)
+#define OP_LOOPS(code, name, signature, domain, form, cost) \
+    CLT_DOMAIN_##domain(TYPED_LOOP, (form, name, signature))
 CLT_STEP_OPS(OP_LOOPS)
 
 #define TYPED_ENTRY(tag, name) [CLT_TAG_##tag] = name##_##tag,
-#define OP_ROW(code, name, arity, domain, form) \
+#define OP_ROW(code, name, signature, domain, form, cost) \
     [CLT_STEP_##code] = {CLT_DOMAIN_##domain(TYPED_ENTRY, name)},
 static clt_step_loop *const op_loops[CLT_STEP_CODE_COUNT][CLT_DTYPE_COUNT] = {CLT_STEP_OPS(OP_ROW)};
 

@@ -19,3 +19,24 @@ clt_status clt_cl_dispatch_max_pool(clt_context *context, const clt_pool_plan *p
     pthread_mutex_unlock(&context->opencl->lock);
     return status;
 }
+
+clt_status clt_cl_dispatch_task(clt_context *context, const clt_task *task) {
+    pthread_mutex_lock(&context->opencl->lock);
+    const clt_status status = !context->device.float64 && task->dtype == CLT_FLOAT64
+                                  ? clt_cl_task_on_host(context, task)
+                                  : clt_cl_task(context, task);
+    pthread_mutex_unlock(&context->opencl->lock);
+    return status;
+}
+
+clt_status clt_cl_collect_fault(const clt_cl_device *device, clt_status if_raised) {
+    cl_uint fault = 0;
+    CLT_TRY(CLT_CL(clEnqueueReadBuffer, device->queue, device->fault_flag, CL_TRUE, 0, sizeof fault,
+                   &fault, 0, NULL, NULL));
+    if (!fault)
+        return CLT_OK;
+    fault = 0;
+    CLT_TRY(CLT_CL(clEnqueueWriteBuffer, device->queue, device->fault_flag, CL_TRUE, 0,
+                   sizeof fault, &fault, 0, NULL, NULL));
+    return if_raised;
+}

@@ -5,20 +5,23 @@
 
 /* The struct in plan_argument.cl. Its length depends on the variant. */
 typedef struct {
-    cl_ulong words[2 + CLT_MAX_SCALARS + CLT_MAX_OPERANDS + (2 + CLT_MAX_OPERANDS) * CLT_MAX_RANK];
+    cl_ulong words[CLT_ARGUMENT_WORDS];
     size_t count;
 } plan_argument;
 
 /* The struct in elementwise_interpreted.cl. */
 typedef struct {
-    clt_step steps[CLT_MAX_STEPS];
-    cl_uchar item_sizes[CLT_MAX_OPERANDS];
+    clt_step steps[CLT_SHORT_STEPS];
+    cl_uchar item_sizes[CLT_SHORT_OPERANDS];
     cl_int step_count;
 } program_argument;
 
 enum { MOST_ARGUMENTS = CLT_MAX_OPERANDS + 4, ELEMENTS_PER_CPU_WORKER = 4096 };
 
-_Static_assert(sizeof(plan_argument) + sizeof(program_argument) + MOST_ARGUMENTS * 8UL <= 1024,
+_Static_assert(sizeof(clt_tiling) + sizeof(cl_mem) <= 8UL * CLT_TILING_WORDS &&
+                   CLT_PLAN_WORDS(CLT_SHORT_OPERANDS, CLT_SHORT_SCALARS, CLT_MAX_RANK) +
+                           sizeof(program_argument) / 8 <=
+                       CLT_ARGUMENT_WORDS,
                "OpenCL promises only 1024 bytes of arguments");
 
 static void push(plan_argument *argument, int64_t word) {
@@ -40,7 +43,7 @@ static void pack_plan(plan_argument *argument, const clt_variant *variant,
     argument->count = 0;
     push(argument, plan->count);
     push(argument, plan->rank);
-    for (int i = 0; i < CLT_MAX_SCALARS; i++)
+    for (int i = 0; i < variant->scalar_count; i++)
         push(argument, i < program->scalar_count ? program->scalars[i].i64 : 0);
     for (int i = 0; i < variant->operand_count; i++)
         push(argument, i < plan->operand_count ? plan->operands[i].offset : 0);
@@ -60,18 +63,26 @@ static void pack_plan(plan_argument *argument, const clt_variant *variant,
 
 static clt_status choose_kernel(clt_cl_kernel **kernel, clt_context *context,
                                 const clt_program *program, const clt_plan *plan) {
-    static const clt_variant interpreter = {.file = CLT_FILE_ELEMENTWISE_INTERPRETED,
-                                            .rank = CLT_MAX_RANK,
-                                            .operand_count = CLT_MAX_OPERANDS};
+    const bool is_short = program->step_count <= CLT_SHORT_STEPS &&
+                          program->scalar_count <= CLT_SHORT_SCALARS &&
+                          plan->operand_count <= CLT_SHORT_OPERANDS;
+    clt_variant variant;
     *kernel = NULL;
     if (context->kernels != CLT_KERNELS_REFERENCE) {
-        clt_variant variant;
         clt_cl_tuned_variant(&variant, &context->opencl->dialect, program, plan);
         CLT_TRY(clt_cl_kernel_if_worthwhile(kernel, context, &variant, plan->count));
-        if (!*kernel && clt_cl_strided_variant(&variant, program, plan))
+        if (!*kernel) {
+            clt_cl_any_layout_variant(&variant, &context->opencl->dialect, program, plan);
             *kernel = clt_cl_kernel_if_built(context->opencl, &variant);
+        }
     }
-    return *kernel ? CLT_OK : clt_cl_kernel_for(kernel, context, &interpreter);
+    if (*kernel)
+        return CLT_OK;
+    if (is_short)
+        clt_cl_interpreter_variant(&variant, program);
+    else
+        clt_cl_any_layout_variant(&variant, &context->opencl->dialect, program, plan);
+    return clt_cl_kernel_for(kernel, context, &variant);
 }
 
 static int64_t gpu_groups(const clt_variant *variant, const clt_plan *plan, int64_t group_size) {
@@ -120,23 +131,10 @@ static clt_status launch(clt_context *context, clt_cl_kernel *kernel, const clt_
     return clt_cl_launch(context, kernel, gpu_groups(variant, plan, group_size), arguments, count);
 }
 
-/* Waits for the kernel, and leaves the flag clear for the next. */
-static clt_status collect_fault(const clt_cl_device *device) {
-    cl_uint fault = 0;
-    CLT_TRY(CLT_CL(clEnqueueReadBuffer, device->queue, device->fault_flag, CL_TRUE, 0, sizeof fault,
-                   &fault, 0, NULL, NULL));
-    if (!fault)
-        return CLT_OK;
-    fault = 0;
-    CLT_TRY(CLT_CL(clEnqueueWriteBuffer, device->queue, device->fault_flag, CL_TRUE, 0,
-                   sizeof fault, &fault, 0, NULL, NULL));
-    return CLT_ZERO_DIVISION;
-}
-
 clt_status clt_cl_elementwise(clt_context *context, const clt_program *program,
                               const clt_plan *plan) {
     clt_cl_kernel *kernel = NULL;
     CLT_TRY(choose_kernel(&kernel, context, program, plan));
     CLT_TRY(launch(context, kernel, program, plan));
-    return clt_program_has(program, CLT_FORM_CHECK) ? collect_fault(context->opencl) : CLT_OK;
+    return program->has_checks ? clt_cl_collect_fault(context->opencl, CLT_ZERO_DIVISION) : CLT_OK;
 }

@@ -8,6 +8,7 @@ enum {
     BYTES_PER_WORK_ITEM = 32, /* of the widest operand, so that enough loads are in flight */
     MOST_PACKETS = 4,
     SQUARE_SIDE = 32,
+    MOST_SQUARES = 3, /* OpenCL promises 32 KiB of local memory */
     STRIDED_RANK = 4,
     /* Leaves room for the work-items that round the last group up. */
     MOST_NARROW_COUNT = INT32_MAX - (1 << 16),
@@ -15,13 +16,14 @@ enum {
 
 static void begin_variant(clt_variant *variant, clt_kernel_file file, const clt_program *program,
                           const clt_plan *plan) {
-    memset(variant, 0, sizeof *variant);
+    memset(variant, 0, offsetof(clt_variant, steps));
     variant->file = file;
     variant->operand_count = plan->operand_count;
+    variant->scalar_count = clt_larger(program->scalar_count, 1);
     variant->step_count = program->step_count;
     memcpy(variant->steps, program->steps, program->step_count * sizeof(clt_step));
     /* High ranks are rare, so they share kernels. */
-    variant->rank = plan->rank <= 4 ? plan->rank : plan->rank <= 8 ? 8 : CLT_MAX_RANK;
+    variant->rank = plan->rank <= STRIDED_RANK ? plan->rank : clt_rank_class(plan->rank);
 }
 
 static bool fits_31_bits(const clt_plan *plan) {
@@ -59,17 +61,24 @@ static void choose_packets(clt_variant *variant, const clt_plan *plan) {
         widest = (int)clt_larger(widest, clt_item_size(plan->operands[i].dtype));
     /* Scattered stores of whole packets would not coalesce; single elements do. */
     int lanes = PACKET_BYTES / widest;
-    while (access_for(plan, &plan->operands[0], lanes) == CLT_ACCESS_SCATTERED)
-        lanes /= 2;
+    for (int i = 0; i < plan->output_count; i++) {
+        while (access_for(plan, &plan->operands[i], lanes) == CLT_ACCESS_SCATTERED)
+            lanes /= 2;
+    }
     variant->lanes = lanes;
-    variant->packets = clt_smaller(BYTES_PER_WORK_ITEM / (lanes * widest), MOST_PACKETS);
+    variant->packets = plan->operand_count > CLT_SHORT_OPERANDS
+                           ? 1
+                           : clt_smaller(BYTES_PER_WORK_ITEM / (lanes * widest), MOST_PACKETS);
     variant->wide_index = !fits_31_bits(plan);
     for (int i = 0; i < plan->operand_count; i++)
         variant->access[i] = access_for(plan, &plan->operands[i], lanes);
 }
 
 static bool suits_squares(const clt_dialect *dialect, const clt_plan *plan) {
-    return plan->transposed && plan->sizes[0] >= SQUARE_SIDE / 2 &&
+    int transposed = 0;
+    for (int i = plan->output_count; i < plan->operand_count; i++)
+        transposed += clt_operand_is_transposed(&plan->operands[i]);
+    return plan->transposed && transposed <= MOST_SQUARES && plan->sizes[0] >= SQUARE_SIDE / 2 &&
            plan->sizes[1] >= SQUARE_SIDE / 2 && dialect->group_size >= 4 * (size_t)SQUARE_SIDE &&
            fits_31_bits(plan);
 }
@@ -79,11 +88,13 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
     if (dialect->cpu_shaped) {
         begin_variant(variant, CLT_FILE_ELEMENTWISE_TILES, program, plan);
         variant->rank = CLT_MAX_RANK;
+        while (!clt_fits_one_kernel(program, variant->rank))
+            variant->rank /= 2;
     } else if (suits_squares(dialect, plan)) {
         begin_variant(variant, CLT_FILE_ELEMENTWISE_SQUARES, program, plan);
         variant->side = SQUARE_SIDE;
-        for (int i = 1; i < CLT_MAX_OPERANDS; i++) {
-            if (i < plan->operand_count && clt_operand_is_transposed(&plan->operands[i]))
+        for (int i = plan->output_count; i < plan->operand_count; i++) {
+            if (clt_operand_is_transposed(&plan->operands[i]))
                 variant->access[i] = CLT_ACCESS_TRANSPOSED;
         }
     } else {
@@ -92,14 +103,28 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
     }
 }
 
-bool clt_cl_strided_variant(clt_variant *variant, const clt_program *program,
-                            const clt_plan *plan) {
+void clt_cl_any_layout_variant(clt_variant *variant, const clt_dialect *dialect,
+                               const clt_program *program, const clt_plan *plan) {
+    if (dialect->cpu_shaped) {
+        clt_cl_tuned_variant(variant, dialect, program, plan);
+        return;
+    }
     begin_variant(variant, CLT_FILE_ELEMENTWISE_PACKETS, program, plan);
-    variant->rank = STRIDED_RANK;
+    variant->rank = clt_rank_class(plan->rank);
     variant->lanes = 1;
     variant->packets = 1;
+    variant->wide_index = !fits_31_bits(plan);
     memset(variant->access, CLT_ACCESS_PACKED, plan->operand_count);
-    return plan->rank <= STRIDED_RANK && fits_31_bits(plan);
+}
+
+void clt_cl_interpreter_variant(clt_variant *variant, const clt_program *program) {
+    memset(variant, 0, offsetof(clt_variant, steps));
+    variant->file = CLT_FILE_ELEMENTWISE_INTERPRETED;
+    variant->rank = CLT_MAX_RANK;
+    variant->operand_count = CLT_SHORT_OPERANDS;
+    variant->scalar_count = CLT_SHORT_SCALARS;
+    for (int i = 0; i < program->step_count; i++)
+        variant->has_functions |= program->steps[i].code >= CLT_FIRST_FUNCTION_STEP;
 }
 
 size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *device) {
@@ -108,6 +133,7 @@ size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *devic
     const clt_operand dense = {.dtype = CLT_FLOAT32, .strides = {1}};
     const clt_plan plan = {.rank = 1,
                            .operand_count = 3,
+                           .output_count = 1,
                            .count = PACKET_BYTES,
                            .sizes = {PACKET_BYTES, 1},
                            .operands = {dense, dense, dense}};
@@ -120,7 +146,7 @@ size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *devic
         clt_program_store(&program, clt_program_op(&program, codes[i], args), 0);
         clt_cl_tuned_variant(&variants[count++], &device->dialect, &program, &plan);
         if (!device->dialect.cpu_shaped)
-            clt_cl_strided_variant(&variants[count++], &program, &plan);
+            clt_cl_any_layout_variant(&variants[count++], &device->dialect, &program, &plan);
     }
     return count;
 }

@@ -80,7 +80,7 @@ clt_status clt_cl_elementwise_on_host(clt_context *context, const clt_program *p
         clt_operand *operand = &mapped.operands[i];
         operands[i] =
             (plan_operand){&operand->memory, &operand->offset, clt_operand_span(plan, operand),
-                           clt_item_size(operand->dtype), i == 0};
+                           clt_item_size(operand->dtype), i < plan->output_count};
     }
     mappings maps = {0};
     clt_status status = map_all(context, &maps, operands, plan->operand_count);
@@ -102,5 +102,20 @@ clt_status clt_cl_max_pool_on_host(clt_context *context, const clt_pool_plan *pl
     clt_status status = map_all(context, &maps, operands, plan->indices ? 3 : 2);
     if (status == CLT_OK)
         status = clt_host_backend.max_pool(context, &mapped);
+    return unmap_all(context, &maps, status);
+}
+
+clt_status clt_cl_task_on_host(clt_context *context, const clt_task *task) {
+    clt_task mapped = *task;
+    plan_operand operands[CLT_TASK_TENSORS];
+    for (int i = 0; i < CLT_TASK_TENSORS; i++) {
+        clt_task_tensor *tensor = &mapped.tensors[i];
+        operands[i] = (plan_operand){&tensor->memory, &tensor->offset, tensor->span,
+                                     tensor->item_size, i >= CLT_TASK_VALUES};
+    }
+    mappings maps = {0};
+    clt_status status = map_all(context, &maps, operands, CLT_TASK_TENSORS);
+    if (status == CLT_OK)
+        status = clt_host_backend.task(context, &mapped);
     return unmap_all(context, &maps, status);
 }

@@ -14,8 +14,8 @@ enum { WORK_WORTH_COMPILING = 1 << 16, WORK_PER_LAUNCH = 1 << 10 };
 
 static clt_cl_kernel **slot_of(clt_cl_device *device, const clt_variant *variant) {
     clt_cl_kernel **slot =
-        &device->kernels[XXH3_64bits(variant, sizeof *variant) % CLT_KERNEL_BUCKETS];
-    while (*slot && memcmp(&(*slot)->variant, variant, sizeof *variant) != 0)
+        &device->kernels[XXH3_64bits(variant, clt_variant_bytes(variant)) % CLT_KERNEL_BUCKETS];
+    while (*slot && memcmp(&(*slot)->variant, variant, clt_variant_bytes(variant)) != 0)
         slot = &(*slot)->next;
     return slot;
 }

@@ -93,7 +93,7 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     const clt_pool_geometry *pool = &plan->geometry;
     const int64_t group_size = (int64_t)device->dialect.group_size;
     clt_variant tuned = {
-        .file = CLT_FILE_POOL_TILES, .pool_dtype = plan->dtype, .indexed = plan->indices != NULL};
+        .file = CLT_FILE_POOL_TILES, .dtype = plan->dtype, .indexed = plan->indices != NULL};
     clt_pool_tiling tiling;
     clt_cl_kernel *kernel = NULL;
     if (context->kernels != CLT_KERNELS_REFERENCE &&
@@ -107,7 +107,7 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     clt_cl_argument arguments[6] = {CLT_ARGUMENT(plan->input), CLT_ARGUMENT(plan->values),
                                     CLT_ARGUMENT(plan->indices), CLT_ARGUMENT(plan->geometry)};
     if (!kernel) {
-        const clt_variant general = {.file = CLT_FILE_POOL_WINDOWS, .pool_dtype = plan->dtype};
+        const clt_variant general = {.file = CLT_FILE_POOL_WINDOWS, .dtype = plan->dtype};
         CLT_TRY(clt_cl_kernel_for(&kernel, context, &general));
         return clt_cl_launch(context, kernel, clt_divide_up(pool->count, group_size), arguments, 4);
     }
@@ -124,6 +124,6 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
 size_t clt_cl_core_max_pool(clt_variant *variants, const clt_cl_device *device) {
     const clt_kernel_file file =
         device->dialect.cpu_shaped ? CLT_FILE_POOL_TILES : CLT_FILE_POOL_WINDOWS;
-    variants[0] = (clt_variant){.file = file, .pool_dtype = CLT_FLOAT32};
+    variants[0] = (clt_variant){.file = file, .dtype = CLT_FLOAT32};
     return 1;
 }

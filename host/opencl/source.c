@@ -2,6 +2,7 @@
  * comes from the user. */
 #include "opencl/variant.h"
 #include "plan/program.h"
+#include "plan/task.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,13 +50,14 @@ static const char *packet_type(clt_dtype dtype, int lanes) {
 static void define_operands(FILE *out, const char *name, const clt_variant *variant,
                             clt_step_code code) {
     begin_macro(out, name, "(X)");
-    for (int i = 0; i < variant->step_count; i++) {
-        const clt_step step = variant->steps[i];
-        if (step.code != code)
-            continue;
-        const int operand = step.args[code == CLT_STEP_STORE];
-        fprintf(out, " X(%d, %s, %s, %s)", operand, tags[step.dtype],
-                access_names[variant->access[operand]], packet_type(step.dtype, variant->lanes));
+    for (int operand = 0; operand < variant->operand_count; operand++) {
+        for (const clt_step *step = variant->steps; step < variant->steps + variant->step_count;
+             step++) {
+            if (step->code == code && step->args[code == CLT_STEP_STORE] == operand)
+                fprintf(out, " X(%d, %s, %s, %s)", operand, tags[step->dtype],
+                        access_names[variant->access[operand]],
+                        packet_type(step->dtype, variant->lanes));
+        }
     }
 }
 
@@ -102,6 +104,8 @@ static void define_steps(FILE *out, const char *name, const clt_variant *variant
 static void define_elementwise(FILE *out, const clt_variant *variant) {
     define_number(out, "RANK", variant->rank);
     define_number(out, "OPERAND_COUNT", variant->operand_count);
+    define_number(out, "SCALAR_COUNT", variant->scalar_count);
+    define_number(out, "HAS_FUNCTIONS", variant->has_functions);
     define_number(out, "PACKETS", variant->packets);
     define_number(out, "SIDE", variant->side);
     define_text(out, "INDEX", variant->wide_index ? "ulong" : "uint");
@@ -112,8 +116,8 @@ static void define_elementwise(FILE *out, const clt_variant *variant) {
 }
 
 static void define_pool(FILE *out, const clt_variant *variant) {
-    define_text(out, "CLT_TAG", tags[variant->pool_dtype]);
-    define_text(out, "PACKET", packet_type(variant->pool_dtype, variant->lanes));
+    define_text(out, "CLT_TAG", tags[variant->dtype]);
+    define_text(out, "PACKET", packet_type(variant->dtype, variant->lanes));
     define_number(out, "INDEXED", variant->indexed);
     define_number(out, "USED_DIMS", variant->used_dims);
     define_number(out, "STRIP", variant->strip);
@@ -122,6 +126,22 @@ static void define_pool(FILE *out, const clt_variant *variant) {
     define_number(out, "STRIDE_H", variant->stride_h);
     define_number(out, "DILATION_H", variant->dilation_h);
     define_number(out, "DILATION_W", variant->dilation_w);
+}
+
+static void define_routine(FILE *out, const clt_variant *variant) {
+#define ROUTINE_TEXTS(code, name, geometry, domain) {#name, "IS_" #name, #geometry},
+    static const struct {
+        const char *name, *flag, *geometry;
+    } routines[] = {CLT_ROUTINES(ROUTINE_TEXTS)};
+    static const char *const shapes[][2] = {
+        {"one", "IS_ONE"}, {"tile", "IS_TILE"}, {"team", "IS_TEAM"}};
+    define_text(out, "CLT_TAG", tags[variant->dtype]);
+    define_text(out, "GEOMETRY", routines[variant->routine].geometry);
+    define_number(out, routines[variant->routine].flag, 1);
+    define_number(out, shapes[variant->shape][1], 1);
+    begin_macro(out, "ITEM", " ");
+    fprintf(out, "clt_%s_%s_%s", routines[variant->routine].name, shapes[variant->shape][0],
+            tags[variant->dtype]);
 }
 
 char *clt_program_source(const clt_dialect *dialect, const clt_variant *variants, size_t count) {
@@ -142,6 +162,8 @@ char *clt_program_source(const clt_dialect *dialect, const clt_variant *variants
         define_number(out, "LANES", variants[i].lanes);
         if (variants[i].file < CLT_FILE_POOL_WINDOWS)
             define_elementwise(out, &variants[i]);
+        else if (variants[i].file == CLT_FILE_ROUTINE)
+            define_routine(out, &variants[i]);
         else
             define_pool(out, &variants[i]);
         fprintf(out, "\n%s", file_texts[variants[i].file]);

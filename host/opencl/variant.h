@@ -12,7 +12,8 @@
     X(ELEMENTWISE_SQUARES, elementwise_squares)         \
     X(POOL_WINDOWS, pool_windows)                       \
     X(POOL_TILES, pool_tiles)                           \
-    X(POOL_STRIPS, pool_strips)
+    X(POOL_STRIPS, pool_strips)                         \
+    X(ROUTINE, routine)
 
 #define CLT_FILE_ENUMERATOR(code, name) CLT_FILE_##code,
 typedef enum { CLT_KERNEL_FILES(CLT_FILE_ENUMERATOR) } clt_kernel_file;
@@ -36,16 +37,25 @@ typedef struct {
     uint8_t packets;
     uint8_t side;
     bool wide_index;
+    bool has_functions;
+    uint8_t scalar_count;
     uint8_t access[CLT_MAX_OPERANDS];
-    uint8_t step_count;
-    clt_step steps[CLT_MAX_STEPS];
 
-    uint8_t pool_dtype;
+    uint8_t dtype; /* of a pool or a routine */
+    uint8_t routine, shape;
     bool indexed;
     uint8_t used_dims;
     uint8_t strip;
     uint8_t taps_h, taps_w, stride_h, dilation_h, dilation_w;
+
+    uint8_t step_count;
+    clt_step steps[CLT_MAX_STEPS];
 } clt_variant;
+
+/* The bytes that tell variants apart. The steps beyond the count may hold anything. */
+static inline size_t clt_variant_bytes(const clt_variant *variant) {
+    return offsetof(clt_variant, steps) + variant->step_count * sizeof(clt_step);
+}
 
 /* What all of a device's kernels are compiled with; see kernels/dialect.h. */
 typedef struct {

@@ -3,63 +3,24 @@
 #include "ops/op_table.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-const char *clt_arg_kinds_text(unsigned kinds) {
-    switch (kinds) {
-    case CLT_ARG_TENSOR:
-        return "a tensor";
-    case CLT_ARG_SCALAR:
-        return "a number";
-    case CLT_ARG_TENSOR | CLT_ARG_SCALAR:
-        return "a tensor or a number";
-    case CLT_ARG_INT:
-        return "an integer";
-    case CLT_ARG_INTS:
-        return "a list of integers";
-    case CLT_ARG_INT | CLT_ARG_INTS:
-        return "an integer or a list of integers";
-    case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TENSOR:
-        return "an integer, a list of integers or a tensor";
-    case CLT_ARG_BOOL:
-        return "true or false";
-    case CLT_ARG_DTYPE:
-        return "a dtype";
-    default:
-        return "of another kind";
-    }
-}
-
-int clt_op_param_index(const clt_op *op, const char *name) {
-    for (int i = 0; op && name && i < op->param_count; i++) {
-        const clt_param *param = &op->params[i];
-        if (strcmp(name, param->name) == 0 || (param->alias && strcmp(name, param->alias) == 0))
-            return i;
-    }
-    return -1;
-}
-
-static clt_status check_arg(const clt_param *param, const clt_arg *arg) {
-    if (arg->kind == CLT_ARG_ABSENT)
-        return param->default_text ? CLT_OK
-                                   : clt_fail(CLT_BAD_ARGUMENT, "%s is missing", param->name);
-    if (!(arg->kind & param->accepts) || (arg->kind & (arg->kind - 1)))
-        return clt_fail(CLT_BAD_DTYPE, "%s must be %s", param->name,
-                        clt_arg_kinds_text(param->accepts));
-    if ((arg->kind == CLT_ARG_TENSOR && !arg->tensor) ||
-        (arg->kind == CLT_ARG_INTS && arg->ints.count > 0 && !arg->ints.values))
-        return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", param->name);
+static clt_status check_args(const clt_op *op, const clt_arg *args) {
+    for (int i = 0; i < op->param_count; i++)
+        CLT_TRY(clt_check_arg(&op->params[i], &args[i]));
     return CLT_OK;
 }
 
 static clt_status check_outs(const clt_op *op, clt_tensor *const *outs) {
-    const int most = op->family == CLT_FAMILY_POOL ? 2 : op->family == CLT_FAMILY_ELEMENTWISE;
-    for (int i = most; outs && i < CLT_MAX_OUTS; i++) {
+    static const char *const counts[] = {"no out", "one out", "two outs"};
+    for (int i = op->out_count; outs && i < CLT_MAX_OUTS; i++) {
         if (outs[i])
-            return clt_fail(CLT_BAD_ARGUMENT,
-                            most ? "this op takes one out" : "this op takes no out");
+            return clt_fail(CLT_BAD_ARGUMENT, "this op takes %s", counts[op->out_count]);
     }
     return CLT_OK;
+}
+
+static bool is_checked(const clt_op_row *row, const clt_arg *args) {
+    return row->computes && clt_needs_check(clt_first_tensor(args, (size_t)row->op.param_count));
 }
 
 static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
@@ -67,14 +28,11 @@ static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg
     CLT_REQUIRE(results);
     CLT_REQUIRE(op);
     CLT_REQUIRE(args);
-    for (int i = 0; i < op->param_count; i++)
-        CLT_TRY(check_arg(&op->params[i], &args[i]));
+    CLT_TRY(check_args(op, args));
     CLT_TRY(check_outs(op, outs));
-    const clt_arg *first_tensor = args[0].kind == CLT_ARG_TENSOR ? &args[0] : &args[1];
-    if (first_tensor->kind == CLT_ARG_TENSOR && clt_needs_check(first_tensor->tensor) &&
-        clt_op_computes(op))
-        return clt_checked_call(results, op, args, outs);
     const clt_op_row *row = (const clt_op_row *)op;
+    if (is_checked(row, args))
+        return clt_checked_call(results, op, args, outs);
     if (op->family == CLT_FAMILY_SPLIT)
         return row->call(results, args, row->which);
 
@@ -84,7 +42,7 @@ static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg
     for (int i = 0; i < CLT_MAX_OUTS; i++)
         list.items[i] = outs ? outs[i] : NULL;
     const clt_status status = row->call(&list, args, row->which);
-    for (int i = 0; outs && i < CLT_MAX_OUTS; i++)
+    for (int i = 0; outs && i < op->out_count; i++)
         list.items[i] = outs[i] ? NULL : list.items[i];
     if (status == CLT_OK)
         *results = list;
@@ -98,20 +56,54 @@ clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *a
     return clt_named(op ? op->name : "call", call(results, op, args, outs));
 }
 
-clt_status clt_call_for(clt_tensor **out, clt_tensor **indices, const char *op,
-                        const clt_arg *args) {
-    clt_tensor **const slots[CLT_MAX_OUTS] = {out, indices};
-    clt_tensor *const outs[CLT_MAX_OUTS] = {out ? *out : NULL, indices ? *indices : NULL};
+clt_status clt_call_into(clt_tensor **outs, const clt_op *op, const clt_arg *args) {
     clt_tensor_list results = {0};
-    CLT_TRY(clt_call(&results, clt_op_find(op), args, outs));
-    for (size_t i = 0; i < results.count && i < CLT_MAX_OUTS; i++) {
-        if (slots[i] && !outs[i]) {
-            *slots[i] = results.items[i];
+    CLT_TRY(clt_call(&results, op, args, outs));
+    for (size_t i = 0; i < results.count; i++) {
+        if (!outs[i]) {
+            outs[i] = results.items[i];
             results.items[i] = NULL;
         }
     }
     clt_list_release(&results);
     return CLT_OK;
+}
+
+clt_status clt_call_for(clt_tensor **out, clt_tensor **indices, const char *op,
+                        const clt_arg *args) {
+    clt_tensor *outs[CLT_MAX_OUTS] = {out ? *out : NULL, indices ? *indices : NULL};
+    CLT_TRY(clt_call_into(outs, clt_op_find(op), args));
+    clt_tensor **const slots[] = {out, indices};
+    for (int i = 0; i < 2; i++) {
+        if (slots[i])
+            *slots[i] = outs[i];
+        else
+            clt_release(outs[i]);
+    }
+    return CLT_OK;
+}
+
+static clt_status call_row(const clt_op_row *row, clt_tensor **out, clt_tensor **indices,
+                           const clt_arg *args) {
+    CLT_REQUIRE(out);
+    if (out == indices)
+        return clt_fail(CLT_BAD_ARGUMENT, "out and indices are the same tensor");
+    CLT_TRY(check_args(&row->op, args));
+    if (is_checked(row, args))
+        return clt_call_for(out, indices, row->op.name, args);
+    clt_tensor *items[] = {*out, indices ? *indices : NULL};
+    CLT_TRY(row->call(&(clt_tensor_list){1, items}, args, row->which));
+    *out = items[0];
+    if (indices)
+        *indices = items[1];
+    else
+        clt_release(items[1]);
+    return CLT_OK;
+}
+
+clt_status clt_call_row(const clt_op_row *row, clt_tensor **out, clt_tensor **indices,
+                        const clt_arg *args) {
+    return clt_named(row->op.name, call_row(row, out, indices, args));
 }
 
 clt_status clt_warm_up(const clt_op *op, const clt_arg *args) {

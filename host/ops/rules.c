@@ -1,11 +1,7 @@
 #include "ops/rules.h"
 
-/* An operand of higher standing decides the dtype, unless a lower one is of a higher kind. */
-enum { SCALAR, ZERO_DIM, WITH_DIMS, STANDINGS };
-#define NO_DTYPE CLT_DTYPE_COUNT
-
-static clt_dtype promote(clt_dtype a, clt_dtype b) {
-    if (a == b || a == NO_DTYPE)
+clt_dtype clt_promote(clt_dtype a, clt_dtype b) {
+    if (a == b || a == CLT_NO_DTYPE)
         return b;
     if (clt_kind_of(a) != clt_kind_of(b))
         return clt_kind_of(a) > clt_kind_of(b) ? a : b;
@@ -14,38 +10,42 @@ static clt_dtype promote(clt_dtype a, clt_dtype b) {
     return clt_kind_of(a) == CLT_KIND_FLOAT ? CLT_FLOAT32 : CLT_INT16;
 }
 
-static clt_dtype dtype_of_scalar(clt_scalar scalar) {
+clt_dtype clt_dtype_of_scalar(clt_scalar scalar) {
     return scalar.kind == CLT_SCALAR_BOOL    ? CLT_BOOL
            : scalar.kind == CLT_SCALAR_FLOAT ? CLT_FLOAT32
                                              : CLT_INT64;
 }
 
-clt_dtype clt_common_dtype(const clt_arg *operands, int count) {
-    bool alike = true;
-    for (int i = 0; i < count && alike; i++)
-        alike = operands[i].kind == CLT_ARG_TENSOR &&
-                operands[i].tensor->view.dtype == operands[0].tensor->view.dtype;
-    if (alike)
-        return operands[0].tensor->view.dtype;
-
-    clt_dtype by_standing[STANDINGS] = {NO_DTYPE, NO_DTYPE, NO_DTYPE};
-    for (int i = 0; i < count; i++) {
-        const clt_arg *operand = &operands[i];
-        const bool is_tensor = operand->kind == CLT_ARG_TENSOR;
-        const int standing = !is_tensor                   ? SCALAR
-                             : operand->tensor->view.rank ? WITH_DIMS
-                                                          : ZERO_DIM;
-        by_standing[standing] =
-            promote(by_standing[standing],
-                    is_tensor ? operand->tensor->view.dtype : dtype_of_scalar(operand->scalar));
-    }
-    clt_dtype common = NO_DTYPE;
-    for (int standing = WITH_DIMS; standing >= SCALAR; standing--) {
+clt_dtype clt_common_dtype(const clt_dtype by_standing[CLT_STANDINGS]) {
+    clt_dtype common = CLT_NO_DTYPE;
+    for (int standing = CLT_WITH_DIMS; standing >= CLT_NUMBER; standing--) {
         const clt_dtype dtype = by_standing[standing];
-        if (dtype != NO_DTYPE && (common == NO_DTYPE || clt_kind_of(dtype) > clt_kind_of(common)))
+        if (dtype != CLT_NO_DTYPE &&
+            (common == CLT_NO_DTYPE || clt_kind_of(dtype) > clt_kind_of(common)))
             common = dtype;
     }
     return common;
+}
+
+clt_status clt_check_arithmetic(clt_dtype dtype, const char *name) {
+    if (dtype == CLT_UINT16 || dtype == CLT_UINT32 || dtype == CLT_UINT64)
+        return clt_fail(CLT_BAD_DTYPE, "%s is %s, which has no arithmetic; cast it first", name,
+                        clt_dtype_name(dtype));
+    return CLT_OK;
+}
+
+clt_status clt_check_fits(clt_scalar value, clt_dtype dtype, const char *name) {
+    if (!clt_scalar_fits(value, dtype))
+        return clt_fail(CLT_BAD_ARGUMENT, "%s is %s, which is out of range for %s", name,
+                        clt_scalar_text(value).text, clt_dtype_name(dtype));
+    return CLT_OK;
+}
+
+clt_status clt_check_can_hold(const clt_tensor *out, clt_dtype result) {
+    if (out && clt_kind_of(out->view.dtype) < clt_kind_of(result))
+        return clt_fail(CLT_BAD_DTYPE, "out is %s, which cannot hold a %s result",
+                        clt_dtype_name(out->view.dtype), clt_dtype_name(result));
+    return CLT_OK;
 }
 
 clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count) {

@@ -4,10 +4,27 @@
 
 #include "core/tensor.h"
 
-#include <cltensor/op_table.h>
+/* An operand of higher standing decides the dtype, unless a lower one is of a higher kind. */
+typedef enum { CLT_NUMBER, CLT_ZERO_DIM, CLT_WITH_DIMS, CLT_STANDINGS } clt_standing;
 
-/* Each operand is a tensor or a scalar. */
-clt_dtype clt_common_dtype(const clt_arg *operands, int count);
+#define CLT_NO_DTYPE CLT_DTYPE_COUNT
+
+/* Of two operands of one standing. a may be CLT_NO_DTYPE. */
+clt_dtype clt_promote(clt_dtype a, clt_dtype b);
+
+/* Given the promoted dtype of each standing, or CLT_NO_DTYPE. */
+clt_dtype clt_common_dtype(const clt_dtype by_standing[CLT_STANDINGS]);
+
+clt_dtype clt_dtype_of_scalar(clt_scalar scalar);
+
+/* Refuses uint16, uint32 and uint64. */
+clt_status clt_check_arithmetic(clt_dtype dtype, const char *name);
+
+/* Refuses a finite value beyond the dtype's range. */
+clt_status clt_check_fits(clt_scalar value, clt_dtype dtype, const char *name);
+
+/* Refuses an out of a lower kind than the result. out may be NULL. */
+clt_status clt_check_can_hold(const clt_tensor *out, clt_dtype result);
 
 /* Sets the result's rank and sizes. */
 clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count);

@@ -1,13 +1,15 @@
 #include "ops/run.h"
 
 #include "ops/overlap.h"
+#include "ops/rules.h"
 #include "plan/plan.h"
 
 static clt_status launch(const clt_program *program, const clt_view *const *views, int view_count,
                          bool in_place) {
     clt_context *context = clt_view_context(views[0]);
     clt_plan plan;
-    clt_make_plan(&plan, views, view_count, context->kernels != CLT_KERNELS_REFERENCE);
+    clt_make_plan(&plan, views, view_count, program->output_count,
+                  context->kernels != CLT_KERNELS_REFERENCE);
     plan.in_place = in_place;
     return context->backend->elementwise(context, program, &plan);
 }
@@ -25,35 +27,75 @@ static void make_copy_program(clt_program *program, clt_dtype to, clt_dtype from
     clt_program_store(program, clt_program_cast(program, value, to), 0);
 }
 
-static clt_status launch_through_temporary(const clt_program *program, const clt_view *const *views,
-                                           int view_count) {
-    const clt_view *out = views[0];
-    clt_tensor *temporary = NULL;
-    CLT_TRY(clt_tensor_like(&temporary, clt_view_context(out), out->dtype, out));
-    const clt_view *redirected[CLT_MAX_OPERANDS] = {&temporary->view};
-    for (int i = 1; i < view_count; i++)
-        redirected[i] = views[i];
-    clt_status status = launch(program, redirected, view_count, false);
-    if (status == CLT_OK) {
-        clt_program copy;
-        make_copy_program(&copy, out->dtype, out->dtype);
-        status = launch(&copy, (const clt_view *[]){out, &temporary->view}, 2, false);
+static clt_status launch_through_temporaries(const clt_program *program,
+                                             const clt_view *const *views, int view_count) {
+    clt_tensor *temporaries[CLT_MAX_OPERANDS] = {0};
+    const clt_view *redirected[CLT_MAX_OPERANDS] = {0};
+    clt_status status = CLT_OK;
+    for (int i = 0; i < view_count && status == CLT_OK; i++) {
+        if (i < program->output_count)
+            status = clt_tensor_like(&temporaries[i], clt_view_context(views[i]), views[i]->dtype,
+                                     views[i]);
+        redirected[i] = temporaries[i] ? &temporaries[i]->view : views[i];
     }
-    clt_release(temporary);
+    if (status == CLT_OK)
+        status = launch(program, redirected, view_count, false);
+    for (int i = 0; i < program->output_count; i++) {
+        clt_program copy;
+        make_copy_program(&copy, views[i]->dtype, views[i]->dtype);
+        if (status == CLT_OK)
+            status = launch(&copy, (const clt_view *[]){views[i], redirected[i]}, 2, false);
+        clt_release(temporaries[i]);
+    }
     return status;
+}
+
+/* A failed check must not cost the caller an input. */
+static clt_status launch_checks_alone(const clt_program *program, const clt_view *const *views) {
+    clt_program checks;
+    int operands[CLT_MAX_OPERANDS];
+    const clt_view *inputs[CLT_MAX_OPERANDS] = {views[0]};
+    clt_program_checks_alone(&checks, operands, program);
+    for (int i = 0; i < checks.operand_count; i++)
+        inputs[i] = views[operands[i]];
+    clt_view whole = *inputs[0];
+    CLT_TRY(clt_broadcast(&whole, inputs, checks.operand_count));
+    for (int dim = 0; dim < whole.rank; dim++)
+        whole.strides[dim] = clt_broadcast_stride(inputs[0], dim, whole.rank);
+    inputs[0] = &whole;
+    return launch(&checks, inputs, checks.operand_count, false);
+}
+
+/* The host stores such a value from the input's own memory, which an earlier store may have
+ * changed. */
+static bool stores_an_input(const clt_program *program) {
+    for (const clt_step *step = program->steps; step < program->steps + program->step_count;
+         step++) {
+        if (step->code == CLT_STEP_STORE && program->steps[step->args[0]].code == CLT_STEP_LOAD)
+            return true;
+    }
+    return false;
 }
 
 clt_status clt_run_program(const clt_program *program, const clt_view *const *views,
                            int view_count) {
     if (clt_view_count(views[0]) == 0)
-        return CLT_OK;
+        return CLT_OK; /* nothing is divided, so even a zero divisor is no error */
+    if (program->divides_by_zero)
+        return CLT_ZERO_DIVISION;
     bool in_place = false;
-    for (int i = 1; i < view_count; i++) {
-        const clt_overlap overlap = clt_overlap_of(views[0], views[i]);
-        if (overlap == CLT_MAY_OVERLAP)
-            return launch_through_temporary(program, views, view_count);
-        in_place |= overlap == CLT_IDENTICAL;
+    for (int out = 0; out < program->output_count; out++) {
+        for (int i = program->output_count; i < view_count; i++) {
+            const clt_overlap overlap = clt_overlap_of(views[out], views[i]);
+            if (overlap == CLT_MAY_OVERLAP)
+                return launch_through_temporaries(program, views, view_count);
+            in_place |= overlap == CLT_IDENTICAL;
+        }
     }
+    if (in_place && program->output_count > 1 && stores_an_input(program))
+        return launch_through_temporaries(program, views, view_count);
+    if (in_place && program->has_checks)
+        CLT_TRY(launch_checks_alone(program, views));
     return launch(program, views, view_count, in_place);
 }
 
@@ -61,4 +103,12 @@ clt_status clt_copy_view(const clt_view *to, const clt_view *from) {
     clt_program program;
     make_copy_program(&program, to->dtype, from->dtype);
     return clt_run_program(&program, (const clt_view *[]){to, from}, 2);
+}
+
+clt_status clt_fill_view(const clt_view *view, clt_scalar value) {
+    clt_program program;
+    clt_program_init(&program);
+    const clt_value bits = clt_value_of(value, view->dtype);
+    clt_program_store(&program, clt_program_scalar(&program, bits, clt_bits_dtype(view->dtype)), 0);
+    return clt_run_program(&program, &view, 1);
 }

@@ -5,13 +5,17 @@
 #include "core/tensor.h"
 #include "plan/program.h"
 
-/* views[k] is the program's operand k. views[0] is the one it stores to, if any, and the rest
- * broadcast to its shape. The result is as if every input were read before anything is written. */
+/* views[k] is the program's operand k. The outputs have one shape and share no element, and the
+ * inputs broadcast to it. The result is as if every input were read before anything is written.
+ * CLT_ZERO_DIVISION comes with no message, and leaves the inputs intact. */
 clt_status clt_run_program(const clt_program *program, const clt_view *const *views,
                            int view_count);
 
 /* Broadcasts and casts. The views share a context, or both are on the host. */
 clt_status clt_copy_view(const clt_view *to, const clt_view *from);
+
+/* Converts the value as a cast does. */
+clt_status clt_fill_view(const clt_view *view, clt_scalar value);
 
 /* The integer dtype of the same size. Moving bits as these needs fewer kernels, and no float64. */
 clt_dtype clt_bits_dtype(clt_dtype dtype);

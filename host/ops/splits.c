@@ -65,21 +65,19 @@ static clt_status make_pieces(const split_job *job, int64_t count, piece_rule *r
     return CLT_OK;
 }
 
-/* Each rule uses only some of what piece_rule offers. */
-#define UNUSED __attribute__((unused))
-
-static int64_t of_one_size(const split_job *job, UNUSED int64_t piece, UNUSED int64_t count,
+static int64_t of_one_size(const split_job *job, CLT_UNUSED int64_t piece, CLT_UNUSED int64_t count,
                            const int64_t *size, int64_t *start) {
     return clt_smaller(*size, job->size - *start);
 }
 
-static int64_t of_listed_sizes(UNUSED const split_job *job, int64_t piece, UNUSED int64_t count,
-                               const int64_t *sizes, UNUSED int64_t *start) {
+static int64_t of_listed_sizes(CLT_UNUSED const split_job *job, int64_t piece,
+                               CLT_UNUSED int64_t count, const int64_t *sizes,
+                               CLT_UNUSED int64_t *start) {
     return sizes[piece];
 }
 
 static int64_t of_even_shares(const split_job *job, int64_t piece, int64_t count,
-                              UNUSED const int64_t *numbers, UNUSED int64_t *start) {
+                              CLT_UNUSED const int64_t *numbers, CLT_UNUSED int64_t *start) {
     return job->size / count + (piece < job->size % count);
 }
 
@@ -103,6 +101,19 @@ static clt_status split(clt_tensor_list *pieces, const clt_tensor *input, int64_
     if (size != 0 || job.size != 0)
         CLT_TRY(check_positive(size, "split_size"));
     return make_pieces(&job, job.size ? clt_divide_up(job.size, size) : 1, of_one_size, &size);
+}
+
+static clt_status unbind(clt_tensor_list *pieces, const clt_tensor *input, int64_t dim) {
+    split_job job;
+    CLT_TRY(begin(&job, pieces, input, dim));
+    CLT_TRY(make_pieces(&job, job.size, of_one_size, &(int64_t){1}));
+    for (size_t i = 0; i < pieces->count; i++)
+        clt_view_remove_dims(&pieces->items[i]->view, 1U << job.dim);
+    return CLT_OK;
+}
+
+clt_status clt_unbind(clt_tensor_list *pieces, const clt_tensor *input, int64_t dim) {
+    return clt_named("unbind", unbind(pieces, input, dim));
 }
 
 static clt_status split_with_sizes(clt_tensor_list *pieces, const clt_tensor *input, size_t count,

@@ -2,6 +2,7 @@
 #include "ops/views.h"
 
 #include "check/checker.h"
+#include "ops/overlap.h"
 #include "ops/run.h"
 
 #include <cltensor/views.h>
@@ -46,10 +47,7 @@ static clt_status select_index(clt_tensor **result, const clt_tensor *input, int
         return clt_fail(CLT_BAD_INDEX, "index %" PRId64 " is out of range for dim %d of %s", index,
                         dim, clt_view_shape(&view).text);
     clt_view_narrow(&view, dim, clt_slice_bound(index, view.sizes[dim]), 1);
-    for (view.rank--; dim < view.rank; dim++) {
-        view.sizes[dim] = view.sizes[dim + 1];
-        view.strides[dim] = view.strides[dim + 1];
-    }
+    clt_view_remove_dims(&view, 1U << dim);
     return clt_tensor_share(result, &view);
 }
 
@@ -99,6 +97,58 @@ static clt_status permute(clt_tensor **result, const clt_tensor *input, int rank
 
 clt_status clt_permute(clt_tensor **view, const clt_tensor *input, int rank, const int64_t *dims) {
     return clt_named("permute", permute(view, input, rank, dims));
+}
+
+static clt_status transpose(clt_tensor **result, const clt_tensor *input, int64_t first,
+                            int64_t second) {
+    clt_view view;
+    int a = 0;
+    int b = 0;
+    CLT_TRY(begin(&view, result, input));
+    CLT_TRY(clt_wrap_any_dim(&a, first, &view));
+    CLT_TRY(clt_wrap_any_dim(&b, second, &view));
+    if (a != b) {
+        view.sizes[a] = input->view.sizes[b];
+        view.strides[a] = input->view.strides[b];
+        view.sizes[b] = input->view.sizes[a];
+        view.strides[b] = input->view.strides[a];
+    }
+    return clt_tensor_share(result, &view);
+}
+
+clt_status clt_transpose(clt_tensor **view, const clt_tensor *input, int64_t dim0, int64_t dim1) {
+    return clt_named("transpose", transpose(view, input, dim0, dim1));
+}
+
+static clt_status squeeze(clt_tensor **result, const clt_tensor *input, int count,
+                          const int64_t *dims) {
+    clt_view view;
+    unsigned removed = ~0U;
+    CLT_TRY(begin(&view, result, input));
+    CLT_TRY(clt_check_rank(count, dims, "dims"));
+    if (dims)
+        CLT_TRY(clt_wrap_dims(&removed, (size_t)count, dims, &view));
+    for (int dim = 0; dim < view.rank; dim++)
+        removed &= ~((unsigned)(view.sizes[dim] != 1) << dim);
+    clt_view_remove_dims(&view, removed);
+    return clt_tensor_share(result, &view);
+}
+
+clt_status clt_squeeze(clt_tensor **view, const clt_tensor *input, int count, const int64_t *dims) {
+    return clt_named("squeeze", squeeze(view, input, count, dims));
+}
+
+static clt_status unsqueeze(clt_tensor **result, const clt_tensor *input, int64_t dim) {
+    clt_view view;
+    int added = 0;
+    CLT_TRY(begin(&view, result, input));
+    CLT_TRY(clt_wrap_new_dim(&added, dim, &view));
+    clt_view_add_dim(&view, added);
+    return clt_tensor_share(result, &view);
+}
+
+clt_status clt_unsqueeze(clt_tensor **view, const clt_tensor *input, int64_t dim) {
+    return clt_named("unsqueeze", unsqueeze(view, input, dim));
 }
 
 static clt_status expand(clt_tensor **result, const clt_tensor *input, int rank,
@@ -249,4 +299,34 @@ static clt_status reshape(clt_tensor **result, const clt_tensor *input, int rank
 clt_status clt_reshape(clt_tensor **result, const clt_tensor *input, int rank,
                        const int64_t *sizes) {
     return clt_named("reshape", reshape(result, input, rank, sizes));
+}
+
+static clt_status flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
+                          int64_t end_dim) {
+    clt_view view;
+    int first = 0;
+    int last = 0;
+    CLT_TRY(begin(&view, result, input));
+    CLT_TRY(clt_wrap_any_dim(&first, start_dim, &view));
+    CLT_TRY(clt_wrap_any_dim(&last, end_dim, &view));
+    if (first > last)
+        return clt_fail(CLT_BAD_ARGUMENT, "start_dim %d comes after end_dim %d", first, last);
+    if (view.rank == 0)
+        clt_view_add_dim(&view, 0);
+    if (first == last)
+        return clt_tensor_share(result, &view);
+    for (; last > first; last--) {
+        view.sizes[first] *= view.sizes[last];
+        clt_view_remove_dims(&view, 1U << last);
+    }
+    return reshape(result, input, view.rank, view.sizes);
+}
+
+clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
+                       int64_t end_dim) {
+    return clt_named("flatten", flatten(result, input, start_dim, end_dim));
+}
+
+bool clt_may_share_memory(const clt_tensor *a, const clt_tensor *b) {
+    return a && b && clt_overlap_of(&a->view, &b->view) != CLT_APART;
 }

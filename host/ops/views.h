@@ -15,4 +15,26 @@ static inline void clt_view_narrow(clt_view *view, int dim, int64_t start, int64
     view->sizes[dim] = length;
 }
 
+/* dims has a bit for each. The view keeps its first position along them. */
+static inline void clt_view_remove_dims(clt_view *view, unsigned dims) {
+    int kept = 0;
+    for (int dim = 0; dim < view->rank; dim++) {
+        view->sizes[kept] = view->sizes[dim];
+        view->strides[kept] = view->strides[dim];
+        kept += !(dims >> dim & 1);
+    }
+    view->rank = kept;
+}
+
+/* Adds a dim of size 1. */
+static inline void clt_view_add_dim(clt_view *view, int added) {
+    for (int dim = view->rank++; dim > added; dim--) {
+        view->sizes[dim] = view->sizes[dim - 1];
+        view->strides[dim] = view->strides[dim - 1];
+    }
+    view->sizes[added] = 1;
+    view->strides[added] =
+        added + 1 < view->rank ? view->sizes[added + 1] * view->strides[added + 1] : 1;
+}
+
 #endif

@@ -101,7 +101,9 @@ static void pad_dims(clt_plan *plan) {
         plan->rank = 1;
 }
 
-void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count, bool simplify) {
+void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count, int output_count,
+                   bool simplify) {
+    plan->output_count = output_count;
     plan->operand_count = view_count;
     plan->in_place = false;
     plan->transposed = false;

@@ -17,8 +17,9 @@ typedef struct {
 typedef struct clt_plan {
     int rank;
     int operand_count;
+    int output_count; /* the first operands */
     int64_t count;
-    bool in_place;   /* operand 0 is also a later operand */
+    bool in_place;   /* an output is also an input */
     bool transposed; /* some operand's neighbours lie along dim 1 rather than dim 0 */
     int64_t sizes[CLT_MAX_RANK];
     clt_operand operands[CLT_MAX_OPERANDS];
@@ -26,7 +27,8 @@ typedef struct clt_plan {
 
 /* views[0] has elements; the others broadcast to its shape, and its strides order the dims.
  * With `simplify` false the dims stay as they are, for the reference loops. */
-void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count, bool simplify);
+void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count, int output_count,
+                   bool simplify);
 
 /* Elements from the operand's first to its last, gaps included. */
 int64_t clt_operand_span(const clt_plan *plan, const clt_operand *operand);

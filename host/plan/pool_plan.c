@@ -24,6 +24,17 @@ static bool channels_are_interleaved(const clt_view *input, int channel_dim) {
     return input->sizes[channel_dim] > 1 && input->strides[channel_dim] != 0;
 }
 
+bool clt_pool_order(int *order, const clt_view *input, int pooled) {
+    const int last = input->rank - 1;
+    const int channel_dim = last - pooled;
+    const bool interleaved = channels_are_interleaved(input, channel_dim);
+    for (int i = 0; i <= last; i++)
+        order[i] = !interleaved || i > pooled ? last - i : i == 0 ? channel_dim : last - i + 1;
+    const int64_t lanes = interleaved ? input->sizes[channel_dim] : 1;
+    return (!interleaved || input->strides[channel_dim] == 1) &&
+           (input->sizes[last] == 1 || input->strides[last] == lanes);
+}
+
 static bool batch_continues_group(const clt_pool_geometry *geometry,
                                   const clt_pool_layout *layout) {
     return layout->strides[CLT_BATCH] ==

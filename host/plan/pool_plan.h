@@ -18,6 +18,10 @@ typedef struct clt_pool_plan {
 void clt_make_pool_plan(clt_pool_plan *plan, const clt_pool_dim *windows, int pooled,
                         const clt_view *input, const clt_view *values, const clt_view *indices);
 
+/* The dims, innermost first, with channels last if the input's are interleaved. Returns whether the
+ * input's rows are dense, lanes included. */
+bool clt_pool_order(int *order, const clt_view *input, int pooled);
+
 /* Elements from the first to the last of the input, or of an output. */
 int64_t clt_pool_span(const clt_pool_geometry *geometry, const clt_pool_layout *layout);
 

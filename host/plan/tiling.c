@@ -7,6 +7,7 @@ enum {
     /* Loads and streaming stores only overlap if they alternate quickly. */
     STREAMED_TILE_BYTES = 1 << 10,
     TRANSPOSED_SIDE = 64,
+    SHORTEST_LOOP = 256, /* a long program outgrows that cache rather than call shorter loops */
 };
 
 static int64_t footprint(const clt_plan *plan) {
@@ -19,14 +20,32 @@ static int64_t footprint(const clt_plan *plan) {
     return bytes;
 }
 
+static bool outputs_have_long_runs(const clt_plan *plan) {
+    bool long_runs = true;
+    for (const clt_operand *out = plan->operands; out < plan->operands + plan->output_count;
+         out++) {
+        const int64_t rows = out->strides[1] == plan->sizes[0] ? plan->sizes[1] : 1;
+        long_runs &=
+            out->strides[0] == 1 && plan->sizes[0] * rows * clt_item_size(out->dtype) >= 4096;
+    }
+    return long_runs;
+}
+
 static int choose_store(const clt_plan *plan, const clt_program *program, size_t cache_bytes) {
     if (plan->in_place)
-        return clt_program_has(program, CLT_FORM_REPAIRED) ? CLT_STORE_BUFFERED : CLT_STORE_DIRECT;
-    const clt_operand *out = &plan->operands[0];
-    const int64_t run = plan->sizes[0] * (out->strides[1] == plan->sizes[0] ? plan->sizes[1] : 1);
-    const bool long_runs = out->strides[0] == 1 && run * clt_item_size(out->dtype) >= 4096;
-    return long_runs && footprint(plan) > (int64_t)cache_bytes ? CLT_STORE_STREAMED
-                                                               : CLT_STORE_DIRECT;
+        return plan->output_count > 1 || program->has_repairs ? CLT_STORE_BUFFERED
+                                                              : CLT_STORE_DIRECT;
+    return outputs_have_long_runs(plan) && footprint(plan) > (int64_t)cache_bytes
+               ? CLT_STORE_STREAMED
+               : CLT_STORE_DIRECT;
+}
+
+/* A row that repeats down dim 1 and must be gathered is then gathered once for many tiles. */
+static bool suits_rows_first(const clt_plan *plan) {
+    bool gathers = false;
+    for (int i = 0; i < plan->operand_count; i++)
+        gathers |= plan->operands[i].strides[0] > 1 && plan->operands[i].strides[1] == 0;
+    return gathers;
 }
 
 /* As many rows as fit, in a number that ends each tile on a cache line if there is one. */
@@ -38,12 +57,15 @@ static int64_t rows_for(int64_t columns, int64_t elements) {
 
 clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int buffer_bytes,
                           size_t cache_bytes) {
-    clt_tiling tiling = {plan->sizes[0], plan->sizes[1], 1, 0,
-                         choose_store(plan, program, cache_bytes)};
+    clt_tiling tiling = {
+        plan->sizes[0], plan->sizes[1], 1, 0, choose_store(plan, program, cache_bytes), false};
     const int64_t budget = plan->transposed ? CLT_TILE_SCRATCH_BYTES : BUFFER_BYTES;
     tiling.capacity = clt_round_up(tiling.columns * tiling.rows, LINE_ELEMENTS);
     if (tiling.capacity > budget || tiling.capacity * buffer_bytes > budget) {
-        tiling.capacity = budget / buffer_bytes / LINE_ELEMENTS * LINE_ELEMENTS;
+        tiling.capacity = clt_smaller(clt_larger(budget / buffer_bytes, SHORTEST_LOOP),
+                                      CLT_TILE_SCRATCH_BYTES / buffer_bytes) &
+                          -LINE_ELEMENTS;
+        tiling.rows_first = suits_rows_first(plan);
         if (tiling.store == CLT_STORE_STREAMED && !plan->transposed)
             tiling.capacity = clt_smaller(
                 tiling.capacity, STREAMED_TILE_BYTES / clt_item_size(plan->operands[0].dtype));

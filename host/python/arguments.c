@@ -2,6 +2,7 @@
 
 void begin_binding(bound_call *call, const clt_op *op) {
     call->op = op;
+    call->traced = NULL;
     for (int i = 0; i < CLT_MAX_PARAMS; i++)
         call->args[i].kind = CLT_ARG_ABSENT;
     for (int i = 0; i < CLT_MAX_OUTS; i++)
@@ -12,6 +13,10 @@ void end_binding(bound_call *call) {
     for (int i = 0; i < call->op->param_count; i++) {
         if (call->args[i].kind == CLT_ARG_INTS)
             free_integers(&call->lists[i]);
+        if (call->args[i].kind == CLT_ARG_LIST) {
+            PyMem_Free((void *)call->args[i].list.items);
+            Py_DECREF(call->objects[i]);
+        }
     }
 }
 
@@ -35,17 +40,62 @@ static conversion to_flag(bool *flag, PyObject *value) {
     return scalar.kind == CLT_SCALAR_FLOAT ? NOT_THAT_KIND : result;
 }
 
+/* A stand-in for a computed value has no tensor. */
+static bool to_tensor(clt_arg *arg, bound_call *call, PyObject *value) {
+    if (!is_tensor(value) && !is_traced(value))
+        return false;
+    if (is_traced(value)) {
+        call->traced = value;
+        value = ((traced_object *)value)->tensor;
+    }
+    *arg = clt_tensor_arg(value ? tensor_of(value) : NULL);
+    return true;
+}
+
+static conversion bind_list(bound_call *call, int param, PyObject *value) {
+    if (!PyTuple_Check(value) && !PyList_Check(value))
+        return NOT_THAT_KIND;
+    PyObject *tuple = PySequence_Tuple(value); /* another thread could change a list */
+    clt_arg *items = tuple ? PyMem_New(clt_arg, (size_t)PyTuple_GET_SIZE(tuple)) : NULL;
+    if (!items) {
+        Py_XDECREF(tuple);
+        PyErr_NoMemory();
+        return FAILED;
+    }
+    call->objects[param] = tuple;
+    call->args[param] = (clt_arg){CLT_ARG_LIST, .list = {(size_t)PyTuple_GET_SIZE(tuple), items}};
+    conversion result = CONVERTED;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple) && result == CONVERTED; i++) {
+        PyObject *item = PyTuple_GET_ITEM(tuple, i);
+        if (!to_tensor(&items[i], call, item))
+            result = keep_as(&items[i], CLT_ARG_SCALAR, to_scalar(&items[i].scalar, item));
+        if (result == NOT_THAT_KIND)
+            (void)fail(DTYPE_ERROR, "%s: item %zd of %s must be a tensor, not %s", call->op->name,
+                       i, call->op->params[param].name, Py_TYPE(item)->tp_name);
+    }
+    return result == CONVERTED ? CONVERTED : FAILED;
+}
+
+static conversion to_text(const char **text, PyObject *value) {
+    if (!PyUnicode_Check(value))
+        return NOT_THAT_KIND;
+    return PyArg_Parse(value, "s", text) ? CONVERTED : FAILED;
+}
+
 conversion bind_value(bound_call *call, int param, PyObject *value) {
     const unsigned accepts = call->op->params[param].accepts;
     clt_arg *arg = &call->args[param];
-    if ((accepts & CLT_ARG_TENSOR) && is_tensor(value)) {
-        arg->tensor = tensor_of(value);
-        return keep_as(arg, CLT_ARG_TENSOR, CONVERTED);
-    }
+    call->objects[param] = value;
+    if ((accepts & CLT_ARG_TENSOR) && to_tensor(arg, call, value))
+        return CONVERTED;
     if (value == Py_None)
         return call->op->params[param].default_text ? CONVERTED : NOT_THAT_KIND;
     if (accepts & CLT_ARG_SCALAR)
         return keep_as(arg, CLT_ARG_SCALAR, to_scalar(&arg->scalar, value));
+    if (accepts & CLT_ARG_LIST)
+        return bind_list(call, param, value);
+    if (accepts & CLT_ARG_TEXT)
+        return keep_as(arg, CLT_ARG_TEXT, to_text(&arg->text, value));
     if (accepts & CLT_ARG_BOOL)
         return keep_as(arg, CLT_ARG_BOOL, to_flag(&arg->flag, value));
     if (accepts & CLT_ARG_DTYPE)
@@ -63,6 +113,8 @@ static bool check_bound(const bound_call *call, int param, PyObject *value, conv
     const clt_param *own = &call->op->params[param];
     if (result != NOT_THAT_KIND)
         return result == CONVERTED;
+    if (is_traced(value))
+        return fail(FUSION_ERROR, "%s: a tensor as %s cannot be fused", call->op->name, own->name);
     const bool is_array =
         (own->accepts & CLT_ARG_TENSOR) && PyObject_HasAttrString(value, "__dlpack__");
     return fail(DTYPE_ERROR, "%s: %s must be %s, not %s%s", call->op->name, own->name,
@@ -70,13 +122,15 @@ static bool check_bound(const bound_call *call, int param, PyObject *value, conv
                 is_array ? "; convert it with cltensor.asarray" : "");
 }
 
-static bool bind_outs(bound_call *call, PyObject *out) {
+bool bind_outs(bound_call *call, PyObject *out) {
     if (out == Py_None)
         return true;
     const bool several = PyTuple_Check(out) && PyTuple_GET_SIZE(out) <= CLT_MAX_OUTS;
     for (Py_ssize_t i = 0; i < (several ? PyTuple_GET_SIZE(out) : 1); i++) {
         call->outs[i] = several ? PyTuple_GET_ITEM(out, i) : out;
-        if (!is_tensor(call->outs[i]))
+        if (is_traced(call->outs[i]))
+            call->traced = call->outs[i]; /* which record_call refuses */
+        else if (!is_tensor(call->outs[i]))
             return fail(DTYPE_ERROR,
                         "%s: out must be a tensor, or a tuple with one per result, not %s",
                         call->op->name, Py_TYPE(call->outs[i])->tp_name);
@@ -89,7 +143,7 @@ static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyOb
     const char *text = PyUnicode_AsUTF8(name);
     if (!text)
         return false;
-    if (takes_out(op) && strcmp(text, "out") == 0)
+    if (op->out_count > 0 && strcmp(text, "out") == 0)
         return call->outs[0] ? fail(DTYPE_ERROR, "%s_ takes no out", op->name)
                              : bind_outs(call, value);
     const int param = clt_op_param_index(op, text);

@@ -21,6 +21,7 @@ typedef enum {
     DEVICE_ERROR,
     EXCHANGE_ERROR,
     MISMATCH_ERROR,
+    FUSION_ERROR,
     ERROR_COUNT
 } error_kind;
 
@@ -115,8 +116,30 @@ int set_item(PyObject *self, PyObject *key, PyObject *value);
 
 /* ops.c */
 bool init_ops(PyObject *module);
-/* For operators: NotImplemented if an operand is neither a tensor nor a number. */
-PyObject *call_operator(const clt_op *op, PyObject *left, PyObject *right, bool in_place);
+
+/* operators.c. The slots end with one of zeros. */
+PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyType_Slot *own_slots);
+
+/* fuse.c. A stand-in is for an argument or a view of one, which is `tensor`, or else for `node`. */
+typedef struct {
+    PyObject ob_base;
+    uint64_t serial; /* of the call that made it */
+    clt_node node;
+    PyObject *tensor;
+} traced_object;
+
+extern PyTypeObject *traced_type;
+bool init_fuse(PyObject *module);
+PyObject *call_fused(PyObject *module, PyObject *arguments);
+PyObject *wrap_stand_ins(PyObject *module, PyObject *object);
+/* The same object with a stand-in for each tensor, also inside lists, tuples and dicts. */
+PyObject *stand_in_for(PyObject *object);
+/* Refuses a tensor that this thread's fused function has read, since its ops run only later. */
+bool may_write_to(const clt_tensor *tensor);
+
+static inline bool is_traced(PyObject *object) {
+    return Py_IS_TYPE(object, traced_type);
+}
 
 /* create.c */
 bool init_constructors(PyObject *module);

@@ -10,18 +10,10 @@ static bool advance(clt_tensor **view, clt_tensor *const *next, clt_status statu
     return true;
 }
 
-static clt_status add_dim(clt_tensor **result, const clt_tensor *view, int position) {
-    int64_t sizes[CLT_MAX_RANK + 1];
-    const int rank = clt_rank(view) + 1;
-    for (int dim = 0; dim < rank; dim++)
-        sizes[dim] = dim == position ? 1 : clt_sizes(view)[dim - (dim > position)];
-    return clt_reshape(result, view, rank, sizes);
-}
-
 static bool apply_index(clt_tensor **view, int *dim, PyObject *index) {
     clt_tensor *next = NULL;
     if (index == Py_None)
-        return advance(view, &next, add_dim(&next, *view, (*dim)++));
+        return advance(view, &next, clt_unsqueeze(&next, *view, (*dim)++));
     if (PySlice_Check(index)) {
         Py_ssize_t start = 0;
         Py_ssize_t stop = 0;
@@ -128,7 +120,7 @@ int set_item(PyObject *self, PyObject *key, PyObject *value) {
         return -1;
     }
     clt_tensor *view = view_at(tensor_of(self), key);
-    const bool done = view && assign(view, value);
+    const bool done = view && may_write_to(view) && assign(view, value);
     clt_release(view);
     return done ? 0 : -1;
 }

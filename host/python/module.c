@@ -4,6 +4,8 @@
 static PyMethodDef functions[] = {
     {"_import_dlpack", import_dlpack, METH_O, NULL},
     {"_compare", compare_tensors, METH_VARARGS, NULL},
+    {"_call_fused", call_fused, METH_VARARGS, NULL},
+    {"_stand_in_for", wrap_stand_ins, METH_O, NULL},
     {0},
 };
 
@@ -15,7 +17,7 @@ static PyModuleDef definition = {
 PyMODINIT_FUNC PyInit__native(void) { /* NOLINT(bugprone-reserved-identifier) */
     PyObject *module = PyModule_Create(&definition);
     if (module && init_errors() && init_dtypes(module) && init_devices(module) &&
-        init_tensor(module) && init_ops(module) && init_constructors(module) &&
+        init_tensor(module) && init_fuse(module) && init_ops(module) && init_constructors(module) &&
         PyModule_AddStringConstant(module, "_version", clt_version()) == 0)
         return module;
     Py_XDECREF(module);

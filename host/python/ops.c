@@ -1,18 +1,26 @@
 /* Makes a function and a method of each row of the op table. */
 #include "arguments.h"
 
+static PyTypeObject *pair_type;
+
 static bool may_take_long(const bound_call *call) {
     const clt_op *op = call->op;
+    if (op->family == CLT_FAMILY_SPLIT)
+        return call->args[1].kind == CLT_ARG_TENSOR;
     bool is_long = false;
     double elements =
         op->family == CLT_FAMILY_POOL ? 64 : 1; /* an upper bound, if they broadcast */
-    for (int i = 0; i < op->param_count; i++) {
-        if (call->args[i].kind == CLT_ARG_TENSOR) {
-            elements *= (double)clt_numel(call->args[i].tensor);
-            is_long |= takes_long(clt_context_of(call->args[i].tensor), elements);
+    for (const clt_arg *arg = call->args; arg < call->args + op->param_count; arg++) {
+        const bool is_list = arg->kind == CLT_ARG_LIST;
+        for (size_t i = 0; i < (is_list ? arg->list.count : 1); i++) {
+            const clt_arg *item = is_list ? &arg->list.items[i] : arg;
+            if (item->kind == CLT_ARG_TENSOR) {
+                elements *= (double)clt_numel(item->tensor);
+                is_long |= takes_long(clt_context_of(item->tensor), elements);
+            }
         }
     }
-    return op->family == CLT_FAMILY_SPLIT ? call->args[1].kind == CLT_ARG_TENSOR : is_long;
+    return is_long;
 }
 
 static PyObject *take_result(const bound_call *call, clt_tensor_list *results, size_t index) {
@@ -21,10 +29,12 @@ static PyObject *take_result(const bound_call *call, clt_tensor_list *results, s
     return tensor ? wrap_tensor(tensor) : Py_XNewRef(call->outs[index]);
 }
 
-static PyObject *take_results(const bound_call *call, clt_tensor_list *results) {
-    if (call->op->family != CLT_FAMILY_SPLIT && results->count == 1)
+PyObject *take_results(const bound_call *call, clt_tensor_list *results, bool as_tuple) {
+    if (!as_tuple)
         return take_result(call, results, 0);
-    PyObject *tuple = PyTuple_New((Py_ssize_t)results->count);
+    PyObject *tuple = call->op->family == CLT_FAMILY_REDUCTION
+                          ? PyStructSequence_New(pair_type)
+                          : PyTuple_New((Py_ssize_t)results->count);
     for (size_t i = 0; tuple && i < results->count; i++) {
         PyObject *result = take_result(call, results, i);
         if (result)
@@ -36,40 +46,44 @@ static PyObject *take_results(const bound_call *call, clt_tensor_list *results) 
 }
 
 /* An out= with no elements takes any shape, but the target of an in-place op never does. */
-static PyObject *run(const bound_call *call, bool in_place) {
-    clt_tensor *outs[CLT_MAX_OUTS];
-    for (int i = 0; i < CLT_MAX_OUTS; i++) {
-        outs[i] = call->outs[i] ? tensor_of(call->outs[i]) : NULL;
-        if (outs[i])
-            clt_set_resize_mode(outs[i], in_place ? CLT_RESIZE_STATIC : CLT_RESIZE_IF_EMPTY);
+bool open_outs(clt_tensor **outs, const bound_call *call, bool in_place) {
+    memset(outs, 0, CLT_MAX_OUTS * sizeof(clt_tensor *));
+    for (int i = 0; i < CLT_MAX_OUTS && call->outs[i]; i++) {
+        outs[i] = tensor_of(call->outs[i]);
+        clt_set_resize_mode(outs[i], in_place ? CLT_RESIZE_STATIC : CLT_RESIZE_IF_EMPTY);
+        if (!may_write_to(outs[i]))
+            return false;
     }
-    clt_tensor_list results = {0};
-    clt_status status = CLT_OK;
-    CALL(may_take_long(call), status, clt_call(&results, call->op, call->args, outs));
-    PyObject *result = succeeded(status) ? take_results(call, &results) : NULL;
-    clt_list_release(&results);
-    return result;
+    return call->op->family != CLT_FAMILY_IN_PLACE || may_write_to(call->args[0].tensor);
 }
 
-PyObject *call_operator(const clt_op *op, PyObject *left, PyObject *right, bool in_place) {
-    bound_call call;
-    begin_binding(&call, op);
-    call.outs[0] = in_place ? left : NULL;
-    conversion result = bind_value(&call, 0, left);
-    if (result == CONVERTED)
-        result = bind_value(&call, 1, right);
-    if (result == CONVERTED)
-        return run(&call, in_place);
-    if (result == NOT_THAT_KIND && in_place) /* or Python would rebind the name to an array */
-        (void)fail(DTYPE_ERROR, "%s: other must be a tensor or a number, not %s", op->name,
-                   Py_TYPE(right)->tp_name);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
+PyObject *run_call(const bound_call *call, bool in_place) {
+    const clt_op *op = call->op;
+    /* A view of a fused function's argument is made at once, and stands in as another argument. */
+    if (call->traced && !(makes_views(op) && call->args[0].tensor &&
+                          call->traced == call->objects[0] && strcmp(op->name, "to") != 0))
+        return record_call(call);
+    clt_tensor *outs[CLT_MAX_OUTS];
+    if (!open_outs(outs, call, in_place))
+        return NULL;
+    clt_tensor_list results = {0};
+    clt_status status = CLT_OK;
+    CALL(may_take_long(call), status, clt_call(&results, op, call->args, outs));
+    PyObject *result =
+        succeeded(status)
+            ? take_results(call, &results, op->family == CLT_FAMILY_SPLIT || results.count > 1)
+            : NULL;
+    clt_list_release(&results);
+    if (result && call->traced)
+        Py_SETREF(result, stand_in_for(result));
+    return result;
 }
 
 /* Each function's `self` is a small module with this as its state. That is how a built-in gets data
  * of its own, and still prints and pickles as a plain function. */
 typedef struct {
     const clt_op *op;
+    const clt_op *pairwise; /* what max and min become when given two tensors */
     bool in_place;
     PyMethodDef definition;
     char name[64];
@@ -79,11 +93,13 @@ typedef struct {
 static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names) {
     const op_function *function = PyModule_GetState(self);
     bound_call call;
-    begin_binding(&call, function->op);
-    if (function->in_place && count > 0 && is_tensor(args[0]))
+    const bool of_two =
+        function->pairwise && count == 2 && (is_tensor(args[1]) || is_traced(args[1]));
+    begin_binding(&call, of_two ? function->pairwise : function->op);
+    if (function->in_place && count > 0 && (is_tensor(args[0]) || is_traced(args[0])))
         call.outs[0] = args[0];
     PyObject *result =
-        bind_arguments(&call, args, count, names) ? run(&call, function->in_place) : NULL;
+        bind_arguments(&call, args, count, names) ? run_call(&call, function->in_place) : NULL;
     if (result && function->op->family == CLT_FAMILY_IN_PLACE && count > 0)
         Py_SETREF(result, Py_NewRef(args[0])); /* itself, rather than a view of it */
     end_binding(&call);
@@ -93,7 +109,7 @@ static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count
 /* The first line is the signature, in the form that inspect reads. */
 static void write_doc(op_function *function) {
     const clt_op *op = function->op;
-    const bool has_out = takes_out(op) && !function->in_place;
+    const bool has_out = op->out_count > 0 && !function->in_place;
     FILE *doc = fmemopen(function->doc, sizeof function->doc, "w");
     if (!doc)
         return;
@@ -124,6 +140,9 @@ static PyObject *make_function(const clt_op *op, bool in_place) {
         return NULL;
     op_function *function = PyModule_GetState(holder);
     function->op = op;
+    function->pairwise = strcmp(op->name, "max") == 0   ? clt_op_find("maximum")
+                         : strcmp(op->name, "min") == 0 ? clt_op_find("minimum")
+                                                        : NULL;
     function->in_place = in_place;
     snprintf(function->name, sizeof function->name, "%s%s", op->name, in_place ? "_" : "");
     write_doc(function);
@@ -138,17 +157,21 @@ static PyObject *make_function(const clt_op *op, bool in_place) {
 static bool add_method(PyObject *function) {
     PyObject *method = PyInstanceMethod_New(function);
     const char *name = ((PyCFunctionObject *)function)->m_ml->ml_name;
-    const bool added = method && PyObject_SetAttrString((PyObject *)tensor_type, name, method) == 0;
+    const bool added = method &&
+                       PyObject_SetAttrString((PyObject *)tensor_type, name, method) == 0 &&
+                       PyObject_SetAttrString((PyObject *)traced_type, name, method) == 0;
     Py_XDECREF(method);
     return added;
 }
 
 static bool add_op(PyObject *module, const clt_op *op) {
+    const bool is_method =
+        op->family != CLT_FAMILY_POOL && strcmp(op->params[0].name, "input") == 0;
     PyObject *function = make_function(op, false);
     bool added = function && PyModule_AddObjectRef(module, op->name, function) == 0 &&
-                 (op->family == CLT_FAMILY_POOL || add_method(function));
+                 (!is_method || add_method(function));
     Py_XDECREF(function);
-    if (added && op->family == CLT_FAMILY_ELEMENTWISE) {
+    if (added && is_method && op->family == CLT_FAMILY_ELEMENTWISE) {
         function = make_function(op, true);
         added = function && add_method(function);
         Py_XDECREF(function);
@@ -158,7 +181,8 @@ static bool add_op(PyObject *module, const clt_op *op) {
 
 /* (name, family, ((parameter, kinds, has a default, is keyword-only), ...)) */
 static PyObject *describe(const clt_op *op) {
-    static const char *const families[] = {"elementwise", "pool", "split", "view", "in place"};
+    static const char *const families[] = {"elementwise", "pool",      "split",    "view",
+                                           "in place",    "reduction", "movement", "fused"};
     PyObject *params = PyTuple_New(op->param_count);
     for (int i = 0; params && i < op->param_count; i++) {
         const clt_param *param = &op->params[i];
@@ -174,8 +198,14 @@ static PyObject *describe(const clt_op *op) {
 }
 
 bool init_ops(PyObject *module) {
-    PyObject *table = PyList_New(0);
-    bool done = table && PyModule_AddObjectRef(module, "_op_table", table) == 0;
+    static PyStructSequence_Field fields[] = {{"values", NULL}, {"indices", NULL}, {0}};
+    static PyStructSequence_Desc pair = {"cltensor.ValuesAndIndices",
+                                         "What max, min and topk return along a dim.", fields, 2};
+    pair_type = PyStructSequence_NewType(&pair);
+    PyObject *table = pair_type ? PyList_New(0) : NULL;
+    bool done = table &&
+                PyModule_AddObjectRef(module, "ValuesAndIndices", (PyObject *)pair_type) == 0 &&
+                PyModule_AddObjectRef(module, "_op_table", table) == 0;
     for (size_t i = 0; done && i < clt_op_count(); i++) {
         PyObject *row = describe(clt_op_at(i));
         done = row && PyList_Append(table, row) == 0 && add_op(module, clt_op_at(i));

@@ -110,23 +110,6 @@ static Py_ssize_t length(PyObject *self) {
     return -1;
 }
 
-/* X(op, Python's name for its operator) */
-#define OPERATORS(X) X(add, add) X(sub, subtract) X(floor_divide, floor_divide)
-
-#define DEFINE_OPERATOR(name, slot)                                     \
-    static const clt_op *name##_op;                                     \
-    static PyObject *name##_operator(PyObject *left, PyObject *right) { \
-        return call_operator(name##_op, left, right, false);            \
-    }                                                                   \
-    static PyObject *name##_in_place(PyObject *left, PyObject *right) { \
-        return call_operator(name##_op, left, right, true);             \
-    }
-OPERATORS(DEFINE_OPERATOR)
-
-#define OPERATOR_SLOTS(name, slot) \
-    {Py_nb_##slot, name##_operator}, {Py_nb_inplace_##slot, name##_in_place},
-#define FIND_OP(name, slot) name##_op = clt_op_find(#name);
-
 static PyGetSetDef attributes[] = {
     {"shape", get_shape, NULL, "The size of each dim.", NULL},
     {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
@@ -158,7 +141,7 @@ static PyMemberDef members[] = {
     {0},
 };
 
-static PyType_Slot slots[] = {
+static const PyType_Slot slots[] = {
     {Py_tp_doc, "A view of elements on the host or on an OpenCL device. Make one with asarray."},
     {Py_tp_dealloc, destroy},
     {Py_tp_getset, attributes},
@@ -167,13 +150,10 @@ static PyType_Slot slots[] = {
     {Py_mp_length, length},
     {Py_mp_subscript, get_item},
     {Py_mp_ass_subscript, set_item},
-    OPERATORS(OPERATOR_SLOTS){0},
+    {0},
 };
 
 bool init_tensor(PyObject *module) {
-    static PyType_Spec spec = {"cltensor.Tensor", sizeof(tensor_object), 0,
-                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
-    OPERATORS(FIND_OP)
-    tensor_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    tensor_type = new_type_with_operators("cltensor.Tensor", sizeof(tensor_object), slots);
     return tensor_type && PyModule_AddObjectRef(module, "Tensor", (PyObject *)tensor_type) == 0;
 }

@@ -6,6 +6,7 @@
 #include <cltensor/compare.h>
 #include <cltensor/context.h>
 #include <cltensor/dtype.h>
+#include <cltensor/expression.h>
 #include <cltensor/files.h>
 #include <cltensor/op_table.h>
 #include <cltensor/opencl.h>

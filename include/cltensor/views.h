@@ -20,6 +20,16 @@ CLT_API clt_status clt_slice(clt_tensor **view, const clt_tensor *input, int64_t
 CLT_API clt_status clt_permute(clt_tensor **view, const clt_tensor *input, int rank,
                                const int64_t *dims);
 
+CLT_API clt_status clt_transpose(clt_tensor **view, const clt_tensor *input, int64_t dim0,
+                                 int64_t dim1);
+
+/* Removes those of the dims that have size 1. If dims is NULL, it removes all that do. */
+CLT_API clt_status clt_squeeze(clt_tensor **view, const clt_tensor *input, int count,
+                               const int64_t *dims);
+
+/* Adds a dim of size 1, which becomes dim number `dim`. */
+CLT_API clt_status clt_unsqueeze(clt_tensor **view, const clt_tensor *input, int64_t dim);
+
 /* Repeats dims of size 1 and adds leading ones. A size of -1 keeps the input's. */
 CLT_API clt_status clt_expand(clt_tensor **view, const clt_tensor *input, int rank,
                               const int64_t *sizes);
@@ -33,8 +43,15 @@ CLT_API clt_status clt_as_strided(clt_tensor **view, const clt_tensor *input, in
 CLT_API clt_status clt_reshape(clt_tensor **result, const clt_tensor *input, int rank,
                                const int64_t *sizes);
 
+/* Merges the dims from start_dim to end_dim, as clt_reshape would. */
+CLT_API clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
+                               int64_t end_dim);
+
 /* A view if input is contiguous, else a copy. */
 CLT_API clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input);
+
+/* Whether the ranges of memory that the two span meet. Interleaved views count as meeting. */
+CLT_API bool clt_may_share_memory(const clt_tensor *a, const clt_tensor *b);
 
 /* A split into more pieces than this is refused. */
 #define CLT_MAX_PIECES (1 << 24)
@@ -51,6 +68,9 @@ CLT_API void clt_list_release(clt_tensor_list *list);
 /* Pieces of split_size; the last may be shorter. */
 CLT_API clt_status clt_split(clt_tensor_list *pieces, const clt_tensor *input, int64_t split_size,
                              int64_t dim);
+
+/* Each position along dim, which is removed. */
+CLT_API clt_status clt_unbind(clt_tensor_list *pieces, const clt_tensor *input, int64_t dim);
 
 /* Pieces of the listed sizes, which must add up to the dim's. */
 CLT_API clt_status clt_split_with_sizes(clt_tensor_list *pieces, const clt_tensor *input,

@@ -2,12 +2,15 @@
 
 import atexit as _atexit
 
-from . import _methods, _native  # noqa: F401
+from . import _methods, _native
 from . import testing as testing
 from ._compare import *  # noqa: F403
 from ._create import *  # noqa: F403
 from ._errors import *  # noqa: F403
+from ._fuse import *  # noqa: F403
 from ._native import *  # noqa: F403
+
+globals()["nonzero"] = _methods.nonzero  # which adds as_tuple
 
 __version__: str = _native._version
 _atexit.register(_native.synchronize)

@@ -39,3 +39,7 @@ class ExchangeError(Error, BufferError):
 
 class MismatchError(Error, AssertionError):
     """Check mode found that the device and the host differ. The message is the report."""
+
+
+class FusionError(Error, TypeError):
+    """A fused function does something that cannot be fused."""

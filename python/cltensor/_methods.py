@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +51,40 @@ def to(
 def clone(self: Tensor) -> Tensor:
     """A copy on the same device."""
     return self.to(copy=True)
+
+
+@_method
+def where(self: Tensor, condition: Tensor, other: Tensor | float) -> Tensor:
+    """This tensor where condition is true, and other elsewhere."""
+    return _native.where(condition, self, other)
+
+
+_coordinates = _native.nonzero
+
+
+@_method
+def nonzero(
+    input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False
+) -> Tensor | tuple[Tensor, ...]:
+    """The coordinates of the elements that are not zero: a row each, or a tensor for each dim."""
+    if as_tuple:
+        return _coordinates(input if input.ndim else input[None], out=out).unbind(1)
+    return _coordinates(input, out=out)
+
+
+def _cast_to(dtype: _native.dtype) -> Callable[[Tensor], Tensor]:
+    return lambda self: self.to(dtype)
+
+
+CASTS = {
+    "bool": _cast_to(_native.bool),
+    "int": _cast_to(_native.int32),
+    "long": _cast_to(_native.int64),
+    "half": _cast_to(_native.float16),
+    "bfloat16": _cast_to(_native.bfloat16),
+    "float": _cast_to(_native.float32),
+    "double": _cast_to(_native.float64),
+}
 
 
 def _along(values: tuple[int, ...], dim: int | None) -> int | tuple[int, ...]:
@@ -160,11 +193,8 @@ def __index__(self: Tensor) -> int:
 
 
 @_method
-def __eq__(self: Tensor, other: object) -> bool:
-    # Python's default would compare identities, and so quietly give False.
-    if isinstance(other, Tensor | numbers.Number):
-        raise DTypeError("tensors have no ==; use cltensor.compare, or .numpy()")
-    return NotImplemented
+def __pos__(self: Tensor) -> Tensor:
+    return self
 
 
 def _reverse_dims(self: Tensor) -> Tensor:
@@ -173,5 +203,5 @@ def _reverse_dims(self: Tensor) -> Tensor:
 
 
 # A high priority makes NumPy's scalars leave `scalar - tensor` to the tensor.
-for name, value in {"T": property(_reverse_dims), "__array_priority__": 1000}.items():
+for name, value in {"T": property(_reverse_dims), "__array_priority__": 1000, **CASTS}.items():
     setattr(Tensor, name, value)

@@ -1,7 +1,7 @@
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import EllipsisType
-from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, final, overload
+from typing import Any, Literal, NamedTuple, Protocol, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -13,6 +13,11 @@ _IntOrInts: TypeAlias = int | Sequence[int]
 _Pieces: TypeAlias = tuple[Tensor, ...]
 _Index: TypeAlias = SupportsIndex | builtins.slice | EllipsisType | None
 _DType: TypeAlias = dtype
+_Out: TypeAlias = Tensor | None
+_Outs: TypeAlias = tuple[Tensor, Tensor] | None
+_Dims: TypeAlias = _IntOrInts | None
+_Bool: TypeAlias = builtins.bool
+_Rounding: TypeAlias = Literal["trunc", "floor"] | None
 
 @final
 class dtype:
@@ -37,8 +42,140 @@ bfloat16: dtype
 float32: dtype
 float64: dtype
 
+class _Unary(Protocol):
+    def __call__(self, input: Tensor, *, out: _Out = None) -> Tensor: ...
+
+class _UnaryMethod(Protocol):
+    def __call__(self, *, out: _Out = None) -> Tensor: ...
+
+class _Binary(Protocol):
+    def __call__(self, input: _Operand, other: _Operand, *, out: _Out = None) -> Tensor: ...
+
+class _BinaryMethod(Protocol):
+    def __call__(self, other: _Operand, *, out: _Out = None) -> Tensor: ...
+
+class _OfTensors(Protocol):
+    def __call__(self, input: Tensor, other: Tensor, *, out: _Out = None) -> Tensor: ...
+
+class _OfTensorsMethod(Protocol):
+    def __call__(self, other: Tensor, *, out: _Out = None) -> Tensor: ...
+
+class _Scaled(Protocol):
+    def __call__(
+        self, input: _Operand, other: _Operand, *, alpha: _Number = 1, out: _Out = None
+    ) -> Tensor: ...
+
+class _ScaledMethod(Protocol):
+    def __call__(self, other: _Operand, *, alpha: _Number = 1, out: _Out = None) -> Tensor: ...
+
+class _Sum(Protocol):
+    def __call__(
+        self,
+        input: Tensor,
+        dim: _Dims = None,
+        keepdim: _Bool = False,
+        *,
+        dtype: _DType | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+
+class _SumMethod(Protocol):
+    def __call__(
+        self,
+        dim: _Dims = None,
+        keepdim: _Bool = False,
+        *,
+        dtype: _DType | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+
+class _OverDims(Protocol):
+    def __call__(
+        self, input: Tensor, dim: _Dims = None, keepdim: _Bool = False, *, out: _Out = None
+    ) -> Tensor: ...
+
+class _OverDimsMethod(Protocol):
+    def __call__(
+        self, dim: _Dims = None, keepdim: _Bool = False, *, out: _Out = None
+    ) -> Tensor: ...
+
+class _Position(Protocol):
+    def __call__(
+        self, input: Tensor, dim: int | None = None, keepdim: _Bool = False, *, out: _Out = None
+    ) -> Tensor: ...
+
+class _PositionMethod(Protocol):
+    def __call__(
+        self, dim: int | None = None, keepdim: _Bool = False, *, out: _Out = None
+    ) -> Tensor: ...
+
+class _Extreme(Protocol):
+    @overload
+    def __call__(self, input: Tensor, other: Tensor = ..., /, *, out: _Out = None) -> Tensor: ...
+    @overload
+    def __call__(
+        self, input: Tensor, dim: int, keepdim: _Bool = False, *, out: _Outs = None
+    ) -> ValuesAndIndices: ...
+
+class _ExtremeMethod(Protocol):
+    @overload
+    def __call__(self, other: Tensor = ..., /, *, out: _Out = None) -> Tensor: ...
+    @overload
+    def __call__(
+        self, dim: int, keepdim: _Bool = False, *, out: _Outs = None
+    ) -> ValuesAndIndices: ...
+
+class _AveragePool(Protocol):
+    def __call__(
+        self,
+        input: Tensor,
+        kernel_size: _IntOrInts,
+        stride: _Dims = None,
+        padding: _IntOrInts = 0,
+        ceil_mode: _Bool = False,
+        count_include_pad: _Bool = True,
+        divisor_override: int | None = None,
+        *,
+        out: _Out = None,
+    ) -> Tensor: ...
+
+class _Backward(Protocol):
+    def __call__(
+        self,
+        grad_output: Tensor,
+        input: Tensor,
+        kernel_size: _IntOrInts,
+        stride: _IntOrInts,
+        padding: _IntOrInts,
+        dilation: _IntOrInts,
+        ceil_mode: _Bool,
+        indices: Tensor,
+        *,
+        out: _Out = None,
+    ) -> Tensor: ...
+
+class ValuesAndIndices(NamedTuple):
+    values: Tensor
+    indices: Tensor
+
+class _Traced:
+    @property
+    def _tensor(self) -> Tensor | None: ...
+    @property
+    def dtype(self) -> _DType: ...
+
+# Apart from Tensor's other methods, whose annotations these names would hide.
+class _Casts:
+    def bool(self) -> Tensor: ...
+    def int(self) -> Tensor: ...
+    def long(self) -> Tensor: ...
+    def half(self) -> Tensor: ...
+    def bfloat16(self) -> Tensor: ...
+    def float(self) -> Tensor: ...
+    def double(self) -> Tensor: ...
+
 @final
-class Tensor:
+class Tensor(_Casts):
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property
@@ -80,16 +217,158 @@ class Tensor:
     def copy_(self, src: Tensor) -> Tensor: ...
     def fill_(self, value: _Number) -> Tensor: ...
     def _to_device(self, device: str, /) -> Tensor: ...
-    def add(self, other: _Operand, *, alpha: _Number = 1, out: Tensor | None = None) -> Tensor: ...
-    def add_(self, other: _Operand, *, alpha: _Number = 1) -> Tensor: ...
-    def sub(self, other: _Operand, *, alpha: _Number = 1, out: Tensor | None = None) -> Tensor: ...
-    def sub_(self, other: _Operand, *, alpha: _Number = 1) -> Tensor: ...
-    def minimum(self, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-    def minimum_(self, other: Tensor) -> Tensor: ...
-    def maximum(self, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-    def maximum_(self, other: Tensor) -> Tensor: ...
-    def floor_divide(self, other: _Operand, *, out: Tensor | None = None) -> Tensor: ...
-    def floor_divide_(self, other: _Operand) -> Tensor: ...
+    neg: _UnaryMethod
+    neg_: _UnaryMethod
+    abs: _UnaryMethod
+    abs_: _UnaryMethod
+    sign: _UnaryMethod
+    sign_: _UnaryMethod
+    reciprocal: _UnaryMethod
+    reciprocal_: _UnaryMethod
+    floor: _UnaryMethod
+    floor_: _UnaryMethod
+    ceil: _UnaryMethod
+    ceil_: _UnaryMethod
+    trunc: _UnaryMethod
+    trunc_: _UnaryMethod
+    isnan: _UnaryMethod
+    isnan_: _UnaryMethod
+    isinf: _UnaryMethod
+    isinf_: _UnaryMethod
+    isfinite: _UnaryMethod
+    isfinite_: _UnaryMethod
+    logical_not: _UnaryMethod
+    logical_not_: _UnaryMethod
+    bitwise_not: _UnaryMethod
+    bitwise_not_: _UnaryMethod
+    sqrt: _UnaryMethod
+    sqrt_: _UnaryMethod
+    rsqrt: _UnaryMethod
+    rsqrt_: _UnaryMethod
+    exp: _UnaryMethod
+    exp_: _UnaryMethod
+    log: _UnaryMethod
+    log_: _UnaryMethod
+    sin: _UnaryMethod
+    sin_: _UnaryMethod
+    cos: _UnaryMethod
+    cos_: _UnaryMethod
+    tanh: _UnaryMethod
+    tanh_: _UnaryMethod
+    erf: _UnaryMethod
+    erf_: _UnaryMethod
+    sigmoid: _UnaryMethod
+    sigmoid_: _UnaryMethod
+    relu: _UnaryMethod
+    relu_: _UnaryMethod
+    silu: _UnaryMethod
+    silu_: _UnaryMethod
+    mul: _BinaryMethod
+    mul_: _BinaryMethod
+    floor_divide: _BinaryMethod
+    floor_divide_: _BinaryMethod
+    remainder: _BinaryMethod
+    remainder_: _BinaryMethod
+    fmod: _BinaryMethod
+    fmod_: _BinaryMethod
+    eq: _BinaryMethod
+    eq_: _BinaryMethod
+    ne: _BinaryMethod
+    ne_: _BinaryMethod
+    lt: _BinaryMethod
+    lt_: _BinaryMethod
+    le: _BinaryMethod
+    le_: _BinaryMethod
+    gt: _BinaryMethod
+    gt_: _BinaryMethod
+    ge: _BinaryMethod
+    ge_: _BinaryMethod
+    bitwise_and: _BinaryMethod
+    bitwise_and_: _BinaryMethod
+    bitwise_or: _BinaryMethod
+    bitwise_or_: _BinaryMethod
+    bitwise_xor: _BinaryMethod
+    bitwise_xor_: _BinaryMethod
+    bitwise_left_shift: _BinaryMethod
+    bitwise_left_shift_: _BinaryMethod
+    bitwise_right_shift: _BinaryMethod
+    bitwise_right_shift_: _BinaryMethod
+    minimum: _OfTensorsMethod
+    minimum_: _OfTensorsMethod
+    maximum: _OfTensorsMethod
+    maximum_: _OfTensorsMethod
+    logical_and: _OfTensorsMethod
+    logical_and_: _OfTensorsMethod
+    logical_or: _OfTensorsMethod
+    logical_or_: _OfTensorsMethod
+    logical_xor: _OfTensorsMethod
+    logical_xor_: _OfTensorsMethod
+    add: _ScaledMethod
+    add_: _ScaledMethod
+    sub: _ScaledMethod
+    sub_: _ScaledMethod
+    rsub: _ScaledMethod
+    rsub_: _ScaledMethod
+    sum: _SumMethod
+    mean: _SumMethod
+    amax: _OverDimsMethod
+    amin: _OverDimsMethod
+    any: _OverDimsMethod
+    all: _OverDimsMethod
+    argmax: _PositionMethod
+    argmin: _PositionMethod
+    max: _ExtremeMethod
+    min: _ExtremeMethod
+    def div(
+        self, other: _Operand, *, rounding_mode: _Rounding = None, out: _Out = None
+    ) -> Tensor: ...
+    def div_(self, other: _Operand, *, rounding_mode: _Rounding = None) -> Tensor: ...
+    def pow(self, exponent: _Operand, *, out: _Out = None) -> Tensor: ...
+    def pow_(self, exponent: _Operand) -> Tensor: ...
+    def clamp(
+        self, min: _Operand | None = None, max: _Operand | None = None, *, out: _Out = None
+    ) -> Tensor: ...
+    def clamp_(self, min: _Operand | None = None, max: _Operand | None = None) -> Tensor: ...
+    def masked_fill(self, mask: Tensor, value: _Operand, *, out: _Out = None) -> Tensor: ...
+    def masked_fill_(self, mask: Tensor, value: _Operand) -> Tensor: ...
+    def round(self, *, decimals: int = 0, out: _Out = None) -> Tensor: ...
+    def round_(self, *, decimals: int = 0) -> Tensor: ...
+    def leaky_relu(self, negative_slope: _Number = 0.01, *, out: _Out = None) -> Tensor: ...
+    def leaky_relu_(self, negative_slope: _Number = 0.01) -> Tensor: ...
+    def gelu(
+        self, approximate: Literal["none", "tanh"] = "none", *, out: _Out = None
+    ) -> Tensor: ...
+    def gelu_(self, approximate: Literal["none", "tanh"] = "none") -> Tensor: ...
+    def topk(
+        self,
+        k: int,
+        dim: int = -1,
+        largest: _Bool = True,
+        sorted: _Bool = True,
+        *,
+        out: _Outs = None,
+    ) -> ValuesAndIndices: ...
+    def softmax(self, dim: int, dtype: _DType | None = None, *, out: _Out = None) -> Tensor: ...
+    def pad(
+        self,
+        pad: _Ints,
+        mode: Literal["constant"] = "constant",
+        value: _Number | None = None,
+        *,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def gather(self, dim: int, index: Tensor, *, out: _Out = None) -> Tensor: ...
+    def index_select(self, dim: int, index: Tensor, *, out: _Out = None) -> Tensor: ...
+    def unbind(self, dim: int = 0) -> _Pieces: ...
+    def transpose(self, dim0: int, dim1: int) -> Tensor: ...
+    def squeeze(self, dim: _Dims = None) -> Tensor: ...
+    def unsqueeze(self, dim: int) -> Tensor: ...
+    def flatten(self, start_dim: int = 0, end_dim: int = -1) -> Tensor: ...
+    @overload
+    def nonzero(self, *, out: _Out = None, as_tuple: Literal[False] = False) -> Tensor: ...
+    @overload
+    def nonzero(self, *, as_tuple: Literal[True]) -> _Pieces: ...
+    def where(self, condition: Tensor, other: _Operand) -> Tensor: ...
     def split(self, split_size_or_sections: _IntOrInts, dim: int = 0) -> _Pieces: ...
     def split_with_sizes(self, split_sizes: _Ints, dim: int = 0) -> _Pieces: ...
     def unsafe_split(self, split_size: int, dim: int = 0) -> _Pieces: ...
@@ -120,6 +399,43 @@ class Tensor:
     def __floordiv__(self, other: _Operand) -> Tensor: ...
     def __rfloordiv__(self, other: _Operand) -> Tensor: ...
     def __ifloordiv__(self, other: _Operand) -> Tensor: ...
+    def __mul__(self, other: _Operand) -> Tensor: ...
+    def __rmul__(self, other: _Operand) -> Tensor: ...
+    def __imul__(self, other: _Operand) -> Tensor: ...
+    def __truediv__(self, other: _Operand) -> Tensor: ...
+    def __rtruediv__(self, other: _Operand) -> Tensor: ...
+    def __itruediv__(self, other: _Operand) -> Tensor: ...
+    def __mod__(self, other: _Operand) -> Tensor: ...
+    def __rmod__(self, other: _Operand) -> Tensor: ...
+    def __imod__(self, other: _Operand) -> Tensor: ...
+    def __pow__(self, other: _Operand) -> Tensor: ...
+    def __rpow__(self, other: _Operand) -> Tensor: ...
+    def __ipow__(self, other: _Operand) -> Tensor: ...
+    def __and__(self, other: _Operand) -> Tensor: ...
+    def __rand__(self, other: _Operand) -> Tensor: ...
+    def __iand__(self, other: _Operand) -> Tensor: ...
+    def __or__(self, other: _Operand) -> Tensor: ...
+    def __ror__(self, other: _Operand) -> Tensor: ...
+    def __ior__(self, other: _Operand) -> Tensor: ...
+    def __xor__(self, other: _Operand) -> Tensor: ...
+    def __rxor__(self, other: _Operand) -> Tensor: ...
+    def __ixor__(self, other: _Operand) -> Tensor: ...
+    def __lshift__(self, other: _Operand) -> Tensor: ...
+    def __rlshift__(self, other: _Operand) -> Tensor: ...
+    def __ilshift__(self, other: _Operand) -> Tensor: ...
+    def __rshift__(self, other: _Operand) -> Tensor: ...
+    def __rrshift__(self, other: _Operand) -> Tensor: ...
+    def __irshift__(self, other: _Operand) -> Tensor: ...
+    def __lt__(self, other: _Operand) -> Tensor: ...
+    def __le__(self, other: _Operand) -> Tensor: ...
+    def __gt__(self, other: _Operand) -> Tensor: ...
+    def __ge__(self, other: _Operand) -> Tensor: ...
+    def __eq__(self, other: _Operand) -> Tensor: ...  # type: ignore[override]
+    def __ne__(self, other: _Operand) -> Tensor: ...  # type: ignore[override]
+    def __neg__(self) -> Tensor: ...
+    def __pos__(self) -> Tensor: ...
+    def __abs__(self) -> Tensor: ...
+    def __invert__(self) -> Tensor: ...
     def __getitem__(self, key: _Index | tuple[_Index, ...]) -> Tensor: ...
     def __setitem__(self, key: _Index | tuple[_Index, ...], value: ArrayLike) -> None: ...
     def __len__(self) -> int: ...
@@ -169,20 +485,143 @@ class _MaxPool(Protocol):
         out: tuple[Tensor, Tensor] | None = None,
     ) -> tuple[Tensor, Tensor]: ...
 
-def add(
-    input: _Operand, other: _Operand, *, alpha: _Number = 1, out: Tensor | None = None
-) -> Tensor: ...
-def sub(
-    input: _Operand, other: _Operand, *, alpha: _Number = 1, out: Tensor | None = None
-) -> Tensor: ...
-def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-def floor_divide(input: _Operand, other: _Operand, *, out: Tensor | None = None) -> Tensor: ...
-
+neg: _Unary
+abs: _Unary
+sign: _Unary
+reciprocal: _Unary
+floor: _Unary
+ceil: _Unary
+trunc: _Unary
+isnan: _Unary
+isinf: _Unary
+isfinite: _Unary
+logical_not: _Unary
+bitwise_not: _Unary
+sqrt: _Unary
+rsqrt: _Unary
+exp: _Unary
+log: _Unary
+sin: _Unary
+cos: _Unary
+tanh: _Unary
+erf: _Unary
+sigmoid: _Unary
+relu: _Unary
+silu: _Unary
+mul: _Binary
+floor_divide: _Binary
+remainder: _Binary
+fmod: _Binary
+eq: _Binary
+ne: _Binary
+lt: _Binary
+le: _Binary
+gt: _Binary
+ge: _Binary
+bitwise_and: _Binary
+bitwise_or: _Binary
+bitwise_xor: _Binary
+bitwise_left_shift: _Binary
+bitwise_right_shift: _Binary
+minimum: _OfTensors
+maximum: _OfTensors
+logical_and: _OfTensors
+logical_or: _OfTensors
+logical_xor: _OfTensors
+add: _Scaled
+sub: _Scaled
+rsub: _Scaled
+sum: _Sum
+mean: _Sum
+amax: _OverDims
+amin: _OverDims
+any: _OverDims
+all: _OverDims
+argmax: _Position
+argmin: _Position
+max: _Extreme
+min: _Extreme
+avg_pool1d: _AveragePool
+avg_pool2d: _AveragePool
+avg_pool3d: _AveragePool
+max_pool1d_with_indices_backward: _Backward
+max_pool2d_with_indices_backward: _Backward
+max_pool3d_with_indices_backward: _Backward
 max_pool1d: _MaxPool
 max_pool2d: _MaxPool
 max_pool3d: _MaxPool
 
+def div(
+    input: _Operand, other: _Operand, *, rounding_mode: _Rounding = None, out: _Out = None
+) -> Tensor: ...
+def pow(input: _Operand, exponent: _Operand, *, out: _Out = None) -> Tensor: ...
+def clamp(
+    input: Tensor, min: _Operand | None = None, max: _Operand | None = None, *, out: _Out = None
+) -> Tensor: ...
+def masked_fill(input: Tensor, mask: Tensor, value: _Operand, *, out: _Out = None) -> Tensor: ...
+def round(input: Tensor, *, decimals: int = 0, out: _Out = None) -> Tensor: ...
+def leaky_relu(input: Tensor, negative_slope: _Number = 0.01, *, out: _Out = None) -> Tensor: ...
+def gelu(
+    input: Tensor, approximate: Literal["none", "tanh"] = "none", *, out: _Out = None
+) -> Tensor: ...
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: _Bool = True,
+    sorted: _Bool = True,
+    *,
+    out: _Outs = None,
+) -> ValuesAndIndices: ...
+def softmax(
+    input: Tensor, dim: int, dtype: _DType | None = None, *, out: _Out = None
+) -> Tensor: ...
+def pad(
+    input: Tensor,
+    pad: _Ints,
+    mode: Literal["constant"] = "constant",
+    value: _Number | None = None,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def gather(input: Tensor, dim: int, index: Tensor, *, out: _Out = None) -> Tensor: ...
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: _Out = None) -> Tensor: ...
+def unbind(input: Tensor, dim: int = 0) -> _Pieces: ...
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor: ...
+def squeeze(input: Tensor, dim: _Dims = None) -> Tensor: ...
+def unsqueeze(input: Tensor, dim: int) -> Tensor: ...
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor: ...
+@overload
+def nonzero(input: Tensor, *, out: _Out = None, as_tuple: Literal[False] = False) -> Tensor: ...
+@overload
+def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> _Pieces: ...
+def where(condition: Tensor, input: _Operand, other: _Operand, *, out: _Out = None) -> Tensor: ...
+def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: _Out = None) -> Tensor: ...
+def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: _Out = None) -> Tensor: ...
+def fused(
+    formula: str, inputs: Sequence[_Operand], *, out: Tensor | _Pieces | None = None
+) -> Any: ...
+def adaptive_avg_pool2d(input: Tensor, output_size: _IntOrInts, *, out: _Out = None) -> Tensor: ...
+@overload
+def adaptive_max_pool2d(
+    input: Tensor,
+    output_size: _IntOrInts,
+    return_indices: Literal[False] = False,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+@overload
+def adaptive_max_pool2d(
+    input: Tensor, output_size: _IntOrInts, return_indices: Literal[True], *, out: _Outs = None
+) -> tuple[Tensor, Tensor]: ...
+def _call_fused(
+    function: Callable[..., object],
+    args: tuple[object, ...],
+    keywords: dict[str, object],
+    out: object,
+    /,
+) -> Any: ...
+def _stand_in_for(value: object, /) -> Any: ...
 def split(input: Tensor, split_size_or_sections: _IntOrInts, dim: int = 0) -> _Pieces: ...
 def split_with_sizes(input: Tensor, split_sizes: _Ints, dim: int = 0) -> _Pieces: ...
 def unsafe_split(input: Tensor, split_size: int, dim: int = 0) -> _Pieces: ...

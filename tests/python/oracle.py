@@ -1,13 +1,40 @@
 """PyTorch's answer for any op of the table, adjusted for the departures in docs/semantics.md."""
 
+import re
+
+import numpy as np
 import torch
+from draws import Near
 
 HALVES = (torch.float16, torch.bfloat16)
 REFUSALS = (RuntimeError, TypeError, IndexError, ValueError, ZeroDivisionError, OverflowError)
+# The bounds of docs/semantics.md, in ULP of the type that we compute in.
+ULPS = {
+    "exp": 1,
+    "log": 1,
+    "sin": 2,
+    "cos": 2,
+    "tanh": 3,
+    "erf": 2,
+    "sigmoid": 3,
+    "silu": 4,
+    "gelu": 2,
+    "pow": 1,
+}
+COMPUTED_WIDE = "add sub rsub mul div floor_divide remainder fmod pow reciprocal sqrt rsqrt round leaky_relu".split()  # noqa: SIM905
+
+
+class Unjudged(Exception):
+    """PyTorch refuses a call that we take, so it has no answer to compare with."""
 
 
 def torch_op(name):
-    for home in (torch.nn.functional if "pool" in name else torch, torch.Tensor, torch.ops.aten):
+    for home in (
+        torch.nn.functional if "pool" in name else torch,
+        torch.Tensor,
+        torch.nn.functional,
+        torch.ops.aten,
+    ):
         if hasattr(home, name):
             return getattr(home, name)
     raise LookupError(name)
@@ -27,26 +54,188 @@ def widened(operands, common):
     return [x.to(compute).contiguous() for x in torch.broadcast_tensors(*tensors)]
 
 
+def epsilon(dtype):
+    return torch.finfo(torch.float32 if dtype in HALVES else dtype).eps
+
+
+def transcendental(name, dtype, operands, options):
+    """PyTorch's float64 stands for the exact value, and is itself allowed an ULP or two."""
+    wide = [x.double() for x in operands]
+    exact = torch_op(name)(*wide, **options)
+    size = wide[0].abs() if name == "gelu" else exact.abs()
+    slack = size * (ULPS[name] * epsilon(dtype) + 2 * epsilon(torch.float64))
+    if name in ("sigmoid", "silu", "gelu"):  # they give 0 where exp(-x) overflows
+        slack += 200 * torch.finfo(operands[0].dtype).tiny
+    if name == "gelu":  # PyTorch's answer for an infinity depends on the path that it takes
+        exact = torch.where(wide[0] == torch.inf, torch.inf, exact)
+    return Near(exact, dtype, slack)
+
+
+def float_arithmetic(name, operands, wide, options):
+    """`wide` has the operands in the type that we compute in."""
+    if name in ("fmod", "remainder"):  # PyTorch's vectors give NaN when the quotient overflows
+        a, b = wide
+        with np.errstate(all="ignore"):
+            rest = torch.as_tensor(np.fmod(a.numpy(), b.numpy()))
+        moves = (rest != 0) & ((rest < 0) != (b < 0)) & (name == "remainder")
+        return torch.where(moves, rest + b, rest)
+    if name in ("sqrt", "rsqrt"):  # MKL's root is not correctly rounded
+        with np.errstate(all="ignore"):
+            root = torch.as_tensor(np.sqrt(wide[0].numpy()))
+        return root if name == "sqrt" else 1 / root
+    if name == "pow" and abs(operands[1]) == 0.5:
+        return float_arithmetic("sqrt" if operands[1] > 0 else "rsqrt", operands, wide, {})
+    if name == "pow":
+        return torch.pow(wide[0], operands[1])
+    if "alpha" in options:  # it is converted, and only then negated
+        options = {"alpha": float(options["alpha"])}
+    return torch_op(name)(*wide, **options)
+
+
+def integer_arithmetic(name, wide, options):
+    """In int64, which has the low bits of any narrower type."""
+    a, b = wide
+    if options.get("rounding_mode") == "trunc":  # PyTorch dies of MIN / -1
+        return torch.where(b == -1, -a, torch.div(a, torch.where(b == -1, 1, b), **options))
+    return torch_op(name)(a, b, **options)
+
+
+def arithmetic(name, result, operands, options):
+    dtype = result.dtype
+    if dtype is torch.bool:
+        return torch_op(name)(*operands, **options)
+    wide = widened(operands, dtype)
+    if not dtype.is_floating_point:
+        if name in ("add", "sub", "rsub") or options.get("rounding_mode") == "trunc":
+            wide = [x.to(dtype).long() for x in wide]
+            return integer_arithmetic(name, wide, options).to(dtype)
+        return result
+    special = (
+        name == "pow"
+        and not torch.is_tensor(operands[1])
+        and operands[1] in (0.5, -0.5, 1, -1, 2, -2, 3)
+    )
+    if name in ULPS and not special:
+        return transcendental(name, dtype, wide, options)
+    return float_arithmetic(name, operands, wide, options).to(dtype)
+
+
+def as_pytorch_takes_it(name, operands):
+    """We take a number or a tensor in more places."""
+    tensors = [torch.is_tensor(x) for x in operands if x is not None]
+    mirrored = {
+        "rsub": "sub",
+        "eq": "eq",
+        "ne": "ne",
+        "lt": "gt",
+        "le": "ge",
+        "gt": "lt",
+        "ge": "le",
+    }
+    if name in mirrored and not tensors[0]:
+        return mirrored[name], operands[::-1]
+    if name == "fmod" and not tensors[0]:
+        common = torch.result_type(*operands)
+        if common in HALVES:
+            raise Unjudged
+        return name, (widened(operands, common)[0].to(common), operands[1].to(common))
+    if name == "masked_fill" and tensors[2]:
+        return name, (*operands[:2], cast(operands[2], operands[0].dtype))
+    if name == "clamp" and len(set(tensors[1:])) == 2:
+        raise Unjudged
+    bools = all(getattr(x, "dtype", type(x)) in (torch.bool, bool, type(None)) for x in operands)
+    if name in ("pow", "clamp") and bools:
+        raise Unjudged
+    return name, operands
+
+
 def elementwise(name, *operands, **options):
-    op = torch_op(name)
-    common = torch.result_type(*operands)
-    # A plain alpha of the same kind gets PyTorch's refusals, other than those of its range.
-    result = op(*operands, **{key: type(value)(1) for key, value in options.items()})
-    if options and common is torch.bool:
-        result = op(*operands, **options)
-    elif options or common in HALVES:
-        # Dense operands make PyTorch fuse alpha, and int64 has the low bits of any narrower type.
-        if common.is_floating_point:  # alpha is converted, and only then negated
-            options = {key: float(value) for key, value in options.items()}
-        result = op(*widened(operands, common), **options).to(result.dtype)
-    if name in ("minimum", "maximum") and common.is_floating_point:
+    # These options get PyTorch's dtype and refusals, other than those of alpha's range.
+    plain = {
+        key: type(value)(1) if key == "alpha" else "floor" if value == "trunc" else value
+        for key, value in options.items()
+    }
+    name, operands = as_pytorch_takes_it(name, operands)
+    plain = {key: value for key, value in plain.items() if (key, value) != ("decimals", 0)}
+    result = torch_op(name)(*operands, **plain)
+    if name == "where":  # PyTorch lets a number overflow when the result has under two elements
+        for number in (x for x in operands if not torch.is_tensor(x)):
+            torch.full([2], number, dtype=result.dtype)
+    if name in COMPUTED_WIDE or name in ULPS:
+        return arithmetic(name, result, operands, options)
+    if name == "clamp" and result.is_floating_point():  # the sign of a zero depends on its position
+        return Near(result.double(), result.dtype)
+    if name in ("minimum", "maximum") and result.is_floating_point():
         # -0 is below +0.
-        a, b = (x.to(common) for x in operands)
+        a, b = (x.to(result.dtype) for x in operands)
         negative = a.signbit() | b.signbit() if name == "minimum" else a.signbit() & b.signbit()
         result = torch.where(
-            (a == 0) & (b == 0), torch.where(negative, -0.0, 0.0).to(common), result
+            (a == 0) & (b == 0), torch.where(negative, -0.0, 0.0).to(result.dtype), result
         )
     return result
+
+
+def summed(op, input, dtype):
+    """For an op that is linear. The bound is on the sum of the terms' sizes."""
+    input = input.double()
+    return Near(op(input), dtype, 4 * epsilon(dtype) * op(input.abs()).abs())
+
+
+def reduction(name, input, **options):
+    op = torch_op(name)
+    if name == "topk":  # equals keep their order
+        op(input.double(), **options)
+        if input.dim() == 0 and options["k"] == 0:
+            raise ValueError("PyTorch returns memory that it has not written")
+        dim = options.get("dim", -1)
+        ordered = torch.sort(input, dim=dim, descending=options.get("largest", True), stable=True)
+        return [x.narrow(dim, 0, options["k"]) if input.dim() else x for x in ordered]
+    if name in ("argmax", "argmin") and input.dtype is torch.bool:
+        input = input.to(torch.uint8)
+    if "dtype" in options:
+        input = cast(input, options["dtype"])
+    result = op(input, **options)
+    if name == "softmax" and not result.is_floating_point():
+        raise TypeError("PyTorch lets integers pass if there are none")
+    if isinstance(result, tuple) or not result.is_floating_point():
+        return result
+    options.pop("dtype", None)
+    if name == "softmax":
+        exact = op(input.double(), **options)
+        spread = (input.double().abs().nan_to_num(0, 0, 0).max() if input.numel() else 0) + 8
+        spread += input.numel() ** 0.5 * (result.dtype is torch.float64)  # for its own error
+        return Near(exact, result.dtype, exact * spread * epsilon(result.dtype) + 1e-37)
+    if name in ("sum", "mean"):
+        return summed(lambda x: op(x, **options), input, result.dtype)
+    return Near(result.double(), result.dtype)  # the sign of a zero depends on its position
+
+
+def average(name, input, **options):
+    op = torch_op(name)
+    if not input.is_floating_point() and (input.dtype is not torch.int64 or "adaptive" in name):
+        raise TypeError(input.dtype)
+    if name == "avg_pool3d":  # it alone wants the input as large as the kernel
+        kernel = torch.tensor(options["kernel_size"]).expand(3)
+        if (kernel > torch.tensor(input.shape[-3:])).any():
+            raise Unjudged
+    if input.is_floating_point():
+        return summed(lambda x: op(x.contiguous(), **options), input, input.dtype)
+    return op(input.contiguous(), **options)
+
+
+def backward(name, gradient, input, *rest):
+    """Each gradient is added at its index in turn."""
+    indices, pooled = rest[-1], int(re.search(r"\d", name)[0])
+    if not input.is_floating_point():
+        raise TypeError(input.dtype)
+    total = torch.zeros(
+        *input.shape[:-pooled], 1 + input.shape[-pooled:].numel(), dtype=input.dtype
+    )
+    places, gradient = indices.flatten(-pooled) + 1, gradient.flatten(-pooled)
+    for i in range(places.shape[-1]):
+        place = places[..., i : i + 1]
+        total.scatter_(-1, place, total.gather(-1, place) + gradient[..., i : i + 1])
+    return total[..., 1:].reshape(input.shape)
 
 
 def pool(name, input, **options):
@@ -92,7 +281,21 @@ def cast(input, dtype):
 def expected(name, family, args, options):
     if family == "elementwise":
         return elementwise(name, *args, **options)
-    if family == "pool":
+    if family == "reduction":
+        return reduction(name, *args, **options)
+    if "adaptive" in name and args[0].shape[-3:].numel() == 0:
+        raise ValueError("PyTorch lets no channels pass in some of its pools")
+    if name == "gather" and args[2].dtype is torch.int16:
+        raise TypeError("PyTorch lets any dtype pass if there are no indices")
+    if name == "pad":  # PyTorch looks at the value only if it needs it
+        torch.full([2], float(options["value"] or 0), dtype=args[0].dtype)
+    if name == "index_select" and args[0].numel() == 0:  # nor does it always look at the index
+        torch.empty(args[0].shape[args[1]]).index_select(0, args[2])
+    if "avg_pool" in name:
+        return average(name, *args, **options)
+    if "backward" in name:
+        return backward(name, *args)
+    if family == "pool" and "adaptive" not in name:
         return pool(name, *args, **options)
     if name == "copy_":
         return args[0].copy_(cast(args[1], args[0].dtype))

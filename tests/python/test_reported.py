@@ -7,12 +7,12 @@ import cltensor as clt
 import pytest
 
 LINES = (Path(__file__).parents[1] / "data/reported.jsonl").read_text().splitlines()
-CASES = [case for case in map(json.loads, LINES) if hasattr(clt, case["op"])]
+CASES = [json.loads(line) for line in LINES]
 
 
 def made(value, device):
     if isinstance(value, str):
-        return getattr(clt, value)
+        return value if value in ("trunc", "floor") else getattr(clt, value)
     if not isinstance(value, dict):
         return value
     data = [float(x) if isinstance(x, str) else x for x in value["data"]]

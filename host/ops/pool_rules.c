@@ -1,0 +1,100 @@
+/* Checks a pool's input and parameters, and finds its windows. */
+#include "ops/pool.h"
+
+#include <inttypes.h>
+
+static clt_status check_input(const clt_view *input, int pooled) {
+    if (input->rank != pooled + 1 && input->rank != pooled + 2)
+        return clt_fail(CLT_BAD_SHAPE, "the input %s must have %d dims, or %d with a batch",
+                        clt_view_shape(input).text, pooled + 1, pooled + 2);
+    if (input->dtype == CLT_BOOL)
+        return clt_fail(CLT_BAD_DTYPE, "the input is bool, which cannot be pooled");
+    for (int dim = input->rank - pooled - 1; dim < input->rank; dim++) {
+        if (input->sizes[dim] == 0)
+            return clt_fail(CLT_BAD_SHAPE, "the input %s is empty at dim %d; only a batch may be",
+                            clt_view_shape(input).text, dim);
+    }
+    return CLT_OK;
+}
+
+static clt_status check_range(const char *name, const int64_t *values, int count, int64_t lowest) {
+    for (int i = 0; i < count; i++) {
+        if (values[i] < lowest || values[i] > INT32_MAX)
+            return clt_fail(CLT_BAD_ARGUMENT, "%s is %s, and each must be from %" PRId64 " to %d",
+                            name, clt_shape_text(count, values).text, lowest, INT32_MAX);
+    }
+    return CLT_OK;
+}
+
+static clt_status check_params(const clt_pool_params *params, int pooled) {
+    CLT_TRY(check_range("kernel_size", params->kernel_size, pooled, 1));
+    CLT_TRY(check_range("stride", params->stride, pooled, 1));
+    CLT_TRY(check_range("padding", params->padding, pooled, 0));
+    CLT_TRY(check_range("dilation", params->dilation, pooled, 1));
+    for (int i = 0; i < pooled; i++) {
+        if (params->padding[i] > params->kernel_size[i] / 2)
+            return clt_fail(CLT_BAD_ARGUMENT, "padding %s is more than half of kernel_size %s",
+                            clt_shape_text(pooled, params->padding).text,
+                            clt_shape_text(pooled, params->kernel_size).text);
+    }
+    return CLT_OK;
+}
+
+/* 0 if no window fits. */
+static int64_t output_size(const clt_pool_dim *dim, bool ceil_mode) {
+    const int64_t room = dim->input_size + 2 * dim->padding - dim->dilation * (dim->taps - 1) - 1 +
+                         (ceil_mode ? dim->stride - 1 : 0);
+    if (room < 0)
+        return 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): check_params refuses a stride of 0 */
+    const int64_t last = room / dim->stride;
+    /* In ceil mode the last window must start before the padding at the far end. */
+    return ceil_mode && last * dim->stride >= dim->input_size + dim->padding ? last : last + 1;
+}
+
+static clt_status begin(clt_pooling *call, const clt_view *input, int pooled) {
+    call->input = input;
+    call->pooled = pooled;
+    call->result = *input;
+    return check_input(input, pooled);
+}
+
+clt_status clt_find_pooling(clt_pooling *call, const clt_view *input, int pooled,
+                            const clt_pool_params *params) {
+    CLT_TRY(begin(call, input, pooled));
+    CLT_TRY(check_params(params, pooled));
+    clt_view *result = &call->result;
+    for (int i = 0; i < call->pooled; i++) {
+        const int dim = result->rank - call->pooled + i;
+        clt_pool_dim *window = &call->windows[i];
+        *window = (clt_pool_dim){.input_size = call->input->sizes[dim],
+                                 .taps = params->kernel_size[i],
+                                 .stride = params->stride[i],
+                                 .padding = params->padding[i],
+                                 .dilation = params->dilation[i]};
+        if (window->input_size > INT64_MAX / 2)
+            return clt_fail(CLT_BAD_SHAPE, "the input %s is too large",
+                            clt_view_shape(call->input).text);
+        result->sizes[dim] = window->output_size = output_size(window, params->ceil_mode);
+        if (window->output_size < 1)
+            return clt_fail(CLT_BAD_SHAPE,
+                            "the input %s is too small at dim %d for kernel_size %" PRId64
+                            " with padding %" PRId64 " and dilation %" PRId64,
+                            clt_view_shape(call->input).text, dim, window->taps, window->padding,
+                            window->dilation);
+    }
+    return clt_check_sizes(result);
+}
+
+clt_status clt_find_adaptive_pooling(clt_pooling *call, const clt_view *input,
+                                     const int64_t sizes[2]) {
+    CLT_TRY(begin(call, input, 2));
+    const int height = input->rank - 2;
+    CLT_TRY(check_range("output_size", sizes, 2, 0));
+    CLT_TRY(check_range("the input's plane", &input->sizes[height], 2, 1));
+    for (int i = 0; i < 2; i++) {
+        call->windows[i] = (clt_pool_dim){input->sizes[height + i], sizes[i], .dilation = 1};
+        call->result.sizes[height + i] = sizes[i];
+    }
+    return clt_check_sizes(&call->result);
+}

@@ -1,0 +1,255 @@
+/* Template: the transcendental functions of one float type. They use only correctly rounded
+ * operations, so every device gives the same bits, and have no branches, so loops of them
+ * vectorise. docs/semantics.md has their errors. */
+
+/* A constant of polynomials.h, or a number that differs by type. */
+#define CLT_K(name) CLT_PASTE(CLT_##name##_, CLT_TAG)
+#define CLT_BY_TYPE(for_f32, for_f64) ((CLT_T)(sizeof(CLT_T) == 4 ? (for_f32) : (for_f64)))
+#define CLT_FMA CLT_LIBM(fma)
+
+#define CLT_BIAS ((CLT_UNSIGNED)(sizeof(CLT_T) == 4 ? 127 : 1023))
+#define CLT_UNIT ((CLT_UNSIGNED)1 << CLT_FRACTION_BITS)
+#define CLT_SIGN_SHIFT (8 * (int)sizeof(CLT_T) - 1)
+/* Adding this rounds a small number to an integer, which the sum's low bits then hold. */
+#define CLT_SHIFTER ((CLT_T)(3 * (CLT_UNIT / 2)))
+
+#define CLT_POLYNOMIAL(function, coefficients)                    \
+    CLT_INLINE CLT_T function(CLT_T x) {                          \
+        const CLT_T terms[] = {coefficients};                     \
+        CLT_T sum = terms[0];                                     \
+        CLT_UNROLL                                                \
+        for (size_t i = 1; i < sizeof terms / sizeof *terms; i++) \
+            sum = CLT_FMA(sum, x, terms[i]);                      \
+        return sum;                                               \
+    }
+CLT_POLYNOMIAL(CLT_FN(exp_series), CLT_K(EXP))
+CLT_POLYNOMIAL(CLT_FN(log_series), CLT_K(LOG))
+CLT_POLYNOMIAL(CLT_FN(sin_series), CLT_K(SIN))
+CLT_POLYNOMIAL(CLT_FN(cos_series), CLT_K(COS))
+CLT_POLYNOMIAL(CLT_FN(erf_near_series), CLT_K(ERF_NEAR))
+CLT_POLYNOMIAL(CLT_FN(erf_far_series), CLT_K(ERF_FAR))
+
+/* A NaN passes through both. */
+CLT_INLINE CLT_T CLT_FN(at_most)(CLT_T x, CLT_T limit) {
+    return limit < x ? limit : x;
+}
+
+CLT_INLINE CLT_T CLT_FN(at_least)(CLT_T x, CLT_T limit) {
+    return limit > x ? limit : x;
+}
+
+/* exp(x + tail) is 2^k * (1 + the result). The low bits of *exponent hold k + 2 * CLT_BIAS. */
+CLT_INLINE CLT_T CLT_FN(exp_fraction)(CLT_T x, CLT_T tail, CLT_UNSIGNED *exponent) {
+    const CLT_T shifter = CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS);
+    const CLT_T shifted = CLT_FMA(x, CLT_K(LOG2_E), shifter);
+    const CLT_T k = shifted - shifter;
+    const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
+    const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
+    const CLT_T r = high + low;
+    *exponent = CLT_FN(bits_of)(shifted);
+    return high + CLT_FMA(r * r, CLT_FN(exp_series)(r), low);
+}
+
+/* 2^k, for a k that gives a normal number. */
+CLT_INLINE CLT_T CLT_FN(exp_scale)(CLT_UNSIGNED exponent) {
+    return CLT_FN(from_bits)((exponent - CLT_BIAS) << CLT_FRACTION_BITS);
+}
+
+/* It scales in two halves, which reach both infinity and the denormals. */
+CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
+    x = CLT_FN(at_most)(CLT_FN(at_least)(x, CLT_BY_TYPE(-105, -747)), CLT_BY_TYPE(90, 711));
+    CLT_UNSIGNED exponent;
+    const CLT_T fraction = CLT_FN(exp_fraction)(x, tail, &exponent);
+    const CLT_T first = CLT_FN(from_bits)((exponent >> 1) << CLT_FRACTION_BITS);
+    const CLT_T second = CLT_FN(from_bits)((exponent - (exponent >> 1)) << CLT_FRACTION_BITS);
+    return CLT_FMA(fraction, first, first) * second;
+}
+
+CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
+    return CLT_FN(exp_of_sum)(x, 0);
+}
+
+/* A positive finite x is 2^*exponent * (1 + the result), with 1 + the result within a factor of
+ * the root of two from 1. */
+CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
+    const bool denormal = x < CLT_FN(from_bits)(CLT_UNIT);
+    const CLT_UNSIGNED root_half = CLT_FN(bits_of)(CLT_K(ROOT_HALF));
+    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x * (denormal ? (CLT_T)CLT_UNIT : (CLT_T)1)) +
+                              (CLT_BIAS * CLT_UNIT - root_half);
+    *exponent = CLT_FN(from_bits)((bits >> CLT_FRACTION_BITS) | CLT_FN(bits_of)(CLT_SHIFTER)) -
+                (CLT_SHIFTER + (CLT_T)CLT_BIAS) - (denormal ? (CLT_T)CLT_FRACTION_BITS : (CLT_T)0);
+    return CLT_FN(from_bits)((bits & (CLT_UNIT - 1)) + root_half) - 1;
+}
+
+/* `usual` is the logarithm of x if x is positive and finite. */
+CLT_INLINE CLT_T CLT_FN(log_or_limit)(CLT_T x, CLT_T usual) {
+    const CLT_T not_positive = x == 0 ? (CLT_T)-INFINITY : (CLT_T)NAN;
+    const CLT_T positive = x == INFINITY ? x : usual;
+    return x > 0 ? positive : not_positive;
+}
+
+CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
+    CLT_T exponent;
+    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+    const CLT_T s = CLT_FN(divide)(f, f + 2);
+    const CLT_T z = s * s;
+    const CLT_T rest = z * CLT_FMA(z, CLT_FN(log_series)(z), CLT_K(TWO_THIRDS));
+    /* 2 s is f - s f, which keeps the exact f as the leading term. */
+    const CLT_T small = CLT_FMA(s, rest - f, exponent * CLT_K(LN_2_LOW));
+    return CLT_FN(log_or_limit)(x, CLT_FMA(exponent, CLT_K(LN_2), f + small));
+}
+
+/* A number with twice the precision, as the sum of two. */
+typedef struct {
+    CLT_T high;
+    CLT_T low;
+} CLT_FN(pair);
+
+/* a.high is 0, or at least as large as b.high. */
+CLT_INLINE CLT_FN(pair) CLT_FN(pair_sum)(CLT_FN(pair) a, CLT_FN(pair) b) {
+    const CLT_T high = a.high + b.high;
+    const CLT_FN(pair) sum = {high, (a.high - high + b.high) + (a.low + b.low)};
+    return sum;
+}
+
+CLT_INLINE CLT_FN(pair) CLT_FN(pair_product)(CLT_T a, CLT_T a_low, CLT_FN(pair) b) {
+    const CLT_T high = a * b.high;
+    const CLT_FN(pair) product = {
+        high, CLT_FMA(a, b.low, CLT_FMA(a_low, b.high, CLT_FMA(a, b.high, -high)))};
+    return product;
+}
+
+/* pow magnifies the logarithm's error several hundred times. */
+CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
+    CLT_T exponent;
+    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+    const CLT_T inverse = CLT_FN(divide)(1, f + 2);
+    const CLT_T rough = f * inverse;
+    const CLT_FN(pair) s = {rough, CLT_FMA(-rough, f, f - 2 * rough) * inverse};
+    const CLT_FN(pair) z = CLT_FN(pair_product)(s.high, s.low, s);
+    const CLT_T rest = CLT_FMA(z.high, CLT_FN(log_series)(z.high), CLT_K(TWO_THIRDS_LOW));
+    const CLT_T factor = CLT_K(TWO_THIRDS) + rest;
+    const CLT_FN(pair) cubic = CLT_FN(pair_product)(factor, CLT_K(TWO_THIRDS) - factor + rest,
+                                                    CLT_FN(pair_product)(s.high, s.low, z));
+    const CLT_FN(pair) linear = {2 * s.high, 2 * s.low};
+    const CLT_FN(pair) ln_2 = {CLT_K(LN_2), CLT_K(LN_2_LOW)};
+    return CLT_FN(pair_sum)(CLT_FN(pair_product)(exponent, 0, ln_2),
+                            CLT_FN(pair_sum)(linear, cubic));
+}
+
+/* The special cases are C's. */
+CLT_INLINE CLT_T CLT_FN(pow)(CLT_T x, CLT_T y) {
+    const CLT_T base = CLT_LIBM(fabs)(x);
+    CLT_FN(pair) logarithm = CLT_FN(precise_log)(base);
+    logarithm.high = CLT_FN(log_or_limit)(base, logarithm.high);
+    const CLT_FN(pair) power = CLT_FN(pair_product)(y, 0, logarithm);
+    const CLT_T tail = CLT_LIBM(fabs)(power.high) < 1000 ? power.low : (CLT_T)0;
+    const CLT_T computed = CLT_FN(exp_of_sum)(power.high, tail);
+    const CLT_T size = ((base == 1) & (y == y)) | (x == 1) | (y == 0) ? (CLT_T)1 : computed;
+
+    const CLT_T odd_or_even =
+        CLT_LIBM(floor)(y * 0.5f) * 2 == y ? size : CLT_LIBM(copysign)(size, x);
+    const CLT_T fractional = (x < 0) & (x > -INFINITY) ? (CLT_T)NAN : size;
+    return CLT_LIBM(floor)(y) == y ? odd_or_even : fractional;
+}
+
+/* sin(r + quarters * pi / 2), for r within pi / 4. Only the low two bits of quarters count. */
+CLT_INLINE CLT_T CLT_FN(sin_of_reduced)(CLT_T r, CLT_UNSIGNED quarters) {
+    const CLT_T z = r * r;
+    const CLT_UNSIGNED sine = CLT_FN(bits_of)(CLT_FMA(r * z, CLT_FN(sin_series)(z), r));
+    const CLT_UNSIGNED cosine = CLT_FN(bits_of)(CLT_FMA(z, CLT_FN(cos_series)(z), (CLT_T)1));
+    const CLT_UNSIGNED chosen = sine ^ ((sine ^ cosine) & (0 - (quarters & 1)));
+    return CLT_FN(from_bits)(chosen ^ ((quarters >> 1) << CLT_SIGN_SHIFT));
+}
+
+/* sin(x + quarters * pi / 2), for x >= 0. Three parts of pi reduce all but a huge x. */
+CLT_INLINE CLT_T CLT_FN(shifted_sin_fast)(CLT_T x, CLT_UNSIGNED quarters, clt_u32 *unsure) {
+    const CLT_T shifted = CLT_FMA(x, CLT_K(TWO_OVER_PI), CLT_SHIFTER);
+    const CLT_T k = shifted - CLT_SHIFTER;
+    const CLT_T rough = CLT_FMA(k, -CLT_K(HALF_PI_LOW), CLT_FMA(k, -CLT_K(HALF_PI), x));
+    *unsure |= (x >= CLT_BY_TYPE(0x1p17f, 0x1p45f)) & (x < INFINITY);
+    return CLT_FN(sin_of_reduced)(CLT_FMA(k, -CLT_K(HALF_PI_LOWEST), rough),
+                                  CLT_FN(bits_of)(shifted) + quarters);
+}
+
+CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
+    clt_u32 huge = 0;
+    const CLT_T usual = CLT_FN(shifted_sin_fast)(x, quarters, &huge);
+    if (!huge)
+        return usual;
+    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x);
+    const clt_turns turns =
+        clt_quarter_turns((bits & (CLT_UNIT - 1)) | CLT_UNIT,
+                          (int)(bits >> CLT_FRACTION_BITS) - (int)CLT_BIAS - CLT_FRACTION_BITS);
+    const CLT_T high = (CLT_T)turns.high;
+    const CLT_T low =
+        CLT_FMA((CLT_T)turns.low, (CLT_T)0x1p-64f, (CLT_T)(turns.high - (clt_i64)high));
+    const CLT_T r =
+        CLT_FMA(high, CLT_K(HALF_PI), CLT_FMA(high, CLT_K(HALF_PI_LOW), low * CLT_K(HALF_PI)));
+    return CLT_FN(sin_of_reduced)(r * 0x1p-62f, turns.whole + quarters);
+}
+
+/* The sine of a negative number is that of its size, half a turn on. */
+CLT_INLINE CLT_UNSIGNED CLT_FN(quarters_of_sign)(CLT_T x) {
+    return 2 * (CLT_FN(bits_of)(x) >> CLT_SIGN_SHIFT);
+}
+
+CLT_INLINE CLT_T CLT_FN(sin_fast)(CLT_T x, clt_u32 *unsure) {
+    return CLT_FN(shifted_sin_fast)(CLT_LIBM(fabs)(x), CLT_FN(quarters_of_sign)(x), unsure);
+}
+
+CLT_INLINE CLT_T CLT_FN(sin)(CLT_T x) {
+    return CLT_FN(shifted_sin)(CLT_LIBM(fabs)(x), CLT_FN(quarters_of_sign)(x));
+}
+
+CLT_INLINE CLT_T CLT_FN(cos_fast)(CLT_T x, clt_u32 *unsure) {
+    return CLT_FN(shifted_sin_fast)(CLT_LIBM(fabs)(x), 1, unsure);
+}
+
+CLT_INLINE CLT_T CLT_FN(cos)(CLT_T x) {
+    return CLT_FN(shifted_sin)(CLT_LIBM(fabs)(x), 1);
+}
+
+CLT_INLINE CLT_T CLT_FN(tanh)(CLT_T x) {
+    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_BY_TYPE(10, 20));
+    CLT_UNSIGNED exponent;
+    const CLT_T fraction = CLT_FN(exp_fraction)(size + size, 0, &exponent);
+    const CLT_T scale = CLT_FN(exp_scale)(exponent);
+    const CLT_T exp_less_one = CLT_FMA(fraction, scale, scale - 1);
+    return CLT_LIBM(copysign)(CLT_FN(divide)(exp_less_one, exp_less_one + 2), x);
+}
+
+CLT_INLINE CLT_T CLT_FN(erf)(CLT_T x) {
+    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_BY_TYPE(4, 6));
+    const CLT_T near_zero = CLT_FMA(size, CLT_FN(erf_near_series)(size * size), size);
+    CLT_UNSIGNED exponent;
+    const CLT_T fraction = CLT_FN(exp_fraction)(CLT_FN(erf_far_series)(size - 1), 0, &exponent);
+    const CLT_T beyond = CLT_FMA(-1 - fraction, CLT_FN(exp_scale)(exponent), (CLT_T)1);
+    return CLT_LIBM(copysign)(size < 1 ? near_zero : beyond, x);
+}
+
+/* top / (1 + exp(-x)). The exponential's scale runs from 0 to infinity, with no denormals. */
+CLT_INLINE CLT_T CLT_FN(times_sigmoid)(CLT_T top, CLT_T x) {
+    const CLT_T limit = CLT_BY_TYPE(88, 709);
+    CLT_UNSIGNED exponent;
+    const CLT_T fraction = CLT_FN(exp_fraction)(
+        CLT_FN(at_most)(CLT_FN(at_least)(-x, -limit), limit + 1), 0, &exponent);
+    return CLT_FN(divide)(top, CLT_FMA(fraction + 1, CLT_FN(exp_scale)(exponent), (CLT_T)1));
+}
+
+CLT_INLINE CLT_T CLT_FN(sigmoid)(CLT_T x) {
+    return CLT_FN(times_sigmoid)(1, x);
+}
+
+CLT_INLINE CLT_T CLT_FN(silu)(CLT_T x) {
+    return CLT_FN(times_sigmoid)(x, x);
+}
+
+CLT_INLINE CLT_T CLT_FN(gelu)(CLT_T x) {
+    return x * 0.5f * (1 + CLT_FN(erf)(x * CLT_K(ROOT_HALF)));
+}
+
+/* (1 + tanh(u)) / 2 is sigmoid(2 u). */
+CLT_INLINE CLT_T CLT_FN(gelu_tanh)(CLT_T x) {
+    return CLT_FN(times_sigmoid)(x, x * CLT_FMA(x * x, CLT_K(GELU_CUBIC), CLT_K(GELU_LINEAR)));
+}

@@ -1,0 +1,55 @@
+/* Routine: each result is the input's element at the position that its index gives along one dim.
+ * An index out of range is never followed. */
+
+CLT_ONE(gather, clt_gathering, plan) {
+    clt_i64 offsets[3] = {0, 0, 0};
+    for (int dim = 0; dim < plan->rank; dim++) {
+        const clt_i64 position =
+            dim + 1 < plan->rank ? clt_take_digit(&number, plan->sizes[dim]) : number;
+        CLT_UNROLL
+        for (int k = 0; k < 3; k++)
+            offsets[k] += position * plan->strides[k][dim];
+    }
+    const clt_i64 index = at.index[offsets[1]];
+    const bool outside = (clt_u64)index >= (clt_u64)plan->limit;
+    ((CLT_GLOBAL CLT_T *)at.values)[offsets[0]] =
+        ((CLT_GLOBAL const CLT_T *)at.input)[offsets[2] + (outside ? 0 : index) * plan->stride];
+    return outside;
+}
+
+#if CLT_CPU_SHAPED
+
+/* The results are dense along dim 0. */
+CLT_TILE(gather, clt_gathering, plan) {
+    const int rank = (int)clt_larger(plan->rank, 2);
+    const clt_u64 limit = (clt_u64)plan->limit;
+    const clt_i64 stride = plan->stride;
+    const clt_i64 index_step = plan->strides[1][0];
+    const clt_i64 input_step = plan->strides[2][0];
+    clt_tile tile;
+    clt_seek_tile(&tile, &plan->tiling, rank, plan->sizes, number);
+    CLT_GLOBAL CLT_T *to =
+        (CLT_GLOBAL CLT_T *)at.values + clt_tile_offset(&tile, rank, plan->strides[0]);
+    CLT_GLOBAL const clt_i64 *index = at.index + clt_tile_offset(&tile, rank, plan->strides[1]);
+    CLT_GLOBAL const CLT_T *from =
+        (CLT_GLOBAL const CLT_T *)at.input + clt_tile_offset(&tile, rank, plan->strides[2]);
+    const clt_i64 columns = tile.columns;
+    const clt_i64 row_bytes = columns * (clt_i64)sizeof(CLT_T);
+    const bool copies_rows = index_step == 0 && input_step == 1 && row_bytes >= CLT_CHUNK_BYTES;
+    for (clt_i64 row = 0; row < tile.rows; row++) {
+        for (clt_i64 i = 0; i < (copies_rows ? 1 : columns); i++) {
+            if ((clt_u64)index[i * index_step] >= limit)
+                return 1;
+            to[i] = from[i * input_step + index[i * index_step] * stride];
+        }
+        if (copies_rows)
+            clt_copy_run((CLT_GLOBAL clt_u8 *)to,
+                         (CLT_GLOBAL const clt_u8 *)(from + *index * stride), row_bytes);
+        to += plan->strides[0][1];
+        index += plan->strides[1][1];
+        from += plan->strides[2][1];
+    }
+    return 0;
+}
+
+#endif
