@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from functools import partial
 from importlib.metadata import version
@@ -17,6 +18,7 @@ import cltensor as clt
 import torch
 
 from . import contenders as run
+from . import cpu_peers, opencl_peers
 from .measure import measure
 from .report import Match, draw_chart, table
 from .rows import rows
@@ -25,6 +27,8 @@ PACKAGES = {
     "PyTorch": "torch",
     "NumPy": "numpy",
     "ONNX Runtime": "onnxruntime",
+    "torch.compile": "torch",
+    "numexpr": "numexpr",
     "PyOpenCL": "pyopencl",
     "tinygrad": "tinygrad",
 }
@@ -37,18 +41,20 @@ def installed(*peers: str) -> list[str]:
     return [peer for peer in peers if find_spec(PACKAGES[peer])]
 
 
-def line_up(names: list[str]) -> tuple[list[Match], dict[str, run.Contender]]:
+def line_up(names: list[str], cpu_only: bool) -> tuple[list[Match], dict[str, run.Contender]]:
     devices = {device["id"]: device for device in clt.devices()}
     threads = devices["host"]["compute_units"]
     torch.set_num_threads(threads)
     known: dict[str, run.Contender] = {
         "PyTorch": partial(run.pytorch_on, "cpu"),
         "PyTorch CUDA": partial(run.pytorch_on, "cuda"),
-        "NumPy": run.numpy,
-        "ONNX Runtime": partial(run.onnx_runtime, threads),
-        "tinygrad": run.tinygrad,
+        "NumPy": cpu_peers.numpy,
+        "torch.compile": partial(run.pytorch_on, "cpu", compiled=True),
+        "numexpr": partial(cpu_peers.numexpr, threads),
+        "ONNX Runtime": partial(cpu_peers.onnx_runtime, threads),
+        "tinygrad": opencl_peers.tinygrad,
     }
-    cpu_peers = installed("PyTorch", "NumPy", "ONNX Runtime")
+    on_cpu = installed("PyTorch", "NumPy", "ONNX Runtime", "torch.compile", "numexpr")
     matches = []
     for device in (devices[clt.empty(0, device=name).device] for name in names):
         id, name = device["id"], device["name"]
@@ -57,10 +63,14 @@ def line_up(names: list[str]) -> tuple[list[Match], dict[str, run.Contender]]:
             matches.append(Match(f"{name} against PyTorch CUDA", id, ["PyTorch CUDA"]))
             continue
         title = f"The host, {threads} threads," if id == "host" else f"OpenCL on {name}"
-        matches.append(Match(f"{title} against CPU libraries", id, cpu_peers))
-        peers = [] if id == "host" else installed("PyOpenCL", *["tinygrad"] * (len(devices) == 2))
+        matches.append(Match(f"{title} against CPU libraries", id, on_cpu))
+        peers = (
+            []
+            if id == "host" or cpu_only
+            else installed("PyOpenCL", *["tinygrad"] * (len(devices) == 2))
+        )
         if "PyOpenCL" in peers:
-            known["PyOpenCL"] = run.pyopencl_on(name)
+            known["PyOpenCL"] = opencl_peers.pyopencl_on(name)
         if peers:
             matches.append(Match(f"{title} against OpenCL libraries", id, peers))
     return matches, {name: known[name] for m in matches for name in [m.device, *m.peers]}
@@ -68,22 +78,32 @@ def line_up(names: list[str]) -> tuple[list[Match], dict[str, run.Contender]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="ci/bench", description=__doc__)
-    parser.add_argument("words", nargs="*", help="run the rows whose names hold all of these")
+    parser.add_argument(
+        "words", nargs="*", help="run the rows whose family and name match all of these patterns"
+    )
     parser.add_argument("--device", action="append", help="repeatable; default: host and opencl")
     parser.add_argument("--seed", type=int, default=0, help="any but 0 redraws the sizes")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--no-opencl-peers", action="store_true", help="they take long to compile")
     parser.add_argument("--chart", type=Path, default=Path("build/performance.png"))
     options = parser.parse_args()
 
-    matches, contenders = line_up(options.device or ["host", "opencl"])
+    matches, contenders = line_up(options.device or ["host", "opencl"], options.no_opencl_peers)
     timings = []
     for row in rows(options.seed):
-        if all(word in row.name for word in options.words):
+        if all(re.search(word, f"{row.family} {row.name}") for word in options.words):
             print(row.name, file=sys.stderr)
-            timings.append(measure(row, contenders, [match.device for match in matches]))
+            timings.append(
+                measure(row, contenders, [match.device for match in matches], options.rounds)
+            )
     if not timings:
-        raise SystemExit("no row's name holds all of those words")
+        raise SystemExit("no row matches all of those patterns")
 
-    peers = [peer for peer in PACKAGES if any(name.startswith(peer) for name in contenders)]
+    peers = [
+        peer
+        for peer in PACKAGES
+        if peer != "torch.compile" and any(name.startswith(peer) for name in contenders)
+    ]
     versions = ", ".join(f"{peer} {version(PACKAGES[peer])}" for peer in peers)
     print(f"Times are in microseconds. Seed {options.seed}; {versions}.\n")
     print("\n".join(table(match, timings) for match in matches))

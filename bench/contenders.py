@@ -1,23 +1,34 @@
-"""Each library's way to run a row: data in place, the result preallocated where it can be, and a
-wait for the device inside the call."""
+"""cltensor's and PyTorch's way to run a row: data in place, the result preallocated unless the row
+says otherwise, and a wait for the device inside the call."""
 
-import operator
+import os
+import statistics
+import subprocess
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import cltensor as clt
 import numpy as np
 import torch
+from torch.nn import functional
 
-from .rows import Array, Row
+from examples import superpoint, yolo
+
+from . import jobs
+from .draws import Row
+
+BUILD = Path(os.environ.get("CLT_TEST_BUILD", "build"))
 
 
 @dataclass
 class Prepared:
     call: Callable[[], object]
-    result: Callable[[], Array]  # after a call; for a split, the last piece
+    result: Callable[[], Any]  # after a call: an array or a tensor, or a tuple of them
+    time_itself: Callable[[], float] | None = None  # for a program of its own
 
 
 # It gives None for a row that the library has no op for.
@@ -28,123 +39,107 @@ def then(call: Callable[[], object], wait: Callable[[], object]) -> Callable[[],
     return lambda: (call(), wait())
 
 
-def placed(row: Row, place: Callable[[Array], Any]) -> list[Any]:
-    return [place(x) if isinstance(x, np.ndarray) else x for x in row.operands]
+def placed(value: Any, copy: Callable[[Any], Any]) -> Any:
+    """The operands over copies of their whole storage, so with the same strides and alignment."""
+    if isinstance(value, list):
+        return [placed(item, copy) for item in value]
+    if not isinstance(value, torch.Tensor):
+        return value
+    storage = value.as_strided([value.untyped_storage().nbytes() // value.element_size()], [1], 0)
+    return copy(storage).as_strided(value.shape, value.stride(), value.storage_offset())
+
+
+def centernet_on(device: str, row: Row) -> Prepared:
+    """The C example, which times itself."""
+    folder = tempfile.TemporaryDirectory()
+    paths = [f"{folder.name}/{number}.npy" for number in range(5)]
+    for path, operand in zip(paths, row.operands, strict=False):
+        np.save(path, operand.numpy())
+
+    def run(repeats: int = 0) -> list[float]:
+        command = [str(BUILD.absolute() / "centernet_files"), *paths, str(repeats)]
+        environment = os.environ | {"CLT_DEVICE": device}
+        times = subprocess.check_output(command, env=environment, cwd=folder.name)
+        return [float(seconds) for seconds in times.split()]
+
+    # Tiny steps get kernels of their own after 64 calls.
+    return Prepared(
+        run, lambda: tuple(map(np.load, paths[3:])), lambda: statistics.median(run(110)[70:])
+    )
+
+
+def yolo_pieces(features: clt.Tensor, predictions: clt.Tensor, boxes: clt.Tensor) -> Any:
+    best = yolo.best_candidates(predictions)
+    return yolo.pyramid(features), *best, yolo.pairwise_iou(boxes, boxes)
+
+
+OUR_JOBS: dict[str, Callable[..., Any]] = {
+    "yolo": yolo_pieces,
+    "superpoint": superpoint.keypoints,
+    "pairwise_iou": yolo.pairwise_iou,
+    **{name: clt.fuse(getattr(jobs, name)) for name in ("chain", "normalise", "swiglu")},
+}
+
+
+def transfer(row: Row, near: Callable[[Any], Any], far: Callable[[Any], Any]) -> tuple[Any, Any]:
+    """The destination and the source."""
+    (data,) = row.operands
+    there, back = (far, near) if row.op == "upload" else (near, far)
+    return there(torch.zeros_like(data)), back(data)
 
 
 def cltensor_on(device: str, row: Row) -> Prepared:
-    op = getattr(clt, row.op)
-    args = placed(row, lambda array: clt.asarray(array, device=device, copy=True))
-    if row.op == "split":
-        return Prepared(partial(op, *args), lambda: op(*args)[-1].numpy())
-    out = op(*args, **row.options)
-    call = partial(op, *args, **row.options, out=out)
-    wait = partial(clt.synchronize, device)
-    return Prepared(call if device == "host" else then(call, wait), out.numpy)
-
-
-def pytorch_on(device: str, row: Row) -> Prepared:
-    args = placed(row, lambda array: torch.from_numpy(array).to(device, copy=True))
-    if row.op == "split":
-        return Prepared(partial(torch.split, *args), lambda: torch.split(*args)[-1].cpu().numpy())
-    if row.op == "max_pool2d":
-        # PyTorch always computes indices, and only this form takes an out.
-        pool = torch._C._nn.max_pool2d_with_indices
-        outs = pool(*args, **row.options)
-        out, call = outs[0], partial(pool, *args, **row.options, out=outs)
+    if row.op == "centernet":
+        return centernet_on(device, row)
+    copy = partial(clt.asarray, device=device, copy=True)
+    if row.family == "transfers":
+        call = partial(clt.copy_, *transfer(row, partial(copy, device="host"), copy))
     else:
-        out = getattr(torch, row.op)(*args)
-        call = partial(getattr(torch, row.op), *args, out=out)
-    waited = call if device == "cpu" else then(call, torch.cuda.synchronize)
-    return Prepared(waited, lambda: out.cpu().numpy())
+        op = OUR_JOBS.get(row.op) or getattr(clt, row.op)
+        call = partial(op, *placed(row.operands, copy), **row.options)
+        if not row.allocates:
+            call = partial(call, out=call())
+    waits = device != "host" and row.op != "split"
+    return Prepared(then(call, partial(clt.synchronize, device)) if waits else call, call)
 
 
-def numpy(row: Row) -> Prepared | None:
-    if row.op == "split":
-        split = partial(np.split, row.arrays[0], 16)
-        return Prepared(split, lambda: split()[-1])
-    op = getattr(np, {"sub": "subtract"}.get(row.op, row.op), None)
-    if op is None:
+def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
+    """The function, and its keyword for a preallocated result."""
+    if row.family in ("fusion", "examples"):
+        return getattr(jobs, row.op), None
+    if "backward" in row.op:
+        return getattr(torch.ops.aten, row.op), "grad_input"
+    if row.op in ("max_pool2d", "max_pool3d") and not row.allocates:
+        # PyTorch always computes indices, and only this form takes an out.
+        return getattr(torch._C._nn, f"{row.op}_with_indices"), "out"
+    if row.op in ("silu", "gelu", "avg_pool2d", "avg_pool3d"):
+        return getattr(torch._C._nn, row.op), "out"
+    if "pool" in row.op or row.op in ("pad", "relu"):
+        return getattr(functional, row.op), None
+    return getattr(torch, row.op), "out"
+
+
+def pytorch_on(device: str, row: Row, compiled: bool = False) -> Prepared | None:
+    if compiled and row.family != "fusion":
         return None
-    dtype = row.arrays[-1].dtype
-    out = np.empty(row.arrays[0].shape, dtype)
-    mixed = {} if row.arrays[0].dtype == dtype else {"dtype": dtype, "casting": "unsafe"}
-    return Prepared(partial(op, *row.operands, out=out, **mixed), lambda: out)
 
+    def copy(tensor: Any) -> Any:
+        return tensor.to(device, copy=True)
 
-def is_plain(row: Row) -> bool:
-    return all(a.flags.c_contiguous and a.dtype == row.arrays[0].dtype for a in row.arrays)
+    if row.family == "transfers":
+        call = partial(torch.Tensor.copy_, *transfer(row, torch.clone, copy))
+    else:
+        op, keyword = torch_op(row)
+        options = {key: value for key, value in row.options.items() if key != "return_indices"}
+        call = partial(
+            torch.compile(op) if compiled else op, *placed(row.operands, copy), **options
+        )
+        if keyword and not row.allocates:
+            call = partial(call, **{keyword: call()})
 
+    def result() -> Any:
+        made = call()
+        has_extra = row.op in ("max_pool2d", "max_pool3d") and isinstance(made, tuple)
+        return made[0] if has_extra and "return_indices" not in row.options else made
 
-def onnx_runtime(threads: int, row: Row) -> Prepared | None:
-    import onnxruntime
-    from onnx import helper
-
-    kind = {"sub": "Sub", "minimum": "Min", "max_pool2d": "MaxPool"}.get(row.op)
-    if kind is None or not is_plain(row):
-        return None
-    names = {"kernel_size": ("kernel_shape", 2), "stride": ("strides", 2), "padding": ("pads", 4)}
-    attributes = {names[key][0]: [value] * names[key][1] for key, value in row.options.items()}
-    inputs = {f"x{i}": array for i, array in enumerate(row.arrays)}
-    element = helper.np_dtype_to_tensor_dtype(row.arrays[0].dtype)
-    graph = helper.make_graph(
-        [helper.make_node(kind, list(inputs), ["y"], **attributes)],
-        "row",
-        [helper.make_tensor_value_info(name, element, x.shape) for name, x in inputs.items()],
-        [helper.make_tensor_value_info("y", element, None)],
-    )
-    model = helper.make_model(graph, ir_version=10, opset_imports=[helper.make_opsetid("", 21)])
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    runner = onnxruntime.InferenceSession(model.SerializeToString(), options)
-    out = np.empty_like(runner.run(None, inputs)[0])
-    binding = runner.io_binding()
-    for name, array in inputs.items():
-        binding.bind_cpu_input(name, array)
-    binding.bind_output("y", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
-    return Prepared(partial(runner.run_with_iobinding, binding), lambda: out)
-
-
-def pyopencl_on(device_name: str) -> Contender:
-    import pyopencl
-    import pyopencl.array
-    import pyopencl.tools
-
-    devices = [device for each in pyopencl.get_platforms() for device in each.get_devices()]
-    queue = pyopencl.CommandQueue(
-        pyopencl.Context([d for d in devices if d.name == device_name][:1])
-    )
-    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
-    ops = {"sub": operator.sub, "minimum": pyopencl.array.minimum}
-
-    def prepare(row: Row) -> Prepared | None:
-        first = row.arrays[0]
-        alike = all(a.shape == first.shape and a.flags.c_contiguous for a in row.arrays)
-        if row.op not in ops or not alike or first.dtype == np.float16:
-            return None
-        args = placed(row, lambda array: pyopencl.array.to_device(queue, array, allocator=pool))
-        call = partial(ops[row.op], *args)
-        return Prepared(then(call, queue.finish), lambda: call().get())
-
-    return prepare
-
-
-def tinygrad(row: Row) -> Prepared | None:
-    """On the first OpenCL device, which is the only one that tinygrad opens by default."""
-    from tinygrad import Device, Tensor, TinyJit
-
-    if row.op == "split" or row.arrays[0].dtype == np.float16:
-        return None
-    orders = [np.argsort(array.strides)[::-1].tolist() for array in row.arrays]
-    stored = [
-        Tensor(array.transpose(order), device="CL").realize()
-        for array, order in zip(row.arrays, orders, strict=True)
-    ]
-    op = getattr(Tensor, {"floor_divide": "__floordiv__"}.get(row.op, row.op))
-
-    def compute(*tensors: Any) -> Any:
-        views = [t.permute(np.argsort(o).tolist()) for t, o in zip(tensors, orders, strict=True)]
-        return op(*views, *row.operands[len(views) :], **row.options).contiguous().realize()
-
-    call = partial(TinyJit(compute), *stored)
-    return Prepared(then(call, Device["CL"].synchronize), lambda: call().numpy())
+    return Prepared(call if device == "cpu" else then(call, torch.cuda.synchronize), result)

@@ -4,15 +4,15 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import cltensor as clt
-import numpy as np
+import torch
 
 from .contenders import Contender, Prepared, pytorch_on
-from .rows import Row
+from .draws import Row
 
-ROUNDS = 5
 SECONDS_PER_ROUND = 0.04
 PAUSE = 0.04  # lets the last contender's threads stop spinning
 SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
@@ -22,6 +22,8 @@ SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
 class Timing:
     name: str
     op: str
+    family: str
+    elements: int  # in its largest tensor
     seconds: dict[str, float]  # by contender
     limit: dict[str, float]  # by device: the seconds that a copy of the row's bytes takes
 
@@ -35,39 +37,82 @@ def seconds_per_call(call: Callable[[], object], repeats: int) -> float:
 
 def time_round(call: Callable[[], object]) -> float:
     time.sleep(PAUSE)
-    estimate = min(seconds_per_call(call, 1) for _ in range(2))
+    estimate = seconds_per_call(call, 1)
+    if estimate > SECONDS_PER_ROUND:
+        return estimate
+    estimate = min(estimate, seconds_per_call(call, 1))
     repeats = max(1, round(SHORTEST_SAMPLE / estimate))
     samples = min(101, round(SECONDS_PER_ROUND / (estimate * repeats)))
-    if samples < 1:
-        return estimate
     return statistics.median(seconds_per_call(call, repeats) for _ in range(samples))
 
 
-def measure(row: Row, contenders: dict[str, Contender], devices: list[str]) -> Timing:
+def tensors_of(result: Any) -> list[Any]:
+    several = result if isinstance(result, tuple | list) else [result]
+    return [(x if hasattr(x, "__dlpack__") else torch.tensor(x)) for x in several]
+
+
+def agrees(row: Row, result: Any, expected: list[Any]) -> bool:
+    """Exactly, or for the families whose results are rounded many times, closely."""
+    got = [torch.from_dlpack(x).cpu() for x in tensors_of(result)]
+    if [(x.dtype, x.shape) for x in got] != [(x.dtype, x.shape) for x in expected]:
+        return False
+    for actual, wanted in zip(got, expected, strict=True):
+        slack = 0.0
+        if wanted.is_floating_point() and row.family in (
+            "functions",
+            "reductions",
+            "pooling",
+            "fusion",
+        ):
+            slack = max(torch.finfo(wanted.dtype).eps, 1e-4 if row.op in ("sum", "mean") else 1e-5)
+        scale = float(wanted.nan_to_num(0).abs().max()) if slack else 0
+        if not torch.allclose(actual, wanted, slack, slack * max(scale, 1e-2), equal_nan=True):
+            return False
+    return True
+
+
+def expected_results(row: Row) -> list[Any]:
+    reference = row
+    if row.op == "floor_divide" and row.tensors[0].element_size() == 2:
+        # PyTorch rounds each step to 16 bits, and cltensor only the last: see docs/semantics.md.
+        reference = replace(row, operands=[x.float() for x in row.operands])
+    prepared = pytorch_on("cpu", reference)
+    assert prepared
+    results = tensors_of(prepared.result())
+    return results if reference is row else [results[0].to(row.tensors[0].dtype)]
+
+
+def measure(row: Row, contenders: dict[str, Contender], devices: list[str], rounds: int) -> Timing:
     """The contenders that are named in `devices` are cltensor."""
-    expected = pytorch_on("cpu", row).result()
+    row = replace(row, operands=row.draw())
+    expected = expected_results(row)
     ready: dict[str, Prepared] = {}
     for name, prepare in contenders.items():
         prepared = prepare(row)
         if prepared is None:
             continue
-        for _ in range(3):
+        # Tiny steps get OpenCL kernels of their own after 64 calls.
+        for _ in range(70 if name in devices and row.op == "yolo" else 2):
             prepared.call()
-        result = prepared.result()
-        if result.dtype == expected.dtype and np.array_equal(result, expected):
+        if name == "PyTorch" or agrees(row, prepared.result(), expected):
             ready[name] = prepared
         elif name in devices:
             raise SystemExit(f"{row.name}: cltensor on {name} differs from PyTorch")
         else:
             print(f"{row.name}: {name} differs from PyTorch, and is left out", file=sys.stderr)
 
-    moved = expected.nbytes + sum(array.nbytes for array in row.arrays)
+    tensors = [*expected, *row.tensors]
+    moved = sum(tensor.nbytes for tensor in tensors)
+    moves_once = row.op != "split" and row.family != "examples"
     seconds: dict[str, list[float]] = {name: [] for name in ready}
-    limits: dict[str, list[float]] = {device: [] for device in devices if row.op != "split"}
-    for _ in range(ROUNDS):
+    limits: dict[str, list[float]] = {device: [] for device in devices if moves_once}
+    for _ in range(rounds):
         for name, prepared in ready.items():
-            seconds[name].append(time_round(prepared.call))
-            if name in limits:
+            seconds[name].append(
+                prepared.time_itself() if prepared.time_itself else time_round(prepared.call)
+            )
+            if name in limits and len(limits[name]) < 2:
                 limits[name].append(moved / clt.copy_rate(moved, name))
     medians = [{k: statistics.median(v) for k, v in each.items()} for each in (seconds, limits)]
-    return Timing(row.name, row.op, *medians)
+    op = "max_pool" if row.family == "core" and "pool" in row.op else row.op
+    return Timing(row.name, op, row.family, max(tensor.numel() for tensor in tensors), *medians)

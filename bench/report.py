@@ -19,18 +19,42 @@ class Match:
         times = [timing.seconds[peer] for peer in self.peers if peer in timing.seconds]
         return min(times) / timing.seconds[self.device] if times else None
 
-    def means(self, timings: list[Timing]) -> str:
-        """Geometric, within each op and then across ops. Splits move no data, and are left out."""
+    def means(self, timings: list[Timing]) -> dict[str, float]:
+        """Geometric, for each op. Splits move no data, and are left out."""
         by_op: dict[str, list[float]] = {}
         for timing in timings:
             ratio = self.ratio(timing)
             if ratio and timing.op != "split":
                 by_op.setdefault(timing.op, []).append(ratio)
-        means = {op: geometric_mean(ratios) for op, ratios in by_op.items()}
-        if not means:
-            return ""
-        each = ", ".join(f"{op} {mean:.2f}x" for op, mean in means.items())
-        return f"Geometric mean: **{geometric_mean(means.values()):.2f}x** ({each})."
+        return {op: geometric_mean(ratios) for op, ratios in by_op.items()}
+
+
+def groups(timings: list[Timing]) -> dict[str, list[Timing]]:
+    """Each family, with the core rows again by op and by size."""
+    core = [timing for timing in timings if timing.family == "core"]
+    found = {
+        "core": core,
+        "core, 4 million elements and more": [t for t in core if t.elements >= 4e6],
+    }
+    for timing in timings:
+        name = f"core, {timing.op}" if timing.family == "core" else timing.family
+        found.setdefault(name, []).append(timing)
+    return found
+
+
+def summary(match: Match, timings: list[Timing]) -> str:
+    lines = [
+        "| Rows | Count | Geometric mean | Worst row | Its ratio |",
+        "| --- | ---: | ---: | --- | ---: |",
+    ]
+    for name, group in groups(timings).items():
+        means = match.means(group)
+        ratios = [(ratio, timing.name) for timing in group if (ratio := match.ratio(timing))]
+        if means:
+            ratio, worst = min(ratios)
+            mean = geometric_mean(means.values())
+            lines.append(f"| {name} | {len(ratios)} | {mean:.2f}x | {worst} | {ratio:.2f}x |")
+    return "\n".join(lines)
 
 
 def microseconds(seconds: float | None) -> str:
@@ -40,37 +64,48 @@ def microseconds(seconds: float | None) -> str:
 
 
 def table(match: Match, timings: list[Timing]) -> str:
-    columns = ["Row", "cltensor", *match.peers, "Ratio", "Share of copy rate"]
+    peers = [peer for peer in match.peers if any(peer in timing.seconds for timing in timings)]
+    columns = ["Row", "cltensor", *peers, "Ratio", "Share of copy rate"]
     lines = [columns, ["---"] + ["---:"] * (len(columns) - 1)]
     for timing in timings:
         ratio, limit = match.ratio(timing), timing.limit.get(match.device)
         if ratio is None:
             continue
-        times = [microseconds(timing.seconds.get(name)) for name in [match.device, *match.peers]]
+        times = [microseconds(timing.seconds.get(name)) for name in [match.device, *peers]]
         share = f"{limit / timing.seconds[match.device]:.0%}" if limit else ""
         lines.append([timing.name, *times, f"{ratio:.2f}x", share])
     rows = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"### {match.title}\n\n{rows}\n\n{match.means(timings)}\n"
+    return f"### {match.title}\n\n{summary(match, timings)}\n\n{rows}\n"
 
 
 def draw_chart(matches: list[Match], timings: list[Timing], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(10, 1.6 + 0.17 * len(timings) * len(matches)), layout="constrained")
+    shown = {
+        name: group
+        for name, group in groups(timings).items()
+        if group and name != "core" and "million" not in name
+    }
+    figure = Figure(figsize=(10, 1.6 + 0.2 * len(shown) * len(matches)), layout="constrained")
     axes = figure.subplots()
-    height = 0.8 / len(matches)
     for number, match in enumerate(matches):
-        bars = [(row, ratio) for row, t in enumerate(timings) if (ratio := match.ratio(t))]
-        places = [row - 0.4 + (number + 0.5) * height for row, _ in bars]
-        axes.barh(places, [ratio - 1 for _, ratio in bars], height, left=1, label=match.title)
+        dots = [
+            (ratio, place - 0.4 + 0.8 * (number + 0.5) / len(matches))
+            for place, group in enumerate(shown.values())
+            for timing in group
+            if (ratio := match.ratio(timing))
+        ]
+        axes.scatter([x for x, _ in dots], [y for _, y in dots], s=18, alpha=0.7, label=match.title)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter(
         lambda value, _: f"{value:g}x" if value >= 1 else f"1/{1 / value:g}"
     )
-    axes.set_yticks(range(len(timings)), [timing.name for timing in timings])
-    axes.set_ylim(len(timings) - 0.5, -0.5)
+    axes.set_yticks(range(len(shown)), list(shown))
+    axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.axvline(1, color="black", linewidth=1)
     axes.grid(axis="x", alpha=0.3)
-    axes.set_xlabel("The fastest peer's time over cltensor's; right of the line is a win")
+    axes.set_xlabel(
+        "The fastest peer's time over cltensor's, a dot for each row; right of the line is a win"
+    )
     figure.legend(loc="outside upper center", frameon=False)
     figure.savefig(path, dpi=90)

@@ -1,87 +1,293 @@
-"""The benchmark's rows."""
+"""The benchmark's rows, by family."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch.nn import functional
 
-Array = NDArray[Any]
+from .draws import Draws, Row, boxes, channels_last, distinct, floats, scattered, tensor
 
-
-@dataclass
-class Row:
-    name: str
-    op: str
-    operands: list[Array | int]
-    options: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def arrays(self) -> list[Array]:
-        return [operand for operand in self.operands if isinstance(operand, np.ndarray)]
+TINY, CACHED, LARGE = 64, 2**18, 2**24
+F32 = "float32"
 
 
-class Draws:
-    """Seed 0 keeps the standard sizes. Any other moves each by up to a quarter."""
+def elementwise(draws: Draws, op: str, count: int, *kinds: str | float, **options: Any) -> Row:
+    """Each kind is a dtype or a number."""
+    shape = draws.sizes(count)
+    words = ", ".join(map(str, dict.fromkeys([*kinds, *options.values()])))
+    return Row(
+        f"{op} {words} {shape}",
+        op,
+        lambda: [tensor(kind, shape) if isinstance(kind, str) else kind for kind in kinds],
+        options,
+    )
 
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self.random = np.random.default_rng(seed)
 
-    def sizes(self, *standard: int) -> list[int]:
-        spread = 0.25 / len(standard) ** 0.5 if self.seed else 0
-        return [round(size * self.random.uniform(1 - spread, 1 + spread)) for size in standard]
+def of_shapes(op: str, *shapes: list[int]) -> Row:
+    return Row(f"{op} {', '.join(map(str, shapes))}", op, lambda: [floats(s) for s in shapes])
 
-    def array(self, dtype: str, shape: list[int]) -> Array:
-        if "float" in dtype:
-            return self.random.uniform(-8, 8, shape).astype(dtype)
-        values = self.random.integers(-(2**31), 2**31, shape, np.int32)
-        values >>= self.random.integers(0, 31, shape, np.int8)
-        return np.where(values == 0, 1, values)
 
-    def pair(self, op: str, count: int, left: str, right: str | int) -> Row:
-        shape = self.sizes(count)
-        other = self.array(right, shape) if isinstance(right, str) else right
-        dtypes = left if left == right else f"{left}, {right}"
-        return Row(f"{op} {dtypes} {shape}", op, [self.array(left, shape), other])
+def changed(row: Row, label: str, change: Callable[..., list[Any]]) -> Row:
+    return Row(f"{row.name}, {label}", row.op, lambda: change(*row.draw()), row.options)
 
-    def pool(self, shape: list[int], k: int, s: int, p: int, channels_last: bool = False) -> Row:
-        n, c, h, w = shape = [shape[0], *self.sizes(*shape[1:])]
-        image = self.array("float32", [n, h, w, c] if channels_last else shape)
+
+def allocating(row: Row) -> Row:
+    return Row(f"{row.name}, allocated", row.op, row.draw, row.options, allocates=True)
+
+
+def core_elementwise(draws: Draws, op: str) -> Iterator[Row]:
+    for count in (TINY, CACHED, LARGE):
+        yield elementwise(draws, op, count, F32, F32)
+    for dtype in ("int8", "int32", "int64", "float16", "bfloat16", "float64"):
+        yield elementwise(draws, op, LARGE // 2, dtype, dtype)
+    yield elementwise(draws, op, LARGE // 2, "int32", F32)
+    if op != "minimum":
+        yield elementwise(draws, op, LARGE // 2, F32, 0.7)
+        yield elementwise(draws, op, LARGE // 2, "int32", 7)
+    plain = elementwise(draws, op, LARGE // 2, F32, F32)
+    yield allocating(plain)
+    yield changed(plain, "misaligned", lambda a, b: [a[1:-2], b[3:]])
+    yield changed(plain, "NaNs and zeros", lambda a, b: [scattered(a, torch.nan), scattered(b, 0)])
+
+    rows, columns = shape = draws.sizes(2048, 4096)
+    yield of_shapes(op, shape, [columns])
+    yield of_shapes(op, shape, [rows, 1])
+    yield of_shapes(op, [rows, 1], [columns])
+    yield changed(of_shapes(op, shape, shape[::-1]), "transposed", lambda a, b: [a, b.T])
+    yield of_shapes(op, [8, *draws.sizes(512, 512), 3], [3])
+    image = [8, *draws.sizes(64, 112, 112)]
+    yield of_shapes(op, image, [image[1], 1, 1])
+    halves = of_shapes(op, [*draws.sizes(100_000), 2 * draws.sizes(42)[0]])
+    yield changed(halves, "its two halves", lambda a: list(a.chunk(2, -1)))
+
+
+def pool(
+    draws: Draws,
+    op: str,
+    shape: list[int],
+    window: tuple[int, int, int],
+    dtype: str = F32,
+    **more: Any,
+) -> Row:
+    shape = [shape[0], *draws.sizes(*shape[1:])]
+    options = dict(zip(["kernel_size", "stride", "padding"], window, strict=True)) | more
+    words = "k{} s{} p{}".format(*window) + "".join(
+        f" {key}={value}" for key, value in more.items()
+    )
+    return Row(f"{op} {words} {dtype} {shape}", op, lambda: [tensor(dtype, shape)], options)
+
+
+def interleaved(row: Row) -> Row:
+    return changed(row, "channels-last", lambda image, *rest: [channels_last(image), *rest])
+
+
+def max_pools(draws: Draws) -> Iterator[Row]:
+    planar = partial(pool, draws, "max_pool2d")
+    stem = [8, 64, 112, 112]
+    yield planar([1, 4, 8, 8], (2, 2, 0))
+    yield planar([1, 64, 56, 56], (3, 2, 1))
+    usual = planar(stem, (3, 2, 1))
+    yield usual
+    yield interleaved(usual)
+    yield allocating(usual)
+    yield changed(usual, "NaNs", lambda image: [scattered(image, torch.nan)])
+    yield changed(usual, "zeros", lambda image: [image.relu()])
+    for dtype in ("int8", "float16", "bfloat16", "float64"):
+        yield planar(stem, (3, 2, 1), dtype)
+    indexed = planar(stem, (3, 2, 1), return_indices=True)
+    yield indexed
+    yield interleaved(indexed)
+    yield planar(stem, (3, 1, 1), dilation=2)
+    yield planar([8, 64, 224, 224], (2, 2, 0))
+    yield planar([64, 512, 14, 14], (2, 2, 0))
+    yield planar([8, 256, 20, 20], (5, 1, 2))
+    yield planar([8, 256, 20, 20], (13, 1, 6))
+    yield planar([1, 80, 128, 128], (3, 1, 1))
+    yield pool(draws, "max_pool1d", [8, 64, 16000], (3, 2, 1))
+    yield pool(draws, "max_pool3d", [2, 32, 32, 56, 56], (3, 2, 1))
+
+
+def core(draws: Draws) -> Iterator[Row]:
+    for op in ("sub", "minimum", "floor_divide"):
+        yield from core_elementwise(draws, op)
+    yield from max_pools(draws)
+    piece, columns = draws.sizes(64, 1024)
+    shape = [16 * piece, columns]
+    yield Row(f"split in 16 {shape}", "split", lambda: [floats(shape), piece], allocates=True)
+
+
+def arithmetic(draws: Draws) -> Iterator[Row]:
+    row = partial(elementwise, draws)
+    for count in (TINY, CACHED, LARGE // 2):
+        yield row("mul", count, F32, F32)
+        yield row("div", count, F32, F32)
+        yield row("remainder", count, "int32", "int32")
+        yield row("clamp", count, F32, -1, 3)
+        yield row("where", count, "bool", F32, F32)
+        yield row("lt", count, F32, F32)
+        yield row("bitwise_and", count, "bool", "bool")
+    yield row("fmod", LARGE // 2, F32, F32)
+    yield row("round", LARGE // 2, F32)
+    yield row("relu", LARGE // 2, "bfloat16")
+    yield row("bitwise_right_shift", LARGE // 2, "int32", 3)
+
+
+def functions(draws: Draws) -> Iterator[Row]:
+    def row(op: str, count: int, *kinds: str | float) -> Row:
+        made = elementwise(draws, op, count, *kinds)
+        if op in ("log", "sqrt", "pow"):
+            signed = made.draw
+            made.draw = lambda: [x.abs() if torch.is_tensor(x) else x for x in signed()]
+        return made
+
+    for op in ("exp", "log", "sin", "tanh", "erf", "sigmoid", "silu", "gelu", "sqrt"):
+        for count in (TINY, LARGE // 2) if op in ("exp", "gelu") else (LARGE // 2,):
+            yield row(op, count, F32)
+    yield row("exp", CACHED, F32)
+    yield row("gelu", CACHED, F32)
+    yield row("pow", LARGE // 2, F32, 1.7)
+    yield row("exp", LARGE // 2, "float64")
+    yield row("gelu", LARGE // 2, "bfloat16")
+
+
+def along(draws: Draws, op: str, standard: list[int], dtype: str = F32, **options: Any) -> Row:
+    shape = draws.sizes(*standard)
+    words = "".join(f" {key}={value}" for key, value in options.items())
+    draw = partial(distinct if op == "topk" else partial(tensor, dtype), shape)
+    return Row(f"{op}{words} {dtype} {shape}", op, lambda: [draw()], options)
+
+
+def reductions(draws: Draws) -> Iterator[Row]:
+    row = partial(along, draws)
+    for op in ("sum", "amax", "argmax", "softmax"):
+        for shape, dim in [([8, 16], 1), ([256, 1000], 1), ([2048, 4096], 1), ([2048, 4096], 0)]:
+            yield row(op, shape, dim=dim)
+        yield row(op, [500_000, 10], dim=1)
+    yield row("sum", [LARGE], dim=0)
+    yield row("sum", [2048, 4096], "bfloat16", dim=1)
+    yield row("sum", [2048, 4096], "int32", dim=1)
+    yield row("mean", [8, 64, 112, 112], dim=(0, 2, 3))
+    yield row("mean", [2_000_000, 3], dim=0)
+    yield row("max", [8, 8400, 80], dim=2)
+    yield row("softmax", [8, 21, 256, 256], dim=1)
+    yield changed(row("any", [2048, 4096], "bool", dim=1), "all false", lambda x: [x & False])
+    for shape, k in [([4, 64], 5), ([1, 1_310_720], 100), ([64, 50_000], 50), ([20_000, 100], 5)]:
+        yield row("topk", shape, k=k, dim=1)
+
+
+def movement(draws: Draws) -> Iterator[Row]:
+    def join(op: str, shape: list[int], dim: int) -> Row:
         return Row(
-            f"max_pool2d k{k} s{s} p{p} {shape}{' channels-last' if channels_last else ''}",
-            "max_pool2d",
-            [image.transpose(0, 3, 1, 2) if channels_last else image],
-            {"kernel_size": k, "stride": s, "padding": p},
+            f"{op} dim={dim} 4 of {shape}", op, lambda: [[floats(shape) for _ in range(4)], dim]
         )
+
+    def pad(shape: list[int]) -> Row:
+        return Row(f"pad 1 {shape}", "pad", lambda: [floats(shape), (1, 1, 1, 1)], allocates=True)
+
+    def index(op: str, shape: list[int], dim: int, picks: list[int]) -> Row:
+        name = f"{op} dim={dim} {picks} of {shape}"
+        return Row(name, op, lambda: [floats(shape), dim, torch.randint(shape[dim], picks)])
+
+    def nonzero(shape: list[int], share: float) -> Row:
+        name = f"nonzero {share:.0%} of {shape}"
+        return Row(name, "nonzero", lambda: [torch.rand(shape) < share], allocates=True)
+
+    for standard in ([8, 16], [2048, 4096]):
+        rows, columns = shape = draws.sizes(*standard)
+        yield join("cat", [rows // 4, columns], 0)
+        yield join("cat", [rows, columns // 4], 1)
+        yield pad(shape)
+        yield index("gather", shape, 1, [rows, columns // 2])
+        yield index("index_select", shape, 0, [rows])
+        yield nonzero(shape, 0.01)
+        yield nonzero(shape, 0.5)
+    yield join("stack", draws.sizes(2**21), 1)
+    yield pad([8, *draws.sizes(64, 112, 112)])
+    yield index("index_select", draws.sizes(2048, 4096), 1, draws.sizes(2048))
+
+
+def pooling(draws: Draws) -> Iterator[Row]:
+    def adaptive(op: str, standard: list[int], size: int) -> Row:
+        shape = [standard[0], *draws.sizes(*standard[1:])]
+        return Row(
+            f"{op} to {size} {shape}", op, lambda: [floats(shape), (size, size)], allocates=True
+        )
+
+    def backward(standard: list[int]) -> Row:
+        shape = [standard[0], *draws.sizes(*standard[1:])]
+
+        def draw() -> list[Any]:
+            image = floats(shape)
+            values, indices = functional.max_pool2d(image, 3, 2, 1, return_indices=True)
+            return [values, image, (3, 3), (2, 2), (1, 1), (1, 1), False, indices]
+
+        op = "max_pool2d_with_indices_backward"
+        return Row(f"{op} k3 s2 p1 {shape}", op, draw)
+
+    for shape in ([1, 4, 10, 10], [8, 64, 112, 112]):
+        yield pool(draws, "avg_pool2d", shape, (2, 2, 0))
+        yield adaptive("adaptive_avg_pool2d", shape, 6)
+        yield adaptive("adaptive_max_pool2d", shape, 6)
+        yield backward(shape)
+    yield interleaved(pool(draws, "avg_pool2d", [8, 64, 112, 112], (3, 2, 1)))
+    yield pool(draws, "avg_pool2d", [8, 256, 35, 35], (3, 1, 1))
+    yield pool(draws, "avg_pool3d", [2, 32, 32, 56, 56], (2, 2, 0))
+    yield adaptive("adaptive_avg_pool2d", [32, 2048, 7, 7], 1)
+
+
+def transfers(draws: Draws) -> Iterator[Row]:
+    for op in ("upload", "download"):
+        for count in (TINY, LARGE):
+            yield elementwise(draws, op, count, F32)
+
+
+def fusion(draws: Draws) -> Iterator[Row]:
+    yield allocating(elementwise(draws, "chain", LARGE, F32, F32, F32))
+    shape = [8, *draws.sizes(512, 512), 3]
+    yield Row(
+        f"normalise uint8 {shape}",
+        "normalise",
+        lambda: [tensor("uint8", shape), torch.rand(3), torch.rand(3) + 0.2],
+        allocates=True,
+    )
+    tokens, width = draws.sizes(512, 8192)
+    both = [1, tokens, 2 * width]
+    yield Row(
+        f"swiglu bfloat16 {both}", "swiglu", lambda: [tensor("bfloat16", both)], allocates=True
+    )
+    m, n = draws.sizes(1000, 1000)
+    yield Row(
+        f"pairwise_iou {[m, n]}", "pairwise_iou", lambda: [boxes(m), boxes(n)], allocates=True
+    )
+
+
+def examples(draws: Draws) -> Iterator[Row]:
+    plane = draws.sizes(128, 128)
+    yield Row(
+        f"centernet {[1, 80, *plane]}",
+        "centernet",
+        lambda: [distinct([1, 80, *plane]), *(floats([1, 2, *plane]) for _ in range(2))],
+        allocates=True,
+    )
+    side, anchors, count = draws.sizes(20, 8400, 1000)
+    yield Row(
+        f"yolo {[1, 128, side, side]}, {[1, anchors, 84]}, {count} boxes",
+        "yolo",
+        lambda: [floats([1, 128, side, side]), distinct([1, anchors, 84]), boxes(count)],
+        allocates=True,
+    )
+    shape = [1, *draws.sizes(768, 1024)]
+    yield Row(f"superpoint {shape}", "superpoint", lambda: [torch.rand(shape) ** 8], allocates=True)
+
+
+FAMILIES = [core, arithmetic, functions, reductions, movement, pooling, transfers, fusion, examples]
 
 
 def rows(seed: int) -> Iterator[Row]:
     draws = Draws(seed)
-    for count in (64, 2**18, 2**24):
-        yield draws.pair("sub", count, "float32", "float32")
-    yield draws.pair("sub", 2**24, "float16", "float16")
-    yield draws.pair("sub", 2**24, "int32", "float32")
-    shape = [8, *draws.sizes(512, 512), 3]
-    yield Row(f"sub {shape}, [3]", "sub", [draws.array("float32", s) for s in (shape, [3])])
-    shape = draws.sizes(4096, 4096)
-    turned = draws.array("float32", shape[::-1]).T
-    yield Row(f"sub {shape}, transposed", "sub", [draws.array("float32", shape), turned])
-    yield draws.pair("minimum", 2**24, "float32", "float32")
-
-    for count in (2**18, 2**24):
-        yield draws.pair("floor_divide", count, "float32", "float32")
-    yield draws.pair("floor_divide", 2**24, "int32", "int32")
-    yield draws.pair("floor_divide", 2**24, "int32", 7)
-
-    yield draws.pool([8, 64, 112, 112], 3, 2, 1)
-    yield draws.pool([8, 64, 112, 112], 3, 2, 1, channels_last=True)
-    yield draws.pool([8, 64, 224, 224], 2, 2, 0)
-    yield draws.pool([8, 256, 20, 20], 5, 1, 2)
-    yield draws.pool([8, 256, 20, 20], 13, 1, 6)
-    yield draws.pool([1, 80, 128, 128], 3, 1, 1)
-
-    piece, columns = draws.sizes(64, 1024)
-    shape = [16 * piece, columns]
-    yield Row(f"split in 16 {shape}", "split", [draws.array("float32", shape), piece])
+    for family in FAMILIES:
+        for row in family(draws):
+            row.family = family.__name__
+            yield row

@@ -78,13 +78,16 @@ CLT_INLINE void clt_stream_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *f
                                clt_i64 bytes) {
     const clt_i64 head = clt_smaller(bytes, (clt_i64)(-(size_t)to % CLT_CACHE_LINE));
     const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
+    CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < head; i++)
         to[i] = from[i];
+    CLT_AS_WRITTEN
     for (clt_i64 i = head; i < tail; i += CLT_CACHE_LINE) {
         CLT_UNROLL
         for (int part = 0; part < CLT_CACHE_LINE; part += CLT_CHUNK_BYTES)
             clt_stream_chunk(to + i + part, from + i + part);
     }
+    CLT_AS_WRITTEN
     for (clt_i64 i = tail; i < bytes; i++)
         to[i] = from[i];
 }

@@ -52,6 +52,7 @@ CLT_INLINE void CLT_FN(fill_run)(CLT_GLOBAL CLT_ITEM *to, CLT_T value, clt_i64 c
 CLT_INLINE void CLT_FN(copy_strided)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_stride,
                                      CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_stride,
                                      clt_i64 count) {
+    CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < count; i++)
         to[i * to_stride] = from[i * from_stride];
 }

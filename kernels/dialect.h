@@ -47,6 +47,8 @@ typedef long clt_i64;
 #define CLT_UNROLL _Pragma("unroll")
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
+/* For a short or rare loop, which a driver would take long to transform for no gain. */
+#define CLT_AS_WRITTEN _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
 
 /* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
 #if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
@@ -88,6 +90,7 @@ typedef uint64_t clt_u64;
 typedef int64_t clt_i64;
 
 #define CLT_GLOBAL
+#define CLT_AS_WRITTEN
 #define CLT_CONSTANT static const
 #define CLT_LIBM_f32(name) name##f
 #define CLT_LIBM_f64(name) name

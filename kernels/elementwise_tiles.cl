@@ -44,6 +44,7 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
             fault |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, &unsure);
             OUTPUTS(TILE_KEEP)
         }
+        CLT_AS_WRITTEN
         for (long i = 0; unsure && i < count; i++) {
             OUTPUTS(TILE_DECLARE)
             NAMED(element)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars);

@@ -71,12 +71,10 @@ CLT_INLINE void CLT_FOLD(block)(CLT_GLOBAL CLT_TOTAL *totals, CLT_GLOBAL const C
         const clt_i64 rest = rows - rounds * lanes;
         if (dense)
             CLT_FOLD(runs)
-            (totals, from + turn * rounds * lanes * width, turn ? 1 : rounds,
-             (turn ? rest : lanes) * width, lanes * width, order);
-        else
-            CLT_FOLD(runs)
-            (totals + turn * width, from + turn * pitch, rounds + (turn < rest), width,
-             lanes * pitch, order);
+        (totals, from + turn * rounds * lanes * width, turn ? 1 : rounds,
+         (turn ? rest : lanes) * width, lanes * width, order);
+        else CLT_FOLD(runs)(totals + turn * width, from + turn * pitch, rounds + (turn < rest),
+                            width, lanes * pitch, order);
     }
     for (clt_i64 upper = lanes / 2; upper > 0; upper /= 2) {
         CLT_VECTORIZE

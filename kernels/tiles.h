@@ -44,6 +44,7 @@ CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank
                               const clt_i64 *sizes, clt_i64 index) {
     for (int dim = 0; dim < CLT_TILE_MAX_RANK; dim++)
         tile->position[dim] = 0;
+    CLT_AS_WRITTEN
     for (int turn = 0; turn < rank && index > 0; turn++) {
         const int dim = clt_walked_dim(tiling, turn);
         const clt_i64 extent = clt_tile_extent(tiling, dim);
@@ -56,6 +57,7 @@ CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank
 
 CLT_INLINE void clt_next_tile(clt_tile *tile, const clt_tiling *tiling, int rank,
                               const clt_i64 *sizes) {
+    CLT_AS_WRITTEN
     for (int turn = 0; turn < rank; turn++) {
         const int dim = clt_walked_dim(tiling, turn);
         tile->position[dim] += clt_tile_extent(tiling, dim);
@@ -81,6 +83,7 @@ CLT_INLINE void clt_open_operand(clt_tile_operand *operand, CLT_GLOBAL void *bas
 
 CLT_INLINE clt_i64 clt_tile_offset(const clt_tile *tile, int rank, const clt_i64 *strides) {
     clt_i64 offset = 0;
+    CLT_AS_WRITTEN
     for (int dim = 0; dim < rank; dim++)
         offset += tile->position[dim] * strides[dim];
     return offset;
@@ -127,6 +130,7 @@ CLT_INLINE void clt_write_tile(const clt_tile_operand *output, const clt_tile *t
         const bool one_run = place.row_stride == tile->columns;
         const clt_i64 runs = one_run ? 1 : tile->rows;
         const clt_i64 bytes = tile->columns * (one_run ? tile->rows : 1) * output->item_size;
+        CLT_AS_WRITTEN
         for (clt_i64 run = 0; run < runs; run++)
             clt_stream_run(place.start + run * place.row_stride * output->item_size,
                            elements + run * bytes, bytes);

@@ -31,7 +31,7 @@ TEST(refuses_two_bool_operands) {
     clt_tensor *out = TENSOR(CLT_BOOL, SHAPE(2, 2), 0);
     REFUSED(clt_floor_divide(&out, TENSOR(CLT_BOOL, SHAPE(2, 2), 0, 1, 0, 1),
                              TENSOR(CLT_BOOL, SHAPE(2, 2), 1)),
-            CLT_BAD_DTYPE, "both operands are bool");
+            CLT_BAD_DTYPE, "the operands are bool");
 }
 
 TEST(refuses_inputs_that_do_not_broadcast) {

@@ -135,6 +135,28 @@ def test_a_pools_report_shows_the_window(cltensor, plant):
     assert b"result 1" in cltensor("replay", report.split()[-1], status=1).stdout
 
 
+def test_a_fused_expression_is_reported_and_replayed(cltensor, plant):
+    plant({"clt_mul_f32(v1, v2)": "v1"})
+    cltensor.environment["CLT_CHECK"] = "1"
+    words = ["a, b, s: a + b * s, a", "random:float32:70000", "random:float32:1", "0.25"]
+    report = cltensor("run", "fused", *words, "-o", "{}.npy", status=1).stderr.decode()
+    assert f"formula: {words[0]}" in report
+    assert "input 1 at the worst" in report
+    assert b"result 0" in cltensor("replay", report.split()[-1], status=1).stdout
+    del cltensor.environment["LD_PRELOAD"]
+    assert cltensor.json("replay", report.split()[-1])["agree"]
+
+
+def test_a_device_that_refuses_a_good_index_is_caught(cltensor, plant):
+    plant({"(clt_u64)index >= (clt_u64)plan->limit": "index >= plan->limit - 1"})
+    cltensor.environment |= {"CLT_PROFILE": "gpu", "CLT_CHECK": "1"}
+    words = ["run", "index_select", "random:float32:3", "0"]
+    assert (
+        b"only the device found an index" in cltensor(*words, "2,", "-o", "x.npy", status=1).stderr
+    )
+    assert "index holds 3" in cltensor.error(*words, "3,", "-o", "x.npy")
+
+
 def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(cltensor, plant):
     plant({"clt_sub_f32(v0, v1)": "(fabs(v0 - v1) < FLT_MIN ? 0 : v0 - v1)"})
     cltensor.environment["CLT_CHECK"] = "1"
@@ -149,9 +171,9 @@ def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(cltens
 def test_a_sound_device_is_silent(cltensor, checked_program, profile):
     cltensor.environment["CLT_PROFILE"] = profile
     assert checked_program() == checked_program("in place") == ""
-    done = cltensor("selftest", "floor_divide", "max_pool2d", "chunk", "copy_")
+    done = cltensor("selftest", "floor_divide", "max_pool2d", "chunk", "copy_", "fused")
     assert (b"no float64" in done.stdout) == (profile == "mobile")
-    assert b"4 passed, 0 failed" in done.stdout
+    assert b"6 passed, 0 failed" in done.stdout
     assert (done.stderr, os.listdir()) == (b"", [])
 
 

@@ -152,3 +152,19 @@ def test_the_examples_in_the_help_run(cltensor, device):
     for words in examples:
         if words[0] != "bench":
             cltensor(*words, "--device", device)
+
+
+def test_lists_of_tensors_and_text_are_arguments(cltensor):
+    a = np.array([[7, -7]], "i4")
+    np.save("a.npy", a)
+    calls = {
+        ("cat", "a.npy", "a.npy", "a.npy", "dim=1"): np.tile(a, 3),
+        ("div", "a.npy", "2", "rounding_mode=trunc"): np.array([[3, -3]], "i4"),
+        ("transpose", "a.npy", "dim0=0", "dim1=1"): a.T,
+        ("index_select", "a.npy", "1", "1,1,0"): a[:, [1, 1, 0]],
+        ("fused", "x, n: where(x == 7, n, x * n)", "a.npy", "-2"): np.array([[-2, 14]], "i4"),
+    }
+    for words, expected in calls.items():
+        cltensor("run", *words, "-o", "out.npy")
+        np.testing.assert_array_equal(np.load("out.npy"), expected, strict=True)
+    assert "item 1 of tensors" in cltensor.error("run", "cat", "a.npy", "2", "-o", "out.npy")

@@ -21,7 +21,8 @@ ULPS = {
     "gelu": 2,
     "pow": 1,
 }
-COMPUTED_WIDE = "add sub rsub mul div floor_divide remainder fmod pow reciprocal sqrt rsqrt round leaky_relu".split()  # noqa: SIM905
+COMPUTED_WIDE = ["add", "sub", "rsub", "mul", "div", "floor_divide", "remainder", "fmod", "pow"]
+COMPUTED_WIDE += ["reciprocal", "sqrt", "rsqrt", "round", "leaky_relu"]
 
 
 class Unjudged(Exception):

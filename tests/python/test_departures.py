@@ -74,3 +74,36 @@ def test_arange_rounds_once_and_needs_whole_bounds_for_integers(device):
     assert clt.arange(0.1, 99.9, 0.3, device=device).tolist() == exact.tolist()
     with pytest.raises(ValueError, match="must be an int64"):
         clt.arange(0.5, 4, dtype=clt.int32, device=device)
+
+
+def test_16_bit_scalars_of_comparisons_are_rounded(tensor):
+    assert (tensor([0.1], clt.float16) == 0.1).item()
+
+
+def test_truncating_the_lowest_integer_by_minus_one_wraps(tensor):
+    assert tensor([-(2**31)], clt.int32).div(-1, rounding_mode="trunc").item() == -(2**31)
+
+
+def test_a_number_over_a_tensor_is_one_division(tensor):
+    assert (5 / tensor([3.0], clt.float64)).item() == 5 / 3
+
+
+def test_equals_keep_their_order_and_nan_ranks_highest(tensor):
+    line = tensor([0.0, math.nan, -0.0, 2.0, -math.nan, 2.0])
+    assert line.topk(6).indices.tolist() == [1, 4, 3, 5, 0, 2]
+    assert line.topk(6, largest=False).indices.tolist() == [0, 2, 3, 5, 1, 4]
+    assert (line.argmax().item(), line.argmin().item()) == (1, 1)
+
+
+def test_minus_zero_is_below_plus_zero_in_reductions(tensor):
+    zeros = tensor([0.0, -0.0, 0.0])
+    assert repr((zeros.amin().item(), zeros[1:].amax().item())) == "(-0.0, 0.0)"
+
+
+def test_calls_that_pytorch_refuses_for_no_reason_of_meaning(tensor):
+    assert tensor([1, 5, 9]).clamp(2, tensor([8, 4, 8])).tolist() == [2, 4, 8]
+    assert clt.fmod(7.5, tensor([2.0], clt.float16)).item() == 1.5
+    assert (tensor([False, False]) ** tensor([True, False])).tolist() == [False, True]
+    assert tensor([1], clt.int8).masked_fill(tensor([True]), tensor(300)).item() == 44
+    assert clt.avg_pool3d(tensor([[[[8.0]]]]), 2, padding=1).tolist() == [[[[1.0]]]]
+    assert tensor([-2], clt.int8).abs(out=tensor([0.0])).item() == 2

@@ -9,8 +9,11 @@ from pathlib import Path
 import cltensor as clt
 import numpy as np
 import pytest
+import torch
 from cltensor._native import _op_table
-from draws import DTYPES
+from draws import DTYPES, assert_same
+
+OPERATORS = "* // % ** & | ^ << >> == != < <= > >="
 
 
 def test_operators_work_from_either_side_and_in_place(device):
@@ -23,6 +26,24 @@ def test_operators_work_from_either_side_and_in_place(device):
     x.sub_(x, alpha=2)
     assert x is alias
     assert x.tolist() == [-2, -3, -3]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *(f"a {symbol} b, a {symbol} 2, 3 {symbol} b" for symbol in OPERATORS.split()),
+        "a / b, a / 2, -a, +a, abs(a), ~a",
+        "a.where(a > 0, b), a.max(b), a.min(b), a.float(), a.bool(), a.half().long()",
+        "(*a.max(0), a.topk(2).indices, a.min(0).values, *(a > 0).nonzero(as_tuple=True))",
+        "a.__imul__(b), a.__ipow__(2), a.__imod__(b + 4), a.clamp_(max=2), a.neg_()",
+    ],
+)
+def test_operators_and_methods_read_as_in_pytorch(code):
+    values = {"a": [7, -3, 2], "b": [1, 4, 2]}
+    theirs = eval(code, {name: torch.tensor(each) for name, each in values.items()})
+    ours = eval(code, {name: clt.asarray(each, device="host") for name, each in values.items()})
+    for actual, expected in zip(ours, theirs, strict=True):
+        assert_same(actual, expected, code)
 
 
 def test_an_in_place_op_keeps_its_shape_and_kind(device):
@@ -124,8 +145,9 @@ def test_a_pickle_from_version_0_1_loads():
         ("x.to(clt.bfloat16).numpy()", TypeError, "no bfloat16"),
         ("len(x[0])", TypeError, "0-dim"),
         ("bool(x)", ValueError, "ambiguous"),
-        ("x == x", TypeError, "no =="),
-        ("x != 0", TypeError, "no =="),
+        ("clt.cat([x, [1]])", TypeError, "item 1 of tensors"),
+        ("x.div(2, rounding_mode='up')", ValueError, "'trunc' or 'floor'"),
+        ("x.gather(0, x + 1)", IndexError, "index holds 3"),
     ],
 )
 def test_an_error_is_ours_and_also_the_built_in_one(code, kind, message):
@@ -138,13 +160,22 @@ def test_an_error_is_ours_and_also_the_built_in_one(code, kind, message):
 def test_every_op_has_a_docstring_and_a_stub_with_its_signature():
     stub = ast.parse(Path(clt.__file__).with_name("_native.pyi").read_text())
     classes = {node.name: node.body for node in stub.body if isinstance(node, ast.ClassDef)}
+
+    def declarations(body):
+        """A name is a function, or is annotated with a protocol. Of overloads, the last counts."""
+        found = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+        for node in body:
+            if isinstance(node, ast.AnnAssign) and getattr(node.annotation, "id", "") in classes:
+                found[node.target.id] = classes[node.annotation.id][-1]
+        return found
+
     functions, methods = (
-        {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-        for body in (stub.body, classes["Tensor"])
+        declarations(stub.body),
+        declarations(classes["Tensor"] + classes["_Casts"]),
     )
-    for name, family, _ in _op_table:
+    for name, _, _ in _op_table:
         function = getattr(clt, name)
-        declared = (classes["_MaxPool"][0] if family == "pool" else functions[name]).args
+        declared = functions[name].args
         names = [each.arg for each in declared.args + declared.kwonlyargs if each.arg != "self"]
         assert names == list(inspect.signature(function).parameters)
         assert len(function.__doc__) > 20

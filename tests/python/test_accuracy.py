@@ -1,0 +1,98 @@
+"""The bounds of docs/semantics.md, against values of higher precision."""
+
+import math
+
+import cltensor as clt
+import mpmath
+import numpy as np
+import pytest
+import torch
+from oracle import ULPS
+
+WIDE = np.longdouble
+
+
+def erf(x):
+    def exact(value):
+        with mpmath.workprec(80):
+            return WIDE(
+                str(
+                    mpmath.erf(float(value))
+                    + mpmath.exp(-(float(value) ** 2))
+                    * float(value - WIDE(float(value)))
+                    * 2
+                    / mpmath.sqrt(mpmath.pi)
+                )
+            )
+
+    return np.array([exact(value) for value in np.clip(x, -9, 9)])
+
+
+EXACT = {
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tanh": np.tanh,
+    "erf": erf,
+    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
+    "silu": lambda x: x / (1 + np.exp(-x)),
+    "gelu": lambda x: x / 2 * (1 + erf(x / np.sqrt(WIDE(2)))),
+    "pow": np.power,
+}
+
+
+def sample(dtype, count, seed):
+    """Ordinary sizes, the ranges of exp, near multiples of pi / 2, and every exponent."""
+    random = np.random.default_rng(seed)
+    bits = random.integers(0, 256, count * np.dtype(dtype).itemsize, np.uint8).view(dtype)
+    turns = random.integers(0, 10**6, count) * (math.pi / 2)
+    ranges = [random.uniform(-reach, reach, count) for reach in (1.5, 8, 110, 760)]
+    values = np.concatenate([bits, *(part.astype(dtype) for part in [turns, *ranges])])
+    return values[np.isfinite(values)]
+
+
+def arguments(name, dtype, count):
+    x = sample(dtype, count, 0)
+    if name != "pow":
+        return [x]
+    x = np.abs(x[(x != 0) & (np.abs(x) != 1)])
+    reach = np.log(np.finfo(dtype).max) / np.log(x.astype(WIDE))
+    return [x, (reach * np.random.default_rng(1).uniform(-1.05, 1.05, len(x))).astype(dtype)]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("name", EXACT)
+def test_a_function_is_within_its_bound_and_the_same_on_the_device(name, dtype, device):
+    limits = np.finfo(dtype)
+    args = arguments(name, dtype, 600 if name in ("erf", "gelu") or device != "host" else 20000)
+    got = getattr(clt, name)(*(clt.asarray(x, device=device) for x in args)).numpy()
+    on_host = getattr(clt, name)(*(clt.asarray(x, device="host") for x in args)).numpy()
+    np.testing.assert_array_equal(got, on_host)
+    with np.errstate(all="ignore"):
+        exact = EXACT[name](*(x.astype(WIDE) for x in args))
+        rounded = exact.astype(dtype)
+        error = np.abs(got - exact) / np.spacing(np.abs(args[0] if name == "gelu" else rounded))
+    excused = (got == rounded) | (np.isnan(got) & np.isnan(exact))
+    if name in ("sigmoid", "silu"):  # they give 0 where exp(-x) overflows
+        excused |= (got == 0) & (args[0] < 1 - np.log(limits.max))
+    assert (error[~excused] <= ULPS[name]).all(), np.nanmax(error[~excused])
+
+
+def test_powers_that_a_float_holds_are_exact(device):
+    pairs = [(b, e) for b in range(2, 200) for e in range(25) if b**e < 2**24]
+    bases, exponents = (
+        clt.asarray(column, clt.float32, device) for column in zip(*pairs, strict=True)
+    )
+    assert (bases**exponents).tolist() == [b**e for b, e in pairs]
+
+
+@pytest.mark.parametrize("shape", [(3_000_000, 1), (300_000, 7), (5000, 300)])
+def test_a_sum_is_as_accurate_as_pytorchs(shape):
+    errors = np.zeros(2)
+    for seed in range(6):
+        values = torch.rand(shape, generator=torch.manual_seed(seed))
+        for each, dim in [(values, 0), (values.T.contiguous(), 1)]:
+            sums = [torch.from_dlpack(clt.from_dlpack(each).sum(dim)), each.sum(dim)]
+            errors += [float((s - each.double().sum(dim)).square().mean()) for s in sums]
+    assert errors[0] ** 0.5 <= 1.25 * errors[1] ** 0.5
