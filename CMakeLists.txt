@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(cltensor VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Tensor ops on OpenCL devices and on the host, with PyTorch's results")
 
+option(CLT_OPENCL "Build the OpenCL backend; without it, nothing of OpenCL is needed" ON)
+option(CLT_BUILD_STATIC "Also build the static library, cltensor::static" OFF)
+option(CLT_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(CLT_BUILD_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(CLT_BUILD_TESTS "Build the tests and the examples; needs CMocka" OFF)
 option(CLT_BUILD_PYTHON "Lay the Python package out under the build folder, for its tests" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,7 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include(CheckIPOSupported)
 include(GNUInstallDirs)
 
@@ -37,11 +41,12 @@ function(find_dependency_files name header)
     target_link_libraries(deps::${name} INTERFACE "${library}")
   endif()
 endfunction()
-find_dependency_files(OpenCL CL/cl.h OpenCL)
 find_dependency_files(pthreadpool pthreadpool.h pthreadpool)
-find_dependency_files(xxhash xxhash.h)
 find_dependency_files(minizip minizip/unzip.h minizip)
 find_dependency_files(jansson jansson.h jansson)
+set(dependencies deps::pthreadpool deps::jansson deps::minizip ZLIB::ZLIB Threads::Threads m)
+# The same, as a program names them when it links the installed static library.
+set(installed_dependencies pthreadpool jansson minizip z pthread m)
 
 # What all of the library's own sources are compiled with. Contraction and fast-math would change
 # results; the other two flags change none and let the loops vectorise.
@@ -51,25 +56,39 @@ target_compile_definitions(cltensor_internal INTERFACE CLT_VERSION="${PROJECT_VE
 target_compile_options(cltensor_internal INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd)
 
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-add_custom_command(OUTPUT kernel_texts.c
-  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=kernel_texts.c
-          -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
-  DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
-
-file(GLOB library_sources CONFIGURE_DEPENDS
-  host/core/*.c host/plan/*.c host/cpu/*.c host/opencl/*.c host/ops/*.c host/io/*.c host/compare/*.c
-  host/check/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS host/*/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|opencl|no_opencl)/[^/]*$")
 file(GLOB tuned_sources CONFIGURE_DEPENDS host/cpu/tuned_*.c)
 list(REMOVE_ITEM library_sources ${tuned_sources})
 
-add_library(cltensor SHARED ${library_sources} kernel_texts.c)
+if(CLT_OPENCL)
+  include(cmake/opencl.cmake)
+else()
+  list(APPEND library_sources host/no_opencl/backend.c)
+endif()
+
+function(add_cltensor_library name type)
+  add_library(${name} ${type} ${library_sources})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME cltensor)
+  target_include_directories(${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_link_libraries(${name} PRIVATE "$<BUILD_INTERFACE:cltensor_internal;${dependencies}>"
+                                        "$<INSTALL_INTERFACE:${installed_dependencies}>")
+  set(libraries ${libraries} ${name} PARENT_SCOPE)
+endfunction()
+
+set(libraries "")
+add_cltensor_library(cltensor SHARED)
 add_library(cltensor::cltensor ALIAS cltensor)
-target_include_directories(cltensor PUBLIC
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(cltensor PRIVATE
-  "$<BUILD_INTERFACE:cltensor_internal>" deps::OpenCL deps::pthreadpool deps::xxhash
-  deps::jansson deps::minizip ZLIB::ZLIB Threads::Threads m)
+if(CLT_BUILD_STATIC)
+  add_cltensor_library(cltensor_static STATIC)
+  add_library(cltensor::static ALIAS cltensor_static)
+  set_target_properties(cltensor_static PROPERTIES EXPORT_NAME static EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(cltensor_static cltensor) # or both would generate the kernels' text at once
+endif()
+if(NOT SKBUILD)
+  set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
 target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
 # A small op is mostly calls between files.
 check_ipo_supported(RESULT has_lto)
@@ -80,7 +99,9 @@ function(add_instruction_set isa)
   target_link_libraries(cltensor_${isa} PRIVATE cltensor_internal)
   target_compile_definitions(cltensor_${isa} PRIVATE CLT_ISA=${isa})
   target_compile_options(cltensor_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -falign-loops=32 ${ARGN})
-  target_sources(cltensor PRIVATE $<TARGET_OBJECTS:cltensor_${isa}>)
+  foreach(library IN LISTS libraries)
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:cltensor_${isa}>)
+  endforeach()
 endfunction()
 add_instruction_set(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -99,11 +120,14 @@ target_link_libraries(cltensor_cli PRIVATE cltensor deps::jansson m)
 if(SKBUILD OR CLT_BUILD_PYTHON)
   include(cmake/python.cmake)
 endif()
-if(NOT SKBUILD)
+if(CLT_INSTALL AND NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
 
 if(CLT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(CLT_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -1,0 +1,14 @@
+# Adds the OpenCL backend, with the kernels' text, to the library's sources and dependencies.
+find_dependency_files(OpenCL CL/cl.h OpenCL)
+find_dependency_files(xxhash xxhash.h)
+list(APPEND dependencies deps::OpenCL deps::xxhash)
+list(APPEND installed_dependencies OpenCL)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+add_custom_command(OUTPUT kernel_texts.c
+  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=kernel_texts.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
+
+file(GLOB opencl_sources CONFIGURE_DEPENDS host/opencl/*.c)
+list(APPEND library_sources ${opencl_sources} kernel_texts.c)
