@@ -1,11 +1,22 @@
 /* Lists the tensors of a file or a folder. */
 #include "io/dump.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { MOST_TENSORS_IN_FILE = 1 << 16 };
+
+clt_status clt_check_tensor_count(uint64_t count) {
+    if (count > MOST_TENSORS_IN_FILE)
+        return clt_fail(CLT_BAD_FILE, "it has %" PRIu64 " tensors, above the limit of %d", count,
+                        MOST_TENSORS_IN_FILE);
+    return CLT_OK;
+}
 
 bool clt_ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text);
@@ -54,28 +65,66 @@ static clt_status list_file(clt_dump *dump, const char *path, const char *name) 
     return clt_named(path, (is_npz ? clt_list_npz : clt_list_safetensors)(dump, path, prefix));
 }
 
-static clt_status list_folder(clt_dump *dump, const char *path) {
-    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return clt_named(path, clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno)));
+/* The walk is our own, since glibc's fts crashes when memory runs out. */
+typedef struct folder {
+    const char *path;
+    struct stat facts;
+    const struct folder *parent;
+    size_t top_length; /* of the path that the walk began at */
+} folder;
+
+static bool is_within(const folder *inner, const struct stat *facts) {
+    while (inner && (inner->facts.st_dev != facts->st_dev || inner->facts.st_ino != facts->st_ino))
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+static clt_status cannot_read(const char *path) {
+    return clt_named(path, clt_fail(CLT_IO_ERROR, "cannot read: %s", strerror(errno)));
+}
+
+static clt_status list_folder(clt_dump *dump, const folder *current);
+
+/* NOLINTBEGIN(misc-no-recursion): as deep as a path can be */
+static clt_status list_child(clt_dump *dump, const folder *parent, const char *own) {
+    char *path = NULL;
+    if (asprintf(&path, "%s%s%s", parent->path, clt_ends_with(parent->path, "/") ? "" : "/", own) <
+        0)
+        return clt_out_of_memory(PATH_MAX);
+    folder child = {path, .parent = parent, .top_length = parent->top_length};
+    const char *name = path + parent->top_length;
+    const bool exists = stat(path, &child.facts) == 0;
     clt_status status = CLT_OK;
-    for (const FTSENT *file; status == CLT_OK && (file = fts_read(walk));) {
-        const char *own = file->fts_name;
-        const bool is_dump = clt_ends_with(own, ".npy") || clt_ends_with(own, ".npz") ||
-                             clt_ends_with(own, ".safetensors");
-        if (file->fts_level > 0 && own[0] == '.') { /* hidden, such as macOS's ._ files */
-            fts_set(walk, (FTSENT *)file, FTS_SKIP);
-        } else if (file->fts_info == FTS_DNR || file->fts_info == FTS_ERR) {
-            status = clt_named(file->fts_path, clt_fail(CLT_IO_ERROR, "cannot read: %s",
-                                                        strerror(file->fts_errno)));
-        } else if (is_dump && file->fts_info != FTS_D && file->fts_info != FTS_DP) {
-            const char *name = file->fts_path + strlen(path);
-            status = list_file(dump, file->fts_path, name + strspn(name, "/"));
-        }
-    }
-    fts_close(walk);
+    if (!exists && errno != ENOENT && errno != ELOOP) /* those two are links to nothing */
+        status = cannot_read(path);
+    else if (exists && S_ISDIR(child.facts.st_mode))
+        status = is_within(parent, &child.facts) ? CLT_OK : list_folder(dump, &child);
+    else if (clt_ends_with(own, ".npy") || clt_ends_with(own, ".npz") ||
+             clt_ends_with(own, ".safetensors"))
+        status = list_file(dump, path, name + strspn(name, "/"));
+    free(path);
     return status;
 }
+
+static clt_status list_folder(clt_dump *dump, const folder *current) {
+    DIR *listing = opendir(current->path);
+    if (!listing)
+        return cannot_read(current->path);
+    clt_status status = CLT_OK;
+    while (status == CLT_OK) {
+        errno = 0;
+        const struct dirent *child = readdir(listing);
+        if (!child) {
+            status = errno ? cannot_read(current->path) : CLT_OK;
+            break;
+        }
+        if (child->d_name[0] != '.') /* hidden, such as macOS's ._ files */
+            status = list_child(dump, current, child->d_name);
+    }
+    closedir(listing);
+    return status;
+}
+/* NOLINTEND(misc-no-recursion) */
 
 static clt_status list_member(clt_dump *dump, const char *path, const char *colon) {
     char *file = strndup(path, (size_t)(colon - path));
@@ -106,7 +155,9 @@ static int by_name(const void *a, const void *b) {
 static clt_status list_path(clt_dump *dump, const char *path) {
     struct stat facts;
     if (stat(path, &facts) == 0)
-        CLT_TRY(S_ISDIR(facts.st_mode) ? list_folder(dump, path) : list_file(dump, path, NULL));
+        CLT_TRY(S_ISDIR(facts.st_mode)
+                    ? list_folder(dump, &(folder){path, facts, NULL, strlen(path)})
+                    : list_file(dump, path, NULL));
     else if (clt_find_member(path))
         CLT_TRY(list_member(dump, path, clt_find_member(path)));
     else

@@ -31,6 +31,9 @@ struct clt_dump {
 clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, const char *prefix,
                         const char *name, size_t name_length);
 
+/* Refuses more tensors than one file may have. */
+clt_status clt_check_tensor_count(uint64_t count);
+
 /* These two append a file's tensors. */
 clt_status clt_list_npz(clt_dump *dump, const char *path, const char *prefix);
 clt_status clt_list_safetensors(clt_dump *dump, const char *path, const char *prefix);

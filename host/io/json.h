@@ -1,15 +1,27 @@
-/* Lists of integers in JSON. */
+/* Reading JSON within limits, and lists of integers. */
 #ifndef CLT_IO_JSON_H
 #define CLT_IO_JSON_H
+
+#include <cltensor/status.h>
 
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* These two refuse text with more values than there is sure to be memory for. `what` names the
+ * text in messages. */
+clt_status clt_parse_json(json_t **value, const char *text, size_t bytes, const char *what);
+clt_status clt_read_json_file(json_t **value, const char *path);
+
+/* NULL if memory runs out. */
 static inline json_t *clt_json_ints(size_t count, const int64_t *numbers) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_integer(numbers[i]));
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(list, json_integer(numbers[i])) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
     return list;
 }
 

@@ -41,14 +41,15 @@ static clt_status list_current(clt_dump *dump, unzFile zip, const char *path, co
 }
 
 clt_status clt_list_npz(clt_dump *dump, const char *path, const char *prefix) {
-    if (access(path, R_OK) != 0)
-        return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
+    clt_mapping file = {0};
+    CLT_TRY(clt_map_path(&file, path)); /* minizip would hang on a pipe, and names no cause */
+    clt_unmap(&file);
     unzFile zip = unzOpen64(path);
     unz_global_info64 archive;
     if (!zip)
         return clt_fail(CLT_BAD_FILE, "not a zip archive with members, or one that is cut short");
     unzGetGlobalInfo64(zip, &archive);
-    clt_status status = CLT_OK;
+    clt_status status = clt_check_tensor_count(archive.number_entry);
     for (uint64_t i = 0; i < archive.number_entry && status == CLT_OK; i++) {
         const int code = i ? unzGoToNextFile(zip) : unzGoToFirstFile(zip);
         status = code == UNZ_OK ? list_current(dump, zip, path, prefix)

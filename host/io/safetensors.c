@@ -18,14 +18,16 @@ static const char *const dtype_names[CLT_DTYPE_COUNT] = {
 /* The entry's offset counts from the start of the data, which has this many bytes. */
 static clt_status read_entry(clt_dump_entry *entry, const char *name, json_t *description,
                              uint64_t data_bytes) {
-    const char *dtype_name = NULL;
-    json_t *shape = NULL;
-    json_int_t start = 0;
-    json_int_t end = 0;
+    const char *dtype_name = json_string_value(json_object_get(description, "dtype"));
+    const json_t *shape = json_object_get(description, "shape");
+    int64_t offsets[2] = {-1, -1};
     int64_t sizes[CLT_MAX_RANK];
-    if (json_unpack(description, "{s:s, s:o, s:[II!]}", "dtype", &dtype_name, "shape", &shape,
-                    "data_offsets", &start, &end) != 0 ||
-        !clt_read_json_ints(sizes, CLT_MAX_RANK, shape) || start < 0 || end < start)
+    const bool has_offsets =
+        clt_read_json_ints(offsets, 2, json_object_get(description, "data_offsets"));
+    const json_int_t start = offsets[0];
+    const json_int_t end = offsets[1];
+    if (!dtype_name || !clt_read_json_ints(sizes, CLT_MAX_RANK, shape) || !has_offsets ||
+        start < 0 || end < start)
         return clt_fail(
             CLT_BAD_FILE,
             "'%s' needs a dtype, a shape of up to %d dims, and two data_offsets in order", name,
@@ -55,6 +57,8 @@ static clt_status list_entries(clt_dump *dump, json_t *header, uint64_t data_sta
                                uint64_t file_bytes, const char *path, const char *prefix) {
     if (!json_is_object(header))
         return clt_fail(CLT_BAD_FILE, "the header is not a JSON object");
+    CLT_TRY(clt_check_tensor_count(json_object_size(header) -
+                                   (json_object_get(header, "__metadata__") != NULL)));
     for (void *at = json_object_iter(header); at; at = json_object_iter_next(header, at)) {
         const char *name = json_object_iter_key(at);
         if (strcmp(name, "__metadata__") == 0)
@@ -78,10 +82,8 @@ static clt_status list_mapped(clt_dump *dump, clt_mapping file, const char *path
                         LONGEST_HEADER);
     if (length > file.bytes - LENGTH_BYTES)
         return clt_fail(CLT_BAD_FILE, "the file is cut short in its header");
-    json_error_t error;
-    json_t *header = json_loadb(file.data + LENGTH_BYTES, length, JSON_REJECT_DUPLICATES, &error);
-    if (!header)
-        return clt_fail(CLT_BAD_FILE, "the header is not valid JSON: %s", error.text);
+    json_t *header = NULL;
+    CLT_TRY(clt_parse_json(&header, file.data + LENGTH_BYTES, length, "the header"));
     const clt_status status =
         list_entries(dump, header, LENGTH_BYTES + length, file.bytes, path, prefix);
     json_decref(header);
@@ -98,6 +100,8 @@ clt_status clt_list_safetensors(clt_dump *dump, const char *path, const char *pr
 
 clt_status clt_write_safetensors_header(clt_new_file *file, size_t count,
                                         const clt_tensor *const *tensors) {
+    if (clt_check_tensor_count(count) != CLT_OK)
+        return CLT_BAD_ARGUMENT;
     json_t *header = json_object();
     bool complete = true;
     json_int_t start = 0;

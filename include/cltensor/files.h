@@ -1,7 +1,8 @@
 /* Tensors in files: .npy, .npz and .safetensors.
  *
  * .npy may be of format version 1 to 3, in either byte order, with a header of up to 1 MiB. A
- * .safetensors header may have up to 100 MB. A path is a file, or FILE.npz:NAME or
+ * .safetensors header may have up to 100 MB and 2^20 JSON values, and a file up to 65,536
+ * tensors. A path is a file, or FILE.npz:NAME or
  * FILE.safetensors:NAME for one tensor of several. Any other extension means .npy. */
 #ifndef CLTENSOR_FILES_H
 #define CLTENSOR_FILES_H
