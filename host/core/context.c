@@ -1,6 +1,6 @@
 #include "core/context.h"
 
-#include "core/error.h"
+#include "core/fork.h"
 
 #include <stdlib.h>
 
@@ -13,8 +13,12 @@ clt_status clt_context_new(clt_context **context, int threads) {
     made->references = 1;
     clt_pool_init(&made->pool);
     clt_threads_init(&made->threads, threads);
-    *context = made;
-    return CLT_OK;
+    const clt_status status = clt_watch_for_fork(made);
+    if (status == CLT_OK)
+        *context = made;
+    else
+        free(made);
+    return status;
 }
 
 void clt_context_ref(clt_context *context) {
@@ -25,6 +29,7 @@ void clt_context_ref(clt_context *context) {
 void clt_context_unref(clt_context *context) {
     if (atomic_fetch_sub_explicit(&context->references, 1, memory_order_acq_rel) != 1)
         return;
+    clt_stop_watching(context);
     clt_context_trim(context);
     if (context->backend)
         context->backend->close(context);

@@ -31,7 +31,10 @@ typedef struct {
 struct clt_context {
     atomic_size_t references;
     const clt_backend *backend;
-    struct clt_cl_device *opencl; /* NULL on the host */
+    struct clt_cl_device *opencl;         /* NULL on the host */
+    pthread_mutex_t *_Atomic device_lock; /* its lock, which a forked child must reset */
+    bool inherited;                       /* it is an OpenCL context, and this is such a child */
+    LIST_ENTRY(clt_context) watched;
     clt_device_info device;
     clt_kernel_choice kernels;
     clt_checker *checker; /* NULL unless check mode is on */

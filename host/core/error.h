@@ -2,6 +2,8 @@
 #ifndef CLT_CORE_ERROR_H
 #define CLT_CORE_ERROR_H
 
+#include "core/log.h"
+
 #include <cltensor/tensor.h>
 
 #define CLT_MESSAGE_BYTES 6144
@@ -26,10 +28,12 @@ void clt_set_error(const char *format, ...) __attribute__((cold, format(printf, 
 void clt_set_error_subject(const char *subject) __attribute__((cold));
 
 /* Puts "subject: " before the message of a failure, in place of any subject it has. Public
- * functions return through this, so the outermost one names the error. */
+ * functions return through this, so the outermost one names the error, and the log its work. */
 static inline clt_status clt_named(const char *subject, clt_status status) {
     if (status != CLT_OK)
         clt_set_error_subject(subject);
+    if (clt_logging())
+        clt_log_call(subject);
     return status;
 }
 

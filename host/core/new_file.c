@@ -3,6 +3,7 @@
 #include "core/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,24 +15,29 @@ static clt_status cannot_write(void) {
     return clt_fail(CLT_IO_ERROR, "cannot write: %s", strerror(errno));
 }
 
-/* Beside the path, since rename cannot cross file systems. Unlike mkstemp, fopen obeys the umask.
- */
-static clt_status open_temporary(clt_new_file *file) {
+/* Beside the path, since rename cannot cross file systems. Unlike mkstemp, open obeys the umask. */
+static clt_status open_temporary(clt_new_file *file, mode_t mode) {
     uint64_t unique = 0;
     if (getrandom(&unique, sizeof unique, 0) < 0)
         return cannot_write();
     const char *slash = strrchr(file->path, '/');
     const int folder_length = slash ? (int)(slash - file->path) + 1 : 0;
     char *name = NULL;
-    if (asprintf(&name, "%.*s.cltensor-%016" PRIx64, folder_length, file->path, unique) < 0)
+    if (asprintf(&name, "%.*s" CLT_TEMPORARY_PREFIX "%016" PRIx64, folder_length, file->path,
+                 unique) < 0)
         return clt_out_of_memory(strlen(file->path));
-    file->stream = fopen(name, "wbxe");
-    const clt_status status = file->stream ? CLT_OK : cannot_write();
-    if (file->stream)
-        file->temporary = name;
-    else
+    const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0) {
+        const clt_status status = cannot_write();
         free(name);
-    return status;
+        return status;
+    }
+    file->temporary = name;
+    file->stream = fdopen(descriptor, "wb");
+    if (file->stream)
+        return CLT_OK;
+    close(descriptor);
+    return clt_out_of_memory(sizeof(FILE));
 }
 
 clt_status clt_new_file_open(clt_new_file *file, const char *path) {
@@ -47,11 +53,16 @@ clt_status clt_new_file_open(clt_new_file *file, const char *path) {
     file->path = exists ? realpath(path, NULL) : strdup(path);
     if (!file->path || (exists && access(path, W_OK) != 0))
         return cannot_write();
-    CLT_TRY(open_temporary(file));
+    CLT_TRY(open_temporary(file, 0666));
     file->replaces = exists;
     if (exists)
         (void)fchmod(fileno(file->stream), old.st_mode & 0777);
     return CLT_OK;
+}
+
+clt_status clt_new_file_open_private(clt_new_file *file, const char *path) {
+    *file = (clt_new_file){.path = strdup(path)};
+    return file->path ? open_temporary(file, 0600) : clt_out_of_memory(strlen(path));
 }
 
 clt_status clt_new_file_write(clt_new_file *file, const void *data, size_t bytes) {

@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* A temporary's name is this and 16 hex digits. */
+#define CLT_TEMPORARY_PREFIX ".cltensor-"
+
 typedef struct {
     FILE *stream;
     char *path;      /* after following links */
@@ -17,6 +20,8 @@ typedef struct {
 /* Call these in order, and clt_new_file_discard last whatever happened. The messages leave naming
  * the file to the caller. */
 clt_status clt_new_file_open(clt_new_file *file, const char *path);
+/* The same, for a file that only this user may read. It replaces a link rather than follow it. */
+clt_status clt_new_file_open_private(clt_new_file *file, const char *path);
 clt_status clt_new_file_write(clt_new_file *file, const void *data, size_t bytes);
 clt_status clt_new_file_close(clt_new_file *file);
 clt_status clt_new_file_publish(clt_new_file *file);

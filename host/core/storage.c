@@ -1,7 +1,7 @@
 #include "core/storage.h"
 
-#include "core/context.h"
-#include "core/error.h"
+#include "core/fork.h"
+#include "core/loss.h"
 #include "kernels/dialect.h"
 
 #include <inttypes.h>
@@ -29,7 +29,7 @@ void clt_pool_init(clt_buffer_pool *pool) {
 
 /* The caller holds the lock. */
 static void remove_from_pool(clt_buffer_pool *pool, clt_storage *storage) {
-    LIST_REMOVE(storage, same_size);
+    LIST_REMOVE(storage, peers);
     TAILQ_REMOVE(&pool->oldest_first, storage, by_age);
     pool->bytes_pooled -= storage->capacity;
 }
@@ -81,7 +81,7 @@ static void give_back(clt_context *context, clt_storage *storage, size_t bytes) 
     pthread_mutex_lock(&pool->lock);
     pool->bytes_live -= bytes;
     if (keep) {
-        LIST_INSERT_HEAD(&pool->by_size[size_class_of(context, bytes).index], storage, same_size);
+        LIST_INSERT_HEAD(&pool->by_size[size_class_of(context, bytes).index], storage, peers);
         TAILQ_INSERT_TAIL(&pool->oldest_first, storage, by_age);
         pool->bytes_pooled += storage->capacity;
     }
@@ -105,8 +105,9 @@ static clt_status allocate(clt_storage **storage, clt_context *context, size_t b
         status = context->backend->allocate(context, made->capacity, &made->memory);
         if (status == CLT_OUT_OF_MEMORY) {
             shrink_pool(context, 0);
-            (void)context->backend->synchronize(context);
-            status = context->backend->allocate(context, made->capacity, &made->memory);
+            status = context->backend->synchronize(context);
+            if (status == CLT_OK)
+                status = context->backend->allocate(context, made->capacity, &made->memory);
         }
         clt_count(&context->counters.allocations, status == CLT_OK);
     }
@@ -122,6 +123,8 @@ static void bring_to_life(clt_storage *storage, clt_context *context, size_t byt
     storage->context = context;
     storage->bytes = bytes;
     clt_context_ref(context);
+    if (context->opencl)
+        clt_track_storage(storage);
 }
 
 /* An element that a kernel fails to write must not be right by luck, from the buffer's last use. */
@@ -140,6 +143,7 @@ static clt_status poison(const clt_storage *storage) {
 }
 
 clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t bytes) {
+    CLT_TRY(clt_require_own(context));
     if (bytes + (context->checker ? CLT_GUARD_BYTES : 0) > context->device.max_buffer_bytes)
         return clt_fail(CLT_OUT_OF_MEMORY,
                         "a tensor of %zu bytes exceeds the largest buffer on %s, %" PRIu64 " bytes",
@@ -162,9 +166,9 @@ clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t b
 clt_status clt_storage_wrap(clt_storage **storage, clt_context *context, size_t bytes,
                             const clt_host_memory *memory) {
     CLT_TRY(allocate(storage, context, 0));
-    bring_to_life(*storage, context, bytes);
     (*storage)->memory = bytes ? memory->data : NULL;
     (*storage)->read_only = memory->read_only;
+    bring_to_life(*storage, context, bytes);
     return CLT_OK;
 }
 
@@ -172,6 +176,8 @@ void clt_storage_unref(clt_storage *storage) {
     if (atomic_fetch_sub_explicit(&storage->references, 1, memory_order_acq_rel) != 1)
         return;
     clt_context *context = storage->context;
+    if (context->opencl)
+        clt_untrack_storage(storage);
     if (storage->release)
         storage->release(storage->owner);
     if (storage->capacity)

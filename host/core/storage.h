@@ -17,8 +17,8 @@ typedef struct clt_storage {
     bool read_only;
     void (*release)(void *owner);
     void *owner;
-    LIST_ENTRY(clt_storage) same_size; /* these two link it while it is in the pool */
-    TAILQ_ENTRY(clt_storage) by_age;
+    LIST_ENTRY(clt_storage) peers;   /* in one of by_size, sound and lost */
+    TAILQ_ENTRY(clt_storage) by_age; /* while it is in the pool */
 } clt_storage;
 
 /* Eight size classes per power of two, so a buffer wastes at most an eighth. */
@@ -32,6 +32,8 @@ typedef struct {
     size_t bytes_peak;
     TAILQ_HEAD(, clt_storage) oldest_first;
     LIST_HEAD(, clt_storage) by_size[CLT_SIZE_CLASSES];
+    LIST_HEAD(, clt_storage) sound, lost; /* a device's live storage; see loss.h */
+    atomic_bool has_lost;
 } clt_buffer_pool;
 
 void clt_pool_init(clt_buffer_pool *pool);

@@ -1,5 +1,6 @@
 #include "core/threads.h"
 
+#include "core/log.h"
 #include "kernels/tiling.h"
 
 #include <pthreadpool.h>
@@ -57,12 +58,34 @@ void clt_threads_destroy(clt_threads *threads) {
     pthread_mutex_destroy(&threads->start_lock);
 }
 
+static void *pass_gate(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* pthreadpool waits for ever for a worker that it could not start, so try as many threads first. */
+static bool can_start(int count) {
+    pthread_t started[CLT_MAX_THREADS];
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    int running = 0;
+    pthread_mutex_lock(&gate);
+    while (running < count && pthread_create(&started[running], NULL, pass_gate, &gate) == 0)
+        running++;
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < running; i++)
+        pthread_join(started[i], NULL);
+    pthread_mutex_destroy(&gate);
+    return running == count;
+}
+
 /* NULL, which pthreadpool takes to mean this thread alone, if there can be no workers. */
 static pthreadpool_t workers_of(clt_threads *threads) {
     if (threads->process != getpid())
         return NULL;
     pthread_mutex_lock(&threads->start_lock);
-    if (!threads->pool)
+    /* One spare, since a thread that has just been joined may still count against a limit. */
+    if (!threads->pool && can_start(threads->count))
         threads->pool = pthreadpool_create((size_t)threads->count);
     pthreadpool_t pool = threads->pool;
     pthread_mutex_unlock(&threads->start_lock);
@@ -82,8 +105,8 @@ static void run_range(void *argument, size_t range) {
                  clt_first_of_share(shared->count, (int64_t)range + 1, shared->ranges));
 }
 
-void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
-                  void *job) {
+static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
+                      void *job) {
     const int64_t workers = threads->count;
     if (count == 1 || workers == 1 || work < WAKE_UP_WORK + workers * WORK_PER_WORKER) {
         task(job, 0, count);
@@ -93,6 +116,15 @@ void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_t
     /* Without the flag, idle workers spin for milliseconds, and a shared core stalls every job. */
     pthreadpool_parallelize_1d(workers_of(threads), run_range, &shared, (size_t)shared.ranges,
                                PTHREADPOOL_FLAG_YIELD_WORKERS);
+}
+
+void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
+                  void *job) {
+    const bool logs = clt_logging();
+    const double start = logs ? clt_seconds_now() : 0;
+    share_out(threads, count, work, task, job);
+    if (logs)
+        clt_log_host_work(clt_seconds_now() - start);
 }
 
 typedef struct {

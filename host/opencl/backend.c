@@ -1,7 +1,9 @@
 /* Opens and closes a device. */
+#include "core/fork.h"
 #include "opencl/disk_cache.h"
 #include "opencl/ops.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -12,20 +14,14 @@ enum {
     MOST_CORE_KERNELS = 16,
 };
 
-static clt_status synchronize(clt_context *context) {
-    return CLT_CL(clFinish, context->opencl->queue);
-}
-
-/* Also closes a device that is only half open. */
-static void close_device(clt_context *context) {
+/* Also for a device that is only half open. */
+static void release_objects(clt_context *context) {
     clt_cl_device *device = context->opencl;
     if (device->staging_memory)
-        clEnqueueUnmapMemObject(device->queue, device->staging, device->staging_memory, 0, NULL,
-                                NULL);
+        clt_cl_unmap(context, device->staging, device->staging_memory);
     if (device->queue)
-        clFinish(device->queue);
-    if (device->marker)
-        clReleaseEvent(device->marker);
+        clt_cl_drain(context);
+    clt_cl_retire(context, device->enqueued);
     clt_cl_release_kernels(device);
     const cl_mem buffers[] = {device->fault_flag, device->scratch, device->staging};
     for (size_t i = 0; i < sizeof buffers / sizeof(cl_mem); i++) {
@@ -36,6 +32,12 @@ static void close_device(clt_context *context) {
         clReleaseCommandQueue(device->queue);
     if (device->context)
         clReleaseContext(device->context);
+}
+
+static void close_device(clt_context *context) {
+    clt_cl_device *device = context->opencl;
+    if (!context->inherited)
+        release_objects(context);
     pthread_mutex_destroy(&device->lock);
     free(device->cache_dir);
     free(device);
@@ -51,22 +53,25 @@ static const clt_backend opencl_backend = {
     .max_pool = clt_cl_dispatch_max_pool,
     .task = clt_cl_dispatch_task,
     .runs_teams = clt_cl_runs_teams,
-    .synchronize = synchronize,
+    .synchronize = clt_cl_synchronize,
     .release_sub_buffer = clt_cl_release_sub_buffer,
     .close = close_device,
 };
 
-static size_t gpu_group_size(cl_device_id id) {
-    const uint64_t limit = clt_cl_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+static size_t gpu_group_size(uint64_t limit) {
     size_t size = GPU_GROUP_SIZE;
     while (size > 1 && size > limit)
         size /= 2;
     return size;
 }
 
-static void apply_profile(clt_context *context, clt_profile profile) {
+static clt_status apply_profile(clt_context *context, clt_profile profile) {
     clt_device_info *info = &context->device;
     clt_cl_device *device = context->opencl;
+    uint64_t largest_group = 0;
+    uint64_t shares_memory = 0;
+    CLT_TRY(clt_cl_number(&largest_group, device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    CLT_TRY(clt_cl_number(&shares_memory, device->id, CL_DEVICE_HOST_UNIFIED_MEMORY));
     device->offers_exact_division = info->exact_division;
     if (profile != CLT_PROFILE_DEFAULT)
         info->profile = profile;
@@ -81,24 +86,62 @@ static void apply_profile(clt_context *context, clt_profile profile) {
         .exact_division = info->exact_division,
         .spoil_division = device->offers_exact_division && !info->exact_division,
         .cpu_shaped = cpu_shaped,
-        .group_size = cpu_shaped ? 1 : gpu_group_size(device->id),
+        .group_size = cpu_shaped ? 1 : gpu_group_size(largest_group),
     };
     device->uses_host_memory = cpu_shaped && info->kind == CLT_DEVICE_CPU;
     /* An integrated GPU gains nothing from pinned memory, and some drivers fail with it. */
-    const bool integrated =
-        info->kind == CLT_DEVICE_GPU && clt_cl_number(device->id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    const bool integrated = info->kind == CLT_DEVICE_GPU && shares_memory;
     device->stages_transfers = !cpu_shaped && !integrated;
     device->workers =
         clt_smaller(clt_larger(info->compute_units, 1) * WORKERS_PER_CORE, MOST_WORKERS);
+    return CLT_OK;
 }
 
-static clt_status create_objects(clt_context *context) {
+static clt_status open_listed(clt_context *context, size_t index) {
     clt_cl_device *device = context->opencl;
+    cl_device_id ids[CLT_MAX_OPENCL_DEVICES];
+    size_t count = 0;
+    CLT_TRY(clt_cl_find_devices(ids, &count));
+    if (index >= count)
+        return clt_fail(CLT_NO_DEVICE, "opencl:%zu is gone", index);
+    device->id = ids[index];
+    CLT_TRY(clt_cl_describe(&context->device, device->id));
+    snprintf(context->device.id, sizeof context->device.id, "opencl:%u", (unsigned)index);
     cl_int code = CL_SUCCESS;
     device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
     CLT_TRY(clt_cl_check(code, "clCreateContext"));
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    CLT_TRY(clt_cl_check(code, "clCreateCommandQueue"));
+    device->queue = clCreateCommandQueue(device->context, device->id,
+                                         clt_logging() ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    return clt_cl_check(code, "clCreateCommandQueue");
+}
+
+static clt_status adopt(clt_context *context, cl_command_queue queue) {
+    static atomic_uint adopted;
+    clt_cl_device *device = context->opencl;
+    cl_command_queue_properties properties = 0;
+    cl_context owner = NULL;
+    CLT_TRY(clt_note_drivers_started());
+    CLT_TRY(CLT_CL(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
+                   &properties, NULL));
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return clt_fail(CLT_BAD_ARGUMENT, "the queue is out of order; give an in-order one of the "
+                                          "same cl_context, and exchange events");
+    CLT_TRY(
+        CLT_CL(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, NULL));
+    CLT_TRY(CLT_CL(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id,
+                   NULL));
+    CLT_TRY(CLT_CL(clRetainContext, owner));
+    device->context = owner;
+    CLT_TRY(CLT_CL(clRetainCommandQueue, queue));
+    device->queue = queue;
+    CLT_TRY(clt_cl_describe(&context->device, device->id));
+    snprintf(context->device.id, sizeof context->device.id, "adopted:%u", adopted++);
+    return CLT_OK;
+}
+
+static clt_status create_buffers(clt_context *context) {
+    clt_cl_device *device = context->opencl;
+    cl_int code = CL_SUCCESS;
     cl_uint no_fault = 0;
     device->fault_flag =
         clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof no_fault, &no_fault, &code);
@@ -116,22 +159,20 @@ static clt_status build_core_program(clt_context *context) {
     return clt_cl_build(context, variants, count);
 }
 
-clt_status clt_opencl_open(clt_context *context, size_t index, clt_profile profile,
+clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_profile profile,
                            const char *cache_dir) {
-    cl_device_id ids[CLT_MAX_OPENCL_DEVICES];
-    if (index >= clt_cl_find_devices(ids))
-        return clt_fail(CLT_NO_DEVICE, "opencl:%zu is gone", index);
+    CLT_TRY(clt_opencl_available());
     clt_cl_device *device = calloc(1, sizeof *device);
     if (!device)
         return clt_out_of_memory(sizeof *device);
     pthread_mutex_init(&device->lock, NULL);
-    device->id = ids[index];
     context->opencl = device;
+    context->device_lock = &device->lock;
     context->backend = &opencl_backend;
 
-    clt_cl_describe(&context->device, device->id, index);
+    CLT_TRY(choice.queue ? adopt(context, choice.queue) : open_listed(context, choice.index));
     device->cache_dir = clt_cache_dir(cache_dir, context->device.driver);
-    apply_profile(context, profile);
-    CLT_TRY(create_objects(context));
+    CLT_TRY(apply_profile(context, profile));
+    CLT_TRY(create_buffers(context));
     return build_core_program(context);
 }

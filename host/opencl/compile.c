@@ -1,5 +1,6 @@
 #include "opencl/compile.h"
 
+#include "core/fork.h"
 #include "opencl/disk_cache.h"
 
 #include <stdlib.h>
@@ -59,21 +60,29 @@ static cl_program load(const clt_cl_device *device, const char *path) {
     return program;
 }
 
+/* An adopted cl_context may have several devices, and only ours has a binary. */
 static void store(const char *path, cl_program program) {
-    size_t size = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
-            CL_SUCCESS ||
-        size == 0)
+    size_t sizes[CLT_MAX_OPENCL_DEVICES] = {0};
+    unsigned char *binaries[CLT_MAX_OPENCL_DEVICES] = {0};
+    size_t filled = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) !=
+        CL_SUCCESS)
         return;
-    unsigned char *binary = malloc(size);
-    if (binary &&
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-        clt_cache_store(path, binary, size);
-    free(binary);
+    size_t own = 0;
+    while (own + 1 < CLT_MAX_OPENCL_DEVICES && sizes[own] == 0)
+        own++;
+    binaries[own] = sizes[own] ? malloc(sizes[own]) : NULL;
+    if (binaries[own] &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, filled / sizeof *sizes * sizeof *binaries,
+                         binaries, NULL) == CL_SUCCESS)
+        clt_cache_store(path, binaries[own], sizes[own]);
+    free(binaries[own]);
 }
 
 clt_status clt_cl_compile(cl_program *program, clt_context *context, const char *source) {
+    CLT_TRY(clt_require_own(context));
     const clt_cl_device *device = context->opencl;
+    const double start = clt_seconds_now();
     const char *const key[] = {context->device.name, context->device.driver, build_options(device),
                                source};
     char *path =
@@ -82,9 +91,14 @@ clt_status clt_cl_compile(cl_program *program, clt_context *context, const char 
     clt_status status = CLT_OK;
     if (*program) {
         clt_count(&context->counters.cache_hits, 1);
+        clt_log("%s: cache hit, in %.1f ms: %s", context->device.id,
+                (clt_seconds_now() - start) * 1e3, path);
     } else {
         status = from_source(program, device, source);
         clt_count(&context->counters.compiles, 1);
+        clt_log("%s: %s, in %.1f ms", context->device.id,
+                status == CLT_OK ? "compiled a program" : "a compile failed",
+                (clt_seconds_now() - start) * 1e3);
         if (status == CLT_OK && path)
             store(path, *program);
     }

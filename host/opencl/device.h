@@ -10,17 +10,25 @@
 #include "plan/plan.h"
 #include "plan/pool_plan.h"
 
+#include <cltensor/opencl.h>
+
 #include <CL/cl.h>
 
 typedef struct clt_cl_kernel {
     clt_variant variant;
-    cl_kernel handle; /* NULL until it is built */
-    bool has_run;
+    cl_kernel handle;     /* NULL until it is built */
+    bool has_run[2];      /* as a small launch, and as a large one */
     int64_t work_without; /* done by general kernels in its place */
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
-enum { CLT_KERNEL_BUCKETS = 256 };
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024, CLT_MOST_KERNEL_OUTPUTS = 8 };
+
+typedef struct {
+    cl_event event;
+    int output_count;
+    cl_mem outputs[CLT_MOST_KERNEL_OUTPUTS]; /* not retained: they are only compared */
+} clt_cl_command;
 
 typedef struct clt_cl_device {
     cl_device_id id;
@@ -37,12 +45,16 @@ typedef struct clt_cl_device {
     pthread_mutex_t lock;
     clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
     cl_mem fault_flag;
-    cl_mem scratch; /* CLT_POOL_SCRATCH_BYTES per worker */
+    bool flag_is_stale; /* it may be set, so the next launch must clear it */
+    cl_mem scratch;     /* CLT_POOL_SCRATCH_BYTES per worker */
     cl_mem staging;
     char *staging_memory;
-    unsigned launches_since_marker;
-    cl_event marker;
     size_t bytes_freed_in_flight;
+    _Atomic uint64_t enqueued; /* commands so far; it may be read without the lock */
+    uint64_t retired;          /* those of them that are known to have ended */
+    clt_cl_command in_flight[CLT_MOST_IN_FLIGHT];
+    cl_int failure;      /* the code of the latest command to fail */
+    bool failure_is_new; /* no call has reported it */
 } clt_cl_device;
 
 /* errors.c */
@@ -55,10 +67,11 @@ static inline clt_status clt_cl_check(cl_int code, const char *call) {
 #define CLT_CL(function, ...) clt_cl_check(function(__VA_ARGS__), #function)
 
 /* devices.c */
-size_t clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES]);
-void clt_cl_describe(clt_device_info *info, cl_device_id id, size_t index);
-/* A property of up to 8 bytes, or 0 if the device does not tell. */
-uint64_t clt_cl_number(cl_device_id id, cl_device_info property);
+clt_status clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES], size_t *count);
+/* Fills in all but the id, as far as the device tells; it fails if the device does not tell all. */
+clt_status clt_cl_describe(clt_device_info *info, cl_device_id id);
+/* A property of up to 8 bytes. */
+clt_status clt_cl_number(uint64_t *value, cl_device_id id, cl_device_info property);
 
 /* memory.c: the backend's functions of the same names. */
 clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory);
@@ -68,7 +81,30 @@ clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const
 clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data, size_t bytes);
 clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes);
 
+/* These two need the lock. The first waits for the buffer's kernels, and refuses it if it is lost.
+ */
+clt_status clt_cl_map(void **pointer, clt_context *context, cl_mem buffer, cl_map_flags flags,
+                      size_t offset, size_t bytes);
+cl_int clt_cl_unmap(clt_context *context, cl_mem buffer, void *pointer);
+
+/* in_flight.c; all but the last two need the lock. */
+
+/* Takes over the event of a command just enqueued. Waits for it if asked to, and for older ones if
+ * there are too many. */
+clt_status clt_cl_follow(clt_context *context, const clt_cl_command *command, bool wait);
+/* Waits for the commands numbered below `end`, and loses the outputs that a failure spoils. */
+void clt_cl_retire(clt_context *context, uint64_t end);
+/* The same, and fails if it finds a failure. */
+clt_status clt_cl_await(clt_context *context, uint64_t end);
+/* Refuses a buffer that is lost. */
+clt_status clt_cl_require_sound(clt_context *context, cl_mem buffer);
+clt_status clt_cl_synchronize(clt_context *context);
+/* Empties the queue, where there is no one to report an error to. */
+void clt_cl_drain(clt_context *context);
+
 /* interop.c */
+/* Refuses NULL, the host, and a context from before a fork. */
+clt_status clt_cl_require_opencl(const clt_context *context);
 void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
 
 /* kernels.c; all but the last need the lock. */
@@ -89,9 +125,11 @@ void clt_cl_release_kernels(clt_cl_device *device);
 typedef struct {
     const void *value;
     size_t size;
+    bool is_output; /* a tensor's buffer that the kernel writes, so that its failure loses it */
 } clt_cl_argument;
 
-#define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable)})
+#define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable), false})
+#define CLT_OUTPUT(buffer) ((clt_cl_argument){&(buffer), sizeof(cl_mem), true})
 
 /* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many.
  */
@@ -103,5 +141,8 @@ static inline int64_t clt_cl_most_groups(const clt_cl_device *device) {
 /* Needs the lock. It launches at most clt_cl_most_groups(); kernels that can need more loop. */
 clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
                          const clt_cl_argument *arguments, int argument_count);
+
+/* Needs the lock. Waits for the kernels so far, and gives the bits that they set in fault_flag. */
+clt_status clt_cl_take_fault(cl_uint *fault, clt_context *context);
 
 #endif

@@ -3,17 +3,19 @@
 #include "opencl/disk_cache.h"
 
 #include "core/new_file.h"
+#include "opencl/cache_eviction.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_ENTRY = 256 << 20 };
+enum { LARGEST_ENTRY = 64 << 20 };
 
 static char *join(const char *folder, const char *name) {
     char *path = NULL;
@@ -57,33 +59,41 @@ static bool is_trusted(const struct stat *file) {
            !(file->st_mode & (S_IWGRP | S_IWOTH));
 }
 
-unsigned char *clt_cache_load(const char *path, size_t *size) {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return NULL;
+static unsigned char *read_entry(int descriptor, const char *path, size_t *size) {
     struct stat file;
     XXH128_hash_t stored;
-    unsigned char *binary = NULL;
-    if (fstat(fileno(stream), &file) == 0 && is_trusted(&file) && file.st_size <= LARGEST_ENTRY &&
-        file.st_size > (off_t)sizeof stored && fread(&stored, sizeof stored, 1, stream) == 1) {
-        *size = (size_t)file.st_size - sizeof stored;
-        binary = malloc(*size);
-    }
-    if (binary && (fread(binary, 1, *size, stream) != *size ||
-                   !XXH128_isEqual(stored, checksum(path, binary, *size)))) {
-        free(binary);
-        binary = NULL;
-    }
-    fclose(stream);
+    if (fstat(descriptor, &file) != 0 || !is_trusted(&file) || file.st_size > LARGEST_ENTRY ||
+        file.st_size <= (off_t)sizeof stored ||
+        read(descriptor, &stored, sizeof stored) != sizeof stored)
+        return NULL;
+    *size = (size_t)file.st_size - sizeof stored;
+    unsigned char *binary = malloc(*size);
+    if (binary && read(descriptor, binary, *size) == (ssize_t)*size &&
+        XXH128_isEqual(stored, checksum(path, binary, *size)))
+        return binary;
+    free(binary);
+    return NULL;
+}
+
+unsigned char *clt_cache_load(const char *path, size_t *size) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* it may be a pipe */
+    if (descriptor < 0)
+        return NULL;
+    unsigned char *binary = read_entry(descriptor, path, size);
+    if (binary)
+        (void)futimens(descriptor, NULL); /* eviction goes by the last use */
+    close(descriptor);
     return binary;
 }
 
 void clt_cache_store(const char *path, const unsigned char *binary, size_t size) {
     const XXH128_hash_t sum = checksum(path, binary, size);
+    if (sizeof sum + size > LARGEST_ENTRY)
+        return;
     clt_make_folders_for(path, 0700);
-    (void)unlink(path); /* whatever is there was refused, and may be a link to another file */
+    clt_cache_make_room(path, sizeof sum + size);
     clt_new_file file;
-    if (clt_new_file_open(&file, path) == CLT_OK && fchmod(fileno(file.stream), 0600) == 0 &&
+    if (clt_new_file_open_private(&file, path) == CLT_OK &&
         clt_new_file_write(&file, &sum, sizeof sum) == CLT_OK &&
         clt_new_file_write(&file, binary, size) == CLT_OK && clt_new_file_close(&file) == CLT_OK)
         (void)clt_new_file_publish(&file);

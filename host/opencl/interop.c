@@ -1,19 +1,18 @@
 /* Hands OpenCL objects to the caller. */
+#include "core/fork.h"
 #include "core/tensor.h"
 #include "opencl/device.h"
 
-#include <cltensor/opencl.h>
-
-static clt_status require_opencl(const clt_context *context) {
+clt_status clt_cl_require_opencl(const clt_context *context) {
+    CLT_REQUIRE(context);
     if (!context->opencl)
         return clt_fail(CLT_BAD_ARGUMENT, "a host context has no OpenCL objects");
-    return CLT_OK;
+    return clt_require_own(context);
 }
 
 static clt_status find_handles(clt_opencl_handles *handles, const clt_context *context) {
     CLT_REQUIRE(handles);
-    CLT_REQUIRE(context);
-    CLT_TRY(require_opencl(context));
+    CLT_TRY(clt_cl_require_opencl(context));
     const clt_cl_device *device = context->opencl;
     *handles = (clt_opencl_handles){device->context, device->id, device->queue};
     return CLT_OK;
@@ -26,8 +25,13 @@ clt_status clt_opencl_handles_of(clt_opencl_handles *handles, const clt_context 
 static clt_status find_root(clt_opencl_region *region, const clt_tensor *tensor) {
     CLT_REQUIRE(region);
     CLT_REQUIRE(tensor);
-    CLT_TRY(require_opencl(clt_context_of(tensor)));
+    clt_context *context = clt_context_of(tensor);
+    CLT_TRY(clt_cl_require_opencl(context));
     const clt_view *view = &tensor->view;
+    pthread_mutex_lock(&context->opencl->lock);
+    const clt_status status = clt_cl_require_sound(context, view->storage->memory);
+    pthread_mutex_unlock(&context->opencl->lock);
+    CLT_TRY(status);
     *region = clt_view_count(view) ? (clt_opencl_region){view->storage->memory, view->offset}
                                    : (clt_opencl_region){NULL, 0};
     return CLT_OK;
@@ -67,8 +71,28 @@ clt_status clt_opencl_sub_buffer(clt_opencl_region *region, clt_tensor *tensor) 
 
 /* PoCL 7 crashes if a sub-buffer is released while commands on it or its parent are in flight. */
 void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer) {
+    if (context->inherited)
+        return;
     pthread_mutex_lock(&context->opencl->lock);
-    clFinish(context->opencl->queue);
+    clt_cl_drain(context);
     clReleaseMemObject(sub_buffer);
     pthread_mutex_unlock(&context->opencl->lock);
+}
+
+static clt_status record_event(cl_event *event, clt_context *context) {
+    CLT_REQUIRE(event);
+    CLT_TRY(clt_cl_require_opencl(context));
+    cl_event marker = NULL;
+    CLT_TRY(CLT_CL(clEnqueueMarkerWithWaitList, context->opencl->queue, 0, NULL, &marker));
+    /* Another queue could wait for ever for a command that was never sent. */
+    const clt_status status = CLT_CL(clFlush, context->opencl->queue);
+    if (status == CLT_OK)
+        *event = marker;
+    else
+        clReleaseEvent(marker);
+    return status;
+}
+
+clt_status clt_opencl_record_event(cl_event *event, clt_context *context) {
+    return clt_named("opencl_record_event", record_event(event, context));
 }

@@ -1,4 +1,5 @@
 /* Device buffers, and transfers to and from them. */
+#include "core/fork.h"
 #include "core/host_memory.h"
 #include "opencl/device.h"
 
@@ -58,10 +59,12 @@ clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory) {
 
 void clt_cl_free(clt_context *context, void *memory, size_t bytes) {
     clt_cl_device *device = context->opencl;
+    if (context->inherited)
+        return;
     pthread_mutex_lock(&device->lock);
     device->bytes_freed_in_flight += bytes;
     if (device->bytes_freed_in_flight > MOST_FREED_IN_FLIGHT) {
-        clFinish(device->queue);
+        clt_cl_drain(context);
         device->bytes_freed_in_flight = 0;
     }
     pthread_mutex_unlock(&device->lock);
@@ -69,8 +72,29 @@ void clt_cl_free(clt_context *context, void *memory, size_t bytes) {
 }
 
 clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes) {
+    CLT_TRY(clt_require_own(context));
     return CLT_CL(clEnqueueCopyBuffer, context->opencl->queue, from, to, 0, 0, bytes, 0, NULL,
                   NULL);
+}
+
+clt_status clt_cl_map(void **pointer, clt_context *context, cl_mem buffer, cl_map_flags flags,
+                      size_t offset, size_t bytes) {
+    CLT_TRY(clt_require_own(context));
+    clt_cl_retire(context, context->opencl->enqueued);
+    CLT_TRY(clt_cl_require_sound(context, buffer));
+    cl_int code = CL_SUCCESS;
+    *pointer = clEnqueueMapBuffer(context->opencl->queue, buffer, CL_TRUE, flags, offset, bytes, 0,
+                                  NULL, NULL, &code);
+    return clt_cl_check(code, "clEnqueueMapBuffer");
+}
+
+/* A buffer that stays mapped can be neither used nor freed, so this tries twice. */
+cl_int clt_cl_unmap(clt_context *context, cl_mem buffer, void *pointer) {
+    cl_command_queue queue = context->opencl->queue;
+    if (clEnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL) == CL_SUCCESS)
+        return CL_SUCCESS;
+    clt_cl_drain(context);
+    return clEnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL);
 }
 
 /* A large transfer goes through two slots of pinned memory: the bus moves one while the host's
@@ -167,6 +191,8 @@ static clt_status run_staged(staged_transfer *transfer, clt_status (*move)(stage
         const clt_status finished = await(&transfer->moving[slot]);
         status = status == CLT_OK ? finished : status;
     }
+    if (status != CLT_OK) /* the next transfer reuses the slots */
+        clt_cl_drain(transfer->context);
     pthread_mutex_unlock(&device->lock);
     return status;
 }
@@ -175,20 +201,46 @@ static bool is_staged(const clt_context *context, size_t bytes) {
     return context->opencl->stages_transfers && bytes >= SMALLEST_STAGED_BYTES;
 }
 
+static clt_status write_buffer(clt_context *context, cl_mem buffer, size_t offset, void *data,
+                               size_t bytes) {
+    if (is_staged(context, bytes))
+        return run_staged(&(staged_transfer){context, buffer, offset, data, bytes, {0}},
+                          write_parts);
+    return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, buffer, CL_TRUE, offset, bytes,
+                  data, 0, NULL, NULL);
+}
+
+static clt_status read_buffer(clt_context *context, cl_mem buffer, size_t offset, void *data,
+                              size_t bytes) {
+    if (is_staged(context, bytes))
+        return run_staged(&(staged_transfer){context, buffer, offset, data, bytes, {0}},
+                          read_parts);
+    return CLT_CL(clEnqueueReadBuffer, context->opencl->queue, buffer, CL_TRUE, offset, bytes, data,
+                  0, NULL, NULL);
+}
+
+/* The earlier kernels are checked after the transfer, when that costs no second wait. */
+static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *context,
+                                   cl_mem buffer, size_t offset, void *data, size_t bytes) {
+    clt_cl_device *device = context->opencl;
+    CLT_TRY(clt_require_own(context));
+    const uint64_t earlier = device->enqueued;
+    const clt_status moved = bytes ? move(context, buffer, offset, data, bytes) : CLT_OK;
+    if (moved != CLT_OK) /* the driver must be done with data */
+        clt_cl_drain(context);
+    pthread_mutex_lock(&device->lock);
+    clt_cl_retire(context, earlier);
+    const clt_status sound = clt_cl_require_sound(context, buffer);
+    pthread_mutex_unlock(&device->lock);
+    return sound == CLT_OK ? moved : sound;
+}
+
 clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,
                         size_t bytes) {
-    if (is_staged(context, bytes))
-        return run_staged(&(staged_transfer){context, memory, offset, (char *)data, bytes, {0}},
-                          write_parts);
-    return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes,
-                  data, 0, NULL, NULL);
+    return transfer_soundly(write_buffer, context, memory, offset, (void *)data, bytes);
 }
 
 clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data,
                        size_t bytes) {
-    if (is_staged(context, bytes))
-        return run_staged(&(staged_transfer){context, memory, offset, data, bytes, {0}},
-                          read_parts);
-    return CLT_CL(clEnqueueReadBuffer, context->opencl->queue, memory, CL_TRUE, offset, bytes, data,
-                  0, NULL, NULL);
+    return transfer_soundly(read_buffer, context, memory, offset, data, bytes);
 }

@@ -1,16 +1,8 @@
 /* Measures how fast a device can move memory, which is the limit that benchmarks compare with. */
 #include "ops/run.h"
 
-#include <time.h>
-
 enum { LEAST_ROUNDS = 9, MOST_ROUNDS = 201 };
 static const double enough_seconds = 0.02;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static clt_status copy_by_driver(const clt_view *to, const clt_view *from) {
     clt_context *context = clt_view_context(to);
@@ -25,10 +17,10 @@ static clt_status try_copy(double *rate, clt_status (*copy)(const clt_view *, co
     int rounds = 0;
     for (double total = 0;
          rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && total < enough_seconds);) {
-        const double start = now();
+        const double start = clt_seconds_now();
         CLT_TRY(copy(to, from));
         CLT_TRY(clt_synchronize(clt_view_context(to)));
-        const double seconds = now() - start;
+        const double seconds = clt_seconds_now() - start;
         total += rounds ? seconds : 0; /* the first may have compiled a kernel */
         int place = rounds++;
         for (; place > 0 && sorted[place - 1] > seconds; place--)

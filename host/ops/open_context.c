@@ -4,6 +4,8 @@
 #include "kernels/dialect.h"
 #include "opencl/backend.h"
 
+#include <cltensor/opencl.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,14 @@
 static const char *environment(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+static clt_status read_switch(bool *is_on, const char *name) {
+    const char *text = environment(name);
+    *is_on = text && strcmp(text, "1") == 0;
+    if (text && !*is_on && strcmp(text, "0") != 0)
+        return clt_fail(CLT_BAD_ARGUMENT, "%s is '%s', not 0 or 1", name, text);
+    return CLT_OK;
 }
 
 static clt_status choose_threads(int *threads, int option) {
@@ -72,7 +82,10 @@ static clt_status choose_device(size_t *index, const char *name) {
                         "unknown device '%s'; use host, opencl, opencl:N, gpu or auto", name);
 
     clt_device_info devices[CLT_MAX_OPENCL_DEVICES];
-    const size_t count = clt_opencl_list(devices);
+    size_t count = 0;
+    if (!automatic)
+        CLT_TRY(clt_opencl_available());
+    CLT_TRY(clt_opencl_list(devices, &count));
     if (count == 0 && !automatic)
         return clt_fail(CLT_NO_DEVICE,
                         "no OpenCL device is installed for '%s'; install the GPU's driver, or "
@@ -95,7 +108,8 @@ static clt_status choose_device(size_t *index, const char *name) {
     return CLT_OK;
 }
 
-static clt_status open_backend(clt_context *context, const clt_context_options *options) {
+static clt_status open_backend(clt_context *context, const clt_context_options *options,
+                               struct _cl_command_queue *queue) {
     size_t index = HOST_INDEX;
     clt_profile profile = CLT_PROFILE_DEFAULT;
     if ((unsigned)options->kernels > CLT_KERNELS_SPECIALIZED)
@@ -103,12 +117,14 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
     context->kernels = options->kernels;
     CLT_TRY(choose_profile(&profile, options->profile));
     CLT_TRY(clt_host_open(context, options->isa));
-    CLT_TRY(choose_device(&index, options->device));
-    if (index == HOST_INDEX) {
+    if (!queue)
+        CLT_TRY(choose_device(&index, options->device));
+    if (!queue && index == HOST_INDEX) {
         context->backend = &clt_host_backend;
         clt_host_describe(&context->device, context->loops, context->threads.count);
     } else {
-        CLT_TRY(clt_opencl_open(context, index, profile, options->cache_dir));
+        CLT_TRY(clt_opencl_open(context, (clt_opencl_choice){queue, index}, profile,
+                                options->cache_dir));
     }
     const int64_t share = (int64_t)(context->device.memory_bytes / 8);
     context->pool.limit =
@@ -116,13 +132,14 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
     return CLT_OK;
 }
 
-/* options->device is not NULL. */
-static clt_status create_unchecked(clt_context **context, const clt_context_options *options) {
+/* options->device is not NULL. A queue, if there is one, wins over it. */
+static clt_status create_unchecked(clt_context **context, const clt_context_options *options,
+                                   struct _cl_command_queue *queue) {
     int threads = 1;
     clt_context *made = NULL;
     CLT_TRY(choose_threads(&threads, options->threads));
     CLT_TRY(clt_context_new(&made, threads));
-    const clt_status status = open_backend(made, options);
+    const clt_status status = open_backend(made, options, queue);
     if (status == CLT_OK)
         *context = made;
     else
@@ -130,7 +147,8 @@ static clt_status create_unchecked(clt_context **context, const clt_context_opti
     return status;
 }
 
-static clt_status create_checked(clt_context **context, const clt_context_options *options) {
+static clt_status create_checked(clt_context **context, const clt_context_options *options,
+                                 struct _cl_command_queue *queue) {
     const clt_context_options simplest = {
         .device = "host", .threads = options->threads, .kernels = CLT_KERNELS_REFERENCE};
     if (strcmp(options->device, "host") == 0)
@@ -139,8 +157,8 @@ static clt_status create_checked(clt_context **context, const clt_context_option
             "check mode needs an OpenCL device, and would compare the host with itself");
     clt_context *made = NULL;
     clt_context *reference = NULL;
-    CLT_TRY(create_unchecked(&made, options));
-    clt_status status = create_unchecked(&reference, &simplest);
+    CLT_TRY(create_unchecked(&made, options, queue));
+    clt_status status = create_unchecked(&reference, &simplest, NULL);
     if (status == CLT_OK)
         status = clt_checker_open(made, reference);
     if (status == CLT_OK)
@@ -150,12 +168,14 @@ static clt_status create_checked(clt_context **context, const clt_context_option
     return status;
 }
 
-static clt_status create(clt_context **context, clt_context_options options) {
+static clt_status create(clt_context **context, clt_context_options options,
+                         struct _cl_command_queue *queue) {
     CLT_REQUIRE(context);
-    const char *switch_text = environment("CLT_CHECK");
-    const bool switched_on = switch_text && strcmp(switch_text, "1") == 0;
-    if (switch_text && !switched_on && strcmp(switch_text, "0") != 0)
-        return clt_fail(CLT_BAD_ARGUMENT, "CLT_CHECK is '%s', not 0 or 1", switch_text);
+    bool switched_on = false;
+    bool logs = false;
+    CLT_TRY(read_switch(&switched_on, "CLT_CHECK"));
+    CLT_TRY(read_switch(&logs, "CLT_LOG"));
+    clt_log_is_on = logs;
     /* A program under $CLT_CHECK may well keep some tensors on the host, but there must be a
      * device. */
     const bool beside_device =
@@ -167,12 +187,30 @@ static clt_status create(clt_context **context, clt_context_options options) {
     options.device = options.device ? options.device : environment("CLT_DEVICE");
     if (!options.device || strcmp(options.device, "auto") == 0)
         options.device = options.check ? "opencl" : "auto";
-    return options.check ? create_checked(context, &options) : create_unchecked(context, &options);
+    return options.check ? create_checked(context, &options, queue)
+                         : create_unchecked(context, &options, queue);
 }
 
 clt_status clt_context_create(clt_context **context, const clt_context_options *options) {
     return clt_named("context_create",
-                     create(context, options ? *options : (clt_context_options){0}));
+                     create(context, options ? *options : (clt_context_options){0}, NULL));
+}
+
+static clt_status adopt(clt_context **context, struct _cl_command_queue *queue,
+                        clt_context_options options) {
+    CLT_REQUIRE(queue);
+    if (options.device)
+        return clt_fail(CLT_BAD_ARGUMENT,
+                        "the options name the device '%s', but a queue has its own",
+                        options.device);
+    options.device = "opencl";
+    return create(context, options, queue);
+}
+
+clt_status clt_opencl_adopt(clt_context **context, struct _cl_command_queue *queue,
+                            const clt_context_options *options) {
+    return clt_named("opencl_adopt",
+                     adopt(context, queue, options ? *options : (clt_context_options){0}));
 }
 
 static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t *count) {
@@ -183,7 +221,9 @@ static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t
     CLT_TRY(choose_threads(&threads, 0));
     clt_device_info all[1 + CLT_MAX_OPENCL_DEVICES];
     clt_host_describe(&all[0], NULL, threads);
-    *count = 1 + clt_opencl_list(all + 1);
+    size_t found = 0;
+    CLT_TRY(clt_opencl_list(all + 1, &found));
+    *count = 1 + found;
     for (size_t i = 0; i < *count && i < capacity; i++)
         devices[i] = all[i];
     return CLT_OK;

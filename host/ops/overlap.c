@@ -12,6 +12,9 @@ clt_overlap clt_overlap_of(const clt_view *a, const clt_view *b) {
     if (a->storage != b->storage) {
         if (!is_wrapped(a) && !is_wrapped(b))
             return CLT_APART;
+        /* A device's memory is a root buffer's handle, not an address. */
+        if (!clt_is_host(clt_view_context(a)) && a->storage->memory != b->storage->memory)
+            return CLT_APART;
         a_start += (uintptr_t)a->storage->memory;
         b_start += (uintptr_t)b->storage->memory;
     }

@@ -27,7 +27,7 @@ typedef enum {
 CLT_API const char *clt_profile_name(clt_profile profile);
 
 typedef struct {
-    char id[24];      /* "host" or "opencl:N", as clt_context_options.device takes it */
+    char id[24];      /* "host" or "opencl:N", as the options take it; or "adopted:N" */
     char name[128];   /* the host's name includes the instruction set in use */
     char driver[128]; /* platform and driver version; empty for the host */
     clt_device_kind kind;
@@ -84,7 +84,8 @@ CLT_API void clt_context_release(clt_context *context);
 /* The device as this context sees it, after the profile's limits. Valid while the context lives. */
 CLT_API const clt_device_info *clt_context_device(const clt_context *context);
 
-/* Waits for queued ops. Reading a tensor waits too. */
+/* Waits for queued ops, and reports a kernel's failure unless another call has. Reading a tensor
+ * waits too. */
 CLT_API clt_status clt_synchronize(clt_context *context);
 
 /* Returns the buffer pool's memory to the system. */

@@ -1,4 +1,5 @@
-/* Errors. Every fallible call returns a status; the library never aborts, exits or prints. */
+/* Errors. Every fallible call returns a status; the library never aborts or exits, and prints only
+ * if $CLT_LOG is 1. */
 #ifndef CLTENSOR_STATUS_H
 #define CLTENSOR_STATUS_H
 
@@ -17,7 +18,7 @@ typedef enum {
     CLT_ZERO_DIVISION, /* an integer divisor is zero */
     CLT_OUT_OF_MEMORY, /* on the host or on the device */
     CLT_NO_DEVICE,     /* the device asked for does not exist */
-    CLT_DEVICE_ERROR,  /* an OpenCL call failed */
+    CLT_DEVICE_ERROR,  /* an OpenCL call or a kernel failed */
     CLT_IO_ERROR,      /* a file cannot be opened, read or written */
     CLT_BAD_FILE,      /* a file's contents are broken or unsupported */
     CLT_MISMATCH       /* check mode found that the device and the host differ */
