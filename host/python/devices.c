@@ -1,5 +1,5 @@
 /* One context per device, by name, and what must happen to them at exit. */
-#include "binding.h"
+#include "opencl.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -36,20 +36,18 @@ static bool remember(PyObject *name, Py_ssize_t index) {
     return stored;
 }
 
-/* Several names can mean one device, and its tensors must share a context whichever was used. */
-static clt_context *open_context(PyObject *name) {
-    const char *text = name == Py_None ? NULL : PyUnicode_AsUTF8(name);
-    if (!text && name != Py_None)
-        return NULL;
-    clt_context *context = NULL;
-    clt_status status = CLT_OK;
-    CALL(true, status, clt_context_create(&context, &(clt_context_options){.device = text}));
-    if (!succeeded(status))
-        return NULL;
+/* Takes the context over. Several names can mean one device, and its tensors must share a context
+ * whichever was used. */
+static clt_context *keep_context(clt_context *context, PyObject *name) {
     const char *id = clt_context_device(context)->id;
     Py_ssize_t index = 0;
     while (index < opened_count && strcmp(clt_context_device(opened[index].context)->id, id) != 0)
         index++;
+    if (index == MOST_DEVICES) {
+        clt_context_release(context);
+        (void)fail(DEVICE_ERROR, "at most %d devices and adopted queues can be open", MOST_DEVICES);
+        return NULL;
+    }
     PyObject *own_name = PyUnicode_FromString(id);
     if (index < opened_count) {
         clt_context_release(context);
@@ -57,9 +55,30 @@ static clt_context *open_context(PyObject *name) {
         opened[opened_count].context = context;
         opened[opened_count++].process = getpid();
     }
-    const bool stored = remember(own_name, index) && remember(name, index);
+    const bool stored = remember(own_name, index) && (!name || remember(name, index));
     Py_XDECREF(own_name);
     return stored ? opened[index].context : NULL;
+}
+
+static clt_context *open_context(PyObject *name) {
+    const char *text = name == Py_None ? NULL : PyUnicode_AsUTF8(name);
+    if (!text && name != Py_None)
+        return NULL;
+    clt_context *context = NULL;
+    clt_status status = CLT_OK;
+    CALL(true, status, clt_context_create(&context, &(clt_context_options){.device = text}));
+    return succeeded(status) ? keep_context(context, name) : NULL;
+}
+
+/* This holds the GIL, so that two threads cannot adopt one queue twice. */
+clt_context *context_on_queue(struct _cl_command_queue *queue) {
+    for (Py_ssize_t i = 0; i < opened_count; i++) {
+        clt_opencl_handles handles;
+        if (clt_opencl_handles_of(&handles, opened[i].context) == CLT_OK && handles.queue == queue)
+            return opened[i].context;
+    }
+    clt_context *context = NULL;
+    return succeeded(clt_opencl_adopt(&context, queue, NULL)) ? keep_context(context, NULL) : NULL;
 }
 
 clt_context *context_named(PyObject *name) {
@@ -191,5 +210,5 @@ bool init_devices(PyObject *module) {
     index_by_name = PyDict_New();
     (void)Py_AtExit(finish_all_work);
     (void)pthread_atfork(NULL, NULL, forget_other_threads);
-    return index_by_name && PyModule_AddFunctions(module, functions) == 0;
+    return index_by_name && init_opencl() && PyModule_AddFunctions(module, functions) == 0;
 }

@@ -1,5 +1,6 @@
 """Living in a process: beside PyTorch, among threads, for a long time, and at exit."""
 
+import os
 import re
 import subprocess
 import sys
@@ -106,3 +107,20 @@ def test_the_readme_example_prints_what_it_says():
     readme = (Path(__file__).parents[2] / "README.md").read_text()
     (example,) = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
     assert run(example).strip() == example.rsplit("# ", 1)[1].strip()
+
+
+def test_a_forked_child_gets_the_host_and_an_error_from_opencl():
+    output = run(f"""
+        import os, warnings, cltensor as clt
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads
+        on_device = clt.ones(4, device={os.environ.get("CLT_TEST_DEVICE", "opencl")!r})
+        on_host = clt.ones(1 << 21, device="host") + 1
+        if os.fork() == 0:
+            try:
+                on_device + 1
+            except clt.DeviceError as error:
+                print((on_host + 1)[-1].item(), "spawn" in str(error))
+        else:
+            print(os.wait()[1], (on_device + 1)[0].item())
+    """)
+    assert output == "3.0 True\n0 2.0\n"

@@ -1,0 +1,13 @@
+/* What opencl.c and devices.c need of each other. */
+#ifndef CLT_PYTHON_OPENCL_H
+#define CLT_PYTHON_OPENCL_H
+
+#include "binding.h"
+
+/* Makes the module cltensor._opencl. */
+bool init_opencl(void);
+
+/* The context that runs on this queue, which is adopted if there is none. */
+clt_context *context_on_queue(struct _cl_command_queue *queue);
+
+#endif

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+
+from ._native import Tensor, dtype
+
+def adopt(queue: int, /) -> str: ...
+def queue(device: str | None, /) -> int: ...
+def wrap(
+    device: str,
+    buffer: int,
+    shape: Sequence[int],
+    dtype: dtype,
+    offset: int,
+    strides: Sequence[int] | None,
+    read_only: bool,
+    /,
+) -> Tensor: ...
+def region(tensor: Tensor, is_root: bool, /) -> tuple[int, int]: ...
+def wait_for(device: str, event: int, /) -> None: ...
+def record_event(device: str, /) -> int: ...
