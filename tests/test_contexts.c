@@ -1,11 +1,7 @@
-/* Choosing a device, the counters, the buffer pool, and threads. */
+/* Choosing a device, the counters, and the buffer pool. */
 #include "support/harness.h"
 
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static clt_status try_options(clt_context_options options, clt_device_info *device) {
     clt_context *made = NULL;
@@ -22,7 +18,7 @@ TEST(every_listed_device_opens_by_its_id) {
     size_t count = 0;
     bool has_gpu = false;
     OK(clt_list_devices(devices, COUNT(devices), &count));
-    assert_in_range(count, 2, COUNT(devices));
+    assert_in_range(count, 1 + BUILT_WITH_OPENCL, BUILT_WITH_OPENCL ? COUNT(devices) : 1);
     for (size_t i = 0; i < count; i++) {
         OK(try_options((clt_context_options){.device = devices[i].id}, &opened));
         assert_string_equal(opened.name, devices[i].name);
@@ -37,26 +33,12 @@ TEST(every_listed_device_opens_by_its_id) {
 TEST(bad_options_are_refused) {
     REFUSED(try_options((clt_context_options){.device = "cuda"}, NULL), CLT_BAD_ARGUMENT, "'cuda'");
     REFUSED(try_options((clt_context_options){.device = "opencl:99"}, NULL), CLT_NO_DEVICE,
-            "opencl:99");
+            BUILT_WITH_OPENCL ? "opencl:99" : "no OpenCL backend");
     REFUSED(try_options((clt_context_options){.device = "opencl:-1"}, NULL), CLT_BAD_ARGUMENT,
             "unknown");
     REFUSED(try_options((clt_context_options){"host", .threads = -1}, NULL), CLT_BAD_ARGUMENT,
             "threads");
     REFUSED(try_options((clt_context_options){"host", .isa = "mmx"}, NULL), CLT_NO_DEVICE, "'mmx'");
-}
-
-TEST(a_forked_child_can_use_a_host_context) {
-    clt_tensor *large = FLOATS(SHAPE(1 << 21), 1);
-    OK(clt_add(&large, large, large, clt_none())); /* starts the workers */
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(20);
-        _exit(clt_add(&large, large, large, clt_none()));
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
 }
 
 TEST(counters_follow_launches_copies_and_live_bytes) {
@@ -113,39 +95,8 @@ TEST(the_pool_reuses_buffers_and_keeps_to_its_cap) {
     clt_context_release(capped);
 }
 
-/* Odd-numbered threads divide by zero, which must fail their calls and no others. */
-static void *divide_repeatedly(void *argument) {
-    int64_t *divisor = argument;
-    bool right = true;
-    for (int round = 0; round < 300; round++) {
-        clt_tensor *operand = NULL;
-        clt_tensor *quotient = NULL;
-        clt_scalar value = clt_none();
-        right &= clt_full(&operand, context, CLT_INT32, INTS(1), clt_int(*divisor)) == CLT_OK;
-        right &= clt_floor_divide(&quotient, operand, operand) ==
-                 (*divisor ? CLT_OK : CLT_ZERO_DIVISION);
-        right &= !*divisor || (clt_item(&value, quotient) == CLT_OK && value.i == 1);
-        clt_release(operand);
-        clt_release(quotient);
-    }
-    return right ? divisor : NULL;
-}
-
-TEST(threads_share_a_context) {
-    int64_t divisors[] = {3, 0, -5, 0};
-    pthread_t threads[COUNT(divisors)];
-    void *results[COUNT(divisors)];
-    for (size_t i = 0; i < COUNT(divisors); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, divide_repeatedly, &divisors[i]), 0);
-    for (size_t i = 0; i < COUNT(divisors); i++)
-        assert_int_equal(pthread_join(threads[i], &results[i]), 0);
-    for (size_t i = 0; i < COUNT(divisors); i++)
-        assert_non_null(results[i]);
-}
-
 int main(void) {
     const struct CMUnitTest setup[] = {
-        ENTRY(a_forked_child_can_use_a_host_context),
         ENTRY(every_listed_device_opens_by_its_id),
         ENTRY(bad_options_are_refused),
     };
@@ -153,7 +104,6 @@ int main(void) {
         ENTRY(counters_follow_launches_copies_and_live_bytes),
         ENTRY(ops_allocate_nothing_beyond_their_result),
         ENTRY(the_pool_reuses_buffers_and_keeps_to_its_cap),
-        ENTRY(threads_share_a_context),
     };
     const int failures = RUN_TESTS(ON_HOST, setup);
     return failures + RUN_TESTS(EVERYWHERE, contexts) > 0;

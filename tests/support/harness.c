@@ -52,6 +52,8 @@ static int run_group(const clt_context_options *options, const char *name,
 int run_tests_on(targets where, const char *name, const struct CMUnitTest *tests, size_t count) {
     static const char *const isas[] = {"baseline", "avx2", "avx512"};
     static const targets by_kernels[] = {ON_OPENCL, ON_INTERPRETER, ON_SPECIALIZED};
+    static const targets left_out[] = {
+        [CLT_PROFILE_GPU] = NOT_GPU, [CLT_PROFILE_MOBILE] = NOT_MOBILE};
     const clt_context_options simplest = {.device = "host", .kernels = CLT_KERNELS_REFERENCE};
     if (clt_context_create(&reference, &simplest) != CLT_OK)
         return 1;
@@ -62,10 +64,12 @@ int run_tests_on(targets where, const char *name, const struct CMUnitTest *tests
         const clt_context_options options = {.device = "host", .isa = isas[i], .threads = 3};
         failures += run_group(&options, name, tests, count);
     }
-    for (clt_kernel_choice kernels = 0; kernels < COUNT(by_kernels); kernels++) {
+    for (clt_kernel_choice kernels = 0; BUILT_WITH_OPENCL && kernels < COUNT(by_kernels);
+         kernels++) {
         for (clt_profile profile = CLT_PROFILE_CPU; profile <= CLT_PROFILE_MOBILE; profile++) {
             const clt_context_options options = {test_device(), profile, .kernels = kernels};
-            failures += where & by_kernels[kernels] ? run_group(&options, name, tests, count) : 0;
+            if ((where & by_kernels[kernels]) && !(where & left_out[profile]))
+                failures += run_group(&options, name, tests, count);
         }
     }
     clt_context_release(reference);

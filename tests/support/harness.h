@@ -24,10 +24,12 @@ typedef enum {
     ON_EACH_ISA = 4,     /* the host, once per instruction set that this CPU has */
     ON_SPECIALIZED = 8,  /* as ON_OPENCL, compiling the tuned kernel for every call */
     ON_INTERPRETER = 16, /* as ON_OPENCL, with the general kernels only */
+    NOT_GPU = 32,        /* these two leave a profile out */
+    NOT_MOBILE = 64,
     EVERYWHERE = ON_HOST | ON_OPENCL
 } targets;
 
-/* Returns the number of failures. Having no OpenCL device is one. */
+/* Returns the number of failures. Having no OpenCL device is one, except in a host-only build. */
 int run_tests_on(targets where, const char *name, const struct CMUnitTest *tests, size_t count);
 #define RUN_TESTS(where, tests) run_tests_on(where, #tests, tests, COUNT(tests))
 

@@ -1,0 +1,20 @@
+# Someone else's project. ci/consumers copies it out of the checkout, with examples/first.c.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C CXX)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(cltensor GIT_REPOSITORY "${GIT_URL}" GIT_TAG "${GIT_COMMIT}")
+  FetchContent_MakeAvailable(cltensor)
+else()
+  find_package(cltensor 0.1 REQUIRED)
+endif()
+
+add_executable(in_c first.c)
+add_executable(in_cpp consumer.cpp)
+target_link_libraries(in_c PRIVATE cltensor::cltensor)
+target_link_libraries(in_cpp PRIVATE cltensor::cltensor)
+if(TARGET cltensor::static)
+  add_executable(in_c_static first.c)
+  target_link_libraries(in_c_static PRIVATE cltensor::static)
+endif()

@@ -1,0 +1,115 @@
+"""Compiles the programs that the library hands a driver to NVIDIA's PTX and to AMD's GCN.
+
+These are LLVM's back ends, so they guide rather than prove. ci/gpu-code runs this, with spy.c
+preloaded.
+"""
+
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import cltensor as clt
+import pytest
+from workload import CALLS, CONTIGUOUS
+
+KERNELS = Path(__file__).parents[2] / "kernels"
+# These serve the cpu profile alone.
+CPU_SHAPED = "*_tiles.cl"
+TARGETS = {
+    "ptx": ("nvptx64--nvidiacl", "nvptx64--nvidiacl", "-march=sm_80", "-nocudalib"),
+    "gcn": ("amdgcn-mesa-mesa3d", "gfx906-amdgcn-mesa-mesa3d", "-mcpu=gfx906", "-nogpulib"),
+}
+WIDE_LOADS = {
+    "ptx": r"ld\.global(\.nc)?\.(v4\.[ufb]32|v2\.[ufb]64)",
+    "gcn": r"global_load_dwordx4",
+}
+
+
+def run(*words):
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def assemble(source, target):
+    triple, library, *flags = TARGETS[target]
+    builtins = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", f"/usr/lib/clc/{library}.bc"]
+    output = source.with_suffix(f".{target}")
+    options = ["-cl-std=CL1.2", "-O3", "-S", "-target", triple, *flags, *builtins]
+    run("clang-15", *options, source, "-o", output)
+    return output
+
+
+def spills(code):
+    if code.suffix == ".gcn":
+        return re.findall(r".*Folded Spill", code.read_text())
+    report = run("ptxas", "-arch=sm_80", "-v", code, "-o", code.with_suffix(".cubin"))
+    counts = re.findall(r"(\d+) bytes spill stores", report)
+    assert counts, report
+    return [count for count in counts if count != "0"]
+
+
+def has_wide_loads(code):
+    return bool(re.search(WIDE_LOADS[code.suffix[1:]], code.read_text()))
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    """The programs that each call built."""
+    found = {}
+    for name, call in {"core": lambda: clt.empty(1), **CALLS}.items():
+        folder = tmp_path_factory.mktemp("sources")
+        os.environ["SPY_SOURCES"] = str(folder)
+        call()
+        found[name] = list(folder.iterdir())
+        assert found[name], f"{name} built no program"
+    return found
+
+
+@pytest.fixture(scope="module")
+def compiled(sources):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield {
+            (name, target): [pool.submit(assemble, source, target) for source in programs]
+            for name, programs in sources.items()
+            for target in TARGETS
+        }
+
+
+def test_the_workload_reaches_every_kernel_file(sources):
+    text = "".join(source.read_text() for programs in sources.values() for source in programs)
+    files = [file for file in KERNELS.glob("*.cl") if "KERNEL KERNEL_NAME" in file.read_text()]
+    missed = [
+        file.name
+        for file in files
+        if not file.match(CPU_SHAPED) and file.read_text().splitlines()[0] not in text
+    ]
+    assert files
+    assert not missed, "add a call to workload.py"
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", ["core", *CALLS])
+def test_no_kernel_spills_registers(compiled, name, target):
+    for code in compiled[name, target]:
+        assert not spills(code.result())
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", CONTIGUOUS)
+def test_contiguous_kernels_load_16_bytes_at_a_time(compiled, name, target):
+    assert any(has_wide_loads(code.result()) for code in compiled[name, target])
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_both_checks_catch_a_bad_kernel(tmp_path, target):
+    """It keeps 300 values alive, each loaded alone."""
+    loads = "".join(f"float v{i} = x[{2 * i} + get_local_id(0)];" for i in range(300))
+    stores = "".join(f"x[{2 * i} + get_local_id(0)] = v{i};" for i in reversed(range(300)))
+    source = tmp_path / "bad.cl"
+    source.write_text(f"kernel void bad(global volatile float *x) {{ {loads} {stores} }}")
+    code = assemble(source, target)
+    assert spills(code)
+    assert not has_wide_loads(code)

@@ -1,0 +1,43 @@
+"""Calls that reach every kernel file. Run as a program, it makes those named, or all, on $CLT_DEVICE.
+
+Each is large enough to be given a kernel of its own, and has one that no earlier call had.
+"""
+
+import sys
+
+import cltensor as clt
+import numpy as np
+
+
+def tensor(dtype, *shape):
+    return clt.asarray((np.arange(np.prod(shape)) % 97 + 1).astype(dtype).reshape(shape))
+
+
+def channels_last(dtype, channels, height, width):
+    return tensor(dtype, 1, height, width, channels).permute(0, 3, 1, 2)
+
+
+# Their kernels must load 16 bytes at a time on a GPU.
+CONTIGUOUS = {
+    "sub with alpha": lambda: clt.sub(tensor("f4", 65539), tensor("f4", 65539), alpha=2),
+    "float16 minimum": lambda: clt.minimum(tensor("f2", 65539), tensor("f2", 65539)),
+    "int32 floor_divide": lambda: tensor("i4", 65539) // tensor("i4", 65539),
+    "float32 floor_divide by a row": lambda: tensor("f4", 257, 256) // tensor("f4", 256),
+    "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
+}
+
+OTHERS = {
+    "small work": lambda: tensor("i2", 3, 5) - tensor("f8", 5),
+    "transposed add": lambda: tensor("f4", 259, 257) + tensor("f4", 257, 259).permute(1, 0),
+    "pool with indices": lambda: clt.max_pool2d(
+        tensor("f4", 3, 101, 103), 3, 1, 1, return_indices=True
+    ),
+    "small pool": lambda: clt.max_pool3d(tensor("i2", 2, 5, 5, 5), 2),
+}
+
+CALLS = CONTIGUOUS | OTHERS
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or CALLS:
+        CALLS[name]()
+    clt.synchronize()
