@@ -58,3 +58,45 @@ build() {
     cmake -S . -B "$@" --log-level=WARNING
     cmake --build "$1" --parallel "$(nproc)" | { grep -v -E '^\[ *[0-9/]+%?\] ' || true; }
 }
+
+# build_quickly FOLDER "C_FLAGS" [CMAKE_OPTION...] configures a build that is quick to compile,
+# since it neither optimises nor inlines, and then builds $targets, or everything.
+quick_flags="-O0 -Dalways_inline="
+build_quickly() {
+    cmake -S . -B "$1" --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_C_FLAGS_DEBUG="$quick_flags $2" "${@:3}" >/dev/null
+    quietly cmake --build "$1" --parallel "$(nproc)" --target ${targets:-all}
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || { echo "$output" >&2 && fail "Failed: $*"; }
+}
+
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+# Sets $scratch to a folder that is removed at exit.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}
+
+# The build that ci/sanitize and ci/fuzz share.
+build_with_asan() {
+    install_packages "${build_packages[@]}" libcmocka-dev clang-14 libclang-rt-14-dev llvm-14
+    build_quickly build-asan "-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all" \
+        -DCMAKE_C_COMPILER=clang-14 -DCLT_BUILD_TESTS=ON -DCLT_BUILD_FUZZERS=ON
+}
+
+# Installs a conda-forge package in build-drivers/NAME, and sets $driver to that folder.
+# use_driver NAME PACKAGE
+use_driver() {
+    driver=$PWD/build-drivers/$1
+    [ -d "$driver/etc/OpenCL/vendors" ] && return
+    command -v micromamba >/dev/null || fail "This needs micromamba, to install $2 from conda-forge."
+    micromamba create -q -y -p "$driver" -c conda-forge "$2"
+}

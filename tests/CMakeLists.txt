@@ -28,7 +28,6 @@ foreach(name unchanged_program exit_in_flight)
 endforeach()
 add_executable(huge_tensors huge_tensors.c)
 target_link_libraries(huge_tensors PRIVATE test_support)
-add_subdirectory(../examples examples)
 
 if(NOT CLT_OPENCL)
   return()
@@ -51,10 +50,11 @@ set_tests_properties(test_faults PROPERTIES COST 90)
 
 foreach(name plant_fault spy)
   add_library(${name} MODULE ${name}.c)
-  target_include_directories(${name} PRIVATE "${OpenCL_INCLUDE_DIR}")
-  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  # Python would load OpenCL where RTLD_NEXT does not look.
+  target_link_libraries(${name} PRIVATE -Wl,--no-as-needed deps::OpenCL ${CMAKE_DL_LIBS})
 endforeach()
 
+add_subdirectory(../examples examples)
 add_subdirectory(../examples/embedding embedding)
 add_test(NAME own_kernel_example COMMAND own_kernel)
 set_tests_properties(own_kernel_example PROPERTIES

@@ -10,6 +10,19 @@
 #include <string.h>
 #include <unistd.h>
 
+/* ThreadSanitizer cannot see pthreadpool's futexes, so it is told what they order. */
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+#include <sanitizer/tsan_interface.h>
+#define HAND_OVER(address) __tsan_release(address)
+#define TAKE_OVER(address) __tsan_acquire(address)
+#else
+#define HAND_OVER(address) (void)(address)
+#define TAKE_OVER(address) (void)(address)
+#endif
+
 enum {
     /* Waking the workers takes about as long as this much work, and each adds a little. */
     WAKE_UP_WORK = 1 << 20,
@@ -100,9 +113,11 @@ typedef struct {
 } shared_job;
 
 static void run_range(void *argument, size_t range) {
-    const shared_job *shared = argument;
+    shared_job *shared = argument;
+    TAKE_OVER(shared);
     shared->task(shared->job, clt_first_of_share(shared->count, (int64_t)range, shared->ranges),
                  clt_first_of_share(shared->count, (int64_t)range + 1, shared->ranges));
+    HAND_OVER(&shared->ranges);
 }
 
 static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
@@ -113,9 +128,11 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
         return;
     }
     shared_job shared = {task, job, count, clt_smaller(count, workers * RANGES_PER_THREAD)};
+    HAND_OVER(&shared);
     /* Without the flag, idle workers spin for milliseconds, and a shared core stalls every job. */
     pthreadpool_parallelize_1d(workers_of(threads), run_range, &shared, (size_t)shared.ranges,
                                PTHREADPOOL_FLAG_YIELD_WORKERS);
+    TAKE_OVER(&shared.ranges);
 }
 
 void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,

@@ -1,4 +1,4 @@
-# Someone else's project. ci/consumers copies it out of the checkout, with examples/first.c.
+# Someone else's project. ci/consumers copies it out of the checkout.
 cmake_minimum_required(VERSION 3.21)
 project(consumer C CXX)
 
@@ -10,11 +10,12 @@ else()
   find_package(cltensor 0.1 REQUIRED)
 endif()
 
-add_executable(in_c first.c)
+configure_file(consumer.c consumer.cpp COPYONLY)
+add_executable(in_c consumer.c)
 add_executable(in_cpp consumer.cpp)
 target_link_libraries(in_c PRIVATE cltensor::cltensor)
 target_link_libraries(in_cpp PRIVATE cltensor::cltensor)
 if(TARGET cltensor::static)
-  add_executable(in_c_static first.c)
+  add_executable(in_c_static consumer.c)
   target_link_libraries(in_c_static PRIVATE cltensor::static)
 endif()

@@ -24,8 +24,9 @@ typedef enum {
     ON_EACH_ISA = 4,     /* the host, once per instruction set that this CPU has */
     ON_SPECIALIZED = 8,  /* as ON_OPENCL, compiling the tuned kernel for every call */
     ON_INTERPRETER = 16, /* as ON_OPENCL, with the general kernels only */
-    NOT_GPU = 32,        /* these two leave a profile out */
-    NOT_MOBILE = 64,
+    NOT_CPU = 32,        /* these three leave a profile out */
+    NOT_GPU = 64,
+    NOT_MOBILE = 128,
     EVERYWHERE = ON_HOST | ON_OPENCL
 } targets;
 
