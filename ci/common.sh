@@ -79,10 +79,10 @@ fail() {
     exit 1
 }
 
-# Sets $scratch to a folder that is removed at exit.
+# Sets $scratch to a folder that is removed at exit, once the background jobs have ended.
 make_scratch() {
     scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
+    trap 'wait; rm -rf "$scratch"' EXIT
 }
 
 # The build that ci/sanitize and ci/fuzz share.

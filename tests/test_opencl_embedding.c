@@ -49,11 +49,11 @@ static int32_t element_of(cl_command_queue queue, cl_mem buffer, size_t index, c
 
 TEST(ops_read_and_write_a_strided_part_of_a_buffer_in_place) {
     cl_mem buffer = counting_buffer(handles().context, 0, 12);
-    const uint64_t copied = clt_context_stats(context).bytes_copied;
+    const uint64_t peak = clt_context_stats(context).bytes_peak;
     clt_tensor *part =
         wrap(CLT_INT32, SHAPE(2, 2), (clt_opencl_memory){buffer, 5, (int64_t[]){1, 5}});
     OK(clt_add_scalar(&part, part, clt_int(100), clt_none()));
-    assert_int_equal(clt_context_stats(context).bytes_copied, copied);
+    assert_int_equal(clt_context_stats(context).bytes_peak, peak);
     assert_int_equal(element_of(handles().queue, buffer, 11, NULL), 111);
     const clt_tensor *whole = wrap(CLT_INT32, SHAPE(12), (clt_opencl_memory){buffer});
     clReleaseMemObject(buffer);
@@ -253,7 +253,8 @@ TEST(events_order_ops_with_another_queue) {
     clReleaseCommandQueue(queue);
 }
 
-/* With an argument, only the tests that do not need ops to be asynchronous. */
+/* With an argument, only what suits check mode, whose ops wait, and Oclgrind, whose compiler
+ * crashes on the cpu profile's kernels. */
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest buffers[] = {
@@ -271,6 +272,8 @@ int main(int argc, char **argv) {
         ENTRY(an_out_of_order_queue_is_refused),
         ENTRY(events_order_ops_with_another_queue),
     };
+    if (argc > 1)
+        return RUN_TESTS(ON_OPENCL | NOT_CPU, buffers) > 0;
     const int failures = RUN_TESTS(ON_OPENCL, buffers);
-    return failures + (argc > 1 ? 0 : RUN_TESTS(ON_OPENCL | NOT_MOBILE, queues)) > 0;
+    return failures + RUN_TESTS(ON_OPENCL | NOT_MOBILE, queues) > 0;
 }

@@ -35,7 +35,7 @@ static bool read_integers(integer_list *list, PyObject *object, const char *name
 
 static PyObject *wrap_strided(clt_context *context, clt_dtype dtype, const integer_list *sizes,
                               PyObject *steps, clt_opencl_memory memory) {
-    integer_list strides;
+    integer_list strides = {0};
     if (steps != Py_None && !read_integers(&strides, steps, "strides"))
         return NULL;
     memory.strides = steps == Py_None ? NULL : strides.values;

@@ -9,11 +9,11 @@
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
-#define CALL_DRIVER(result, name, arguments)                  \
-    static __typeof__(&name) real;                            \
-    driver_depth++;                                           \
-    real = real ? real : dlsym(RTLD_NEXT, #name);             \
-    const __typeof__(name arguments) result = real arguments; \
+#define CALL_DRIVER(result, name, arguments)                        \
+    static __typeof__(&name) real;                                  \
+    driver_depth++;                                                 \
+    real = real ? real : (__typeof__(real))dlsym(RTLD_NEXT, #name); \
+    const __typeof__(name arguments) result = real arguments;       \
     driver_depth--
 
 static void count(long change) {

@@ -1,6 +1,6 @@
-"""Calls that reach every kernel file. Run as a program, it makes those named, or all, on $CLT_DEVICE.
+"""Calls that reach every kernel file. Run as a program, it makes those named, or all.
 
-Each is large enough to be given a kernel of its own, and has one that no earlier call had.
+Each must need a kernel that no earlier call had. A tuned one takes about 65,000 elements.
 """
 
 import sys

@@ -52,8 +52,9 @@ static int run_group(const clt_context_options *options, const char *name,
 int run_tests_on(targets where, const char *name, const struct CMUnitTest *tests, size_t count) {
     static const char *const isas[] = {"baseline", "avx2", "avx512"};
     static const targets by_kernels[] = {ON_OPENCL, ON_INTERPRETER, ON_SPECIALIZED};
-    static const targets left_out[] = {
-        [CLT_PROFILE_GPU] = NOT_GPU, [CLT_PROFILE_MOBILE] = NOT_MOBILE};
+    static const targets left_out[] = {[CLT_PROFILE_CPU] = NOT_CPU,
+                                       [CLT_PROFILE_GPU] = NOT_GPU,
+                                       [CLT_PROFILE_MOBILE] = NOT_MOBILE};
     const clt_context_options simplest = {.device = "host", .kernels = CLT_KERNELS_REFERENCE};
     if (clt_context_create(&reference, &simplest) != CLT_OK)
         return 1;
