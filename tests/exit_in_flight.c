@@ -1,5 +1,5 @@
 /* Leaves main with ops still queued and nothing released. The last launches are the first large
- * ones of their kernel, which PoCL compiles again. */
+ * ones of their kernel, which PoCL compiles again. With an argument, it waits for them. */
 #include <cltensor/cltensor.h>
 
 #include <stdio.h>
@@ -12,10 +12,12 @@ static clt_status queue_work(clt_context *context, int64_t count, int ops) {
     return status;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
     clt_context *context = NULL;
     if (clt_context_create(&context, NULL) == CLT_OK && queue_work(context, 8, 1) == CLT_OK &&
-        queue_work(context, 1 << 22, 50) == CLT_OK)
+        queue_work(context, 1 << 22, 50) == CLT_OK &&
+        (argc == 1 || clt_synchronize(context) == CLT_OK))
         return 0;
     fprintf(stderr, "%s\n", clt_last_error());
     return 1;

@@ -46,11 +46,15 @@ def test_the_log_is_off_unless_asked_for(cltensor, device):
 @pytest.mark.parametrize("profile", ["cpu", "gpu"])
 def test_exit_with_work_in_flight_is_clean(build, device, tmp_path, profile):
     settings = {"CLT_DEVICE": device, "CLT_PROFILE": profile, "POCL_CACHE_DIR": str(tmp_path)}
-    for _ in ["cold", "warm", "warm"]:
-        done = subprocess.run(
-            build / "tests/exit_in_flight", env=os.environ | settings, capture_output=True
-        )
+
+    def compiled_after(*words):
+        command = [build / "tests/exit_in_flight", *words]
+        done = subprocess.run(command, env=os.environ | settings, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
+        return set(tmp_path.glob("*/**/kernel_*.so"))
+
+    # Exit crashes PoCL now and then if it is compiling, so it must have had nothing left to do.
+    assert compiled_after() == compiled_after("--wait") == compiled_after()
 
 
 def test_the_example_splits_a_batch_between_two_devices(cltensor, build, device):
