@@ -13,8 +13,9 @@ kernel void square(global float *x, long offset) {
 }
 """
 
-queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
-square = cl.Program(queue.context, SOURCE).build().square
+context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+queue = cl.CommandQueue(context)
+square = cl.Program(context, SOURCE).build().square
 array = pyopencl.array.to_device(queue, np.array([[1, 2], [3, 4], [5, 6]], np.float32))
 
 matrix = opencl.from_array(array)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ import pyopencl as cl
 import pyopencl.array
 
 from . import _native, _opencl
-from ._errors import ArgumentError, DTypeError
+from ._errors import ArgumentError, DeviceError, DTypeError
 from ._native import Tensor
 
 __all__ = [
@@ -22,6 +23,26 @@ __all__ = [
     "wait_for",
     "wrap",
 ]
+
+
+# PyOpenCL brings an OpenCL loader of its own, and this starts it. Under cl_khr_icd 2.0, which a
+# driver marks with this tag, a loader can use only the objects that are made after that.
+_PLATFORMS = cl.get_platforms()
+_ICD2_TAG = 0x4F50454E434C3331
+
+
+def _words_at(address: int) -> tuple[int, ...]:
+    return tuple((ctypes.c_size_t * 2).from_address(address))
+
+
+def _lendable(handle: int) -> int:
+    """An object starts with its driver's table and then, under that tag, its loader's data."""
+    table, data = _words_at(handle)
+    if _words_at(table)[0] == _ICD2_TAG and not data:
+        platforms = (_words_at(platform.int_ptr) for platform in _PLATFORMS)
+        if any(own_table == table and own_data for own_table, own_data in platforms):
+            raise DeviceError("on this driver, import cltensor.opencl before using the device")
+    return handle
 
 
 def _handle(value: Any, kind: Any) -> int:
@@ -38,7 +59,7 @@ def adopt(queue: cl.CommandQueue) -> str:
 
 def queue(device: str | None = None) -> cl.CommandQueue:
     """A device's in-order queue. What you enqueue on it runs between cltensor's ops."""
-    return cl.CommandQueue.from_int_ptr(_opencl.queue(device))
+    return cl.CommandQueue.from_int_ptr(_lendable(_opencl.queue(device)))
 
 
 def wrap(
@@ -80,7 +101,7 @@ def _buffer_of(tensor: Tensor, is_root: bool) -> tuple[cl.Buffer | None, int]:
     if not isinstance(tensor, Tensor):
         raise DTypeError(f"expected a cltensor.Tensor, not {type(tensor).__name__}")
     handle, offset = _opencl.region(tensor, is_root)
-    return cl.Buffer.from_int_ptr(handle) if handle else None, offset
+    return cl.Buffer.from_int_ptr(_lendable(handle)) if handle else None, offset
 
 
 def sub_buffer(tensor: Tensor) -> tuple[cl.Buffer | None, int]:
@@ -104,4 +125,5 @@ def wait_for(device: str, events: Sequence[cl.Event]) -> None:
 
 def record_event(device: str) -> cl.Event:
     """An event that completes after all the device's earlier ops."""
+    _lendable(_opencl.queue(device))
     return cl.Event.from_int_ptr(_opencl.record_event(device), retain=False)

@@ -3,6 +3,8 @@
 import gc
 import os
 import runpy
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -19,7 +21,9 @@ NUMBERS = np.arange(1024, dtype=np.int32)
 
 @pytest.fixture(scope="module")
 def queue():
-    return cl.CommandQueue(cl.Context([opencl.queue(DEVICE).device]))
+    context = cl.Context([opencl.queue(DEVICE).device])
+    yield cl.CommandQueue(context)  # on Intel's runtime, a queue does not keep its context usable
+    del context
 
 
 def counting(queue):
@@ -29,6 +33,20 @@ def counting(queue):
 def test_the_example_runs_its_own_kernel_with_no_copy(capsys):
     runpy.run_path(Path(__file__).parents[2] / "examples/embedding/own_kernel.py")
     assert capsys.readouterr().out == "bytes copied: 0\n1 3 35 63 9 11\n"
+
+
+def test_a_device_that_was_used_before_the_import_is_lent_or_refused():
+    code = f"""if True:
+        import cltensor as clt
+        x = clt.ones(4, device={DEVICE!r})
+        from cltensor import opencl
+        for lend in [opencl.queue, opencl.record_event, lambda _: opencl.sub_buffer(x)[0]]:
+            try:
+                print(lend(x.device).context.num_devices)
+            except clt.DeviceError as error:
+                print("before" in str(error))
+    """
+    assert subprocess.check_output([sys.executable, "-c", code]) in (b"1\n" * 3, b"True\n" * 3)
 
 
 def test_a_queue_has_one_name(queue):
