@@ -19,7 +19,7 @@ static size_t kept_list_count;
 
 const char *test_device(void) {
     const char *name = getenv("CLT_TEST_DEVICE");
-    return name ? name : "opencl";
+    return !BUILT_WITH_OPENCL ? "host" : name ? name : "opencl";
 }
 
 bool on_host(void) {
