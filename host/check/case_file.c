@@ -127,12 +127,7 @@ static clt_status malformed(const char *what) {
 }
 
 static clt_status read_json(json_t **description, const char *path) {
-    json_error_t error;
-    *description = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
-    if (!*description)
-        return clt_fail(json_error_code(&error) == json_error_cannot_open_file ? CLT_IO_ERROR
-                                                                               : CLT_BAD_FILE,
-                        "%s", error.text);
+    CLT_TRY(clt_read_json_file(description, path));
     const json_int_t version = json_integer_value(json_object_get(*description, "version"));
     if (version > FORMAT_VERSION)
         return clt_fail(CLT_BAD_FILE,

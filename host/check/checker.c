@@ -198,9 +198,20 @@ static clt_status check_guard(const inspection *check, const clt_view *result) {
     return status;
 }
 
+/* The caller can wrap one buffer twice, and what is written through one shows in the other. */
+static bool is_written_by_alias(const inspection *check, const clt_storage *storage) {
+    bool written = false;
+    for (size_t i = 0; i < check->count; i++) {
+        const clt_storage *output = check->written[i]->view.storage;
+        written |= output != storage && output->memory == storage->memory;
+    }
+    return written;
+}
+
 static clt_status check_surroundings(const inspection *check) {
     for (int i = 0; i < check->before.region_count; i++) {
-        if (check->before.regions[i].origin)
+        const clt_storage *origin = check->before.regions[i].origin;
+        if (origin && !is_written_by_alias(check, origin))
             CLT_TRY(check_region(check, &check->before.regions[i]));
     }
     for (size_t i = 0; i < check->count; i++) {

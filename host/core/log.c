@@ -22,7 +22,7 @@ double clt_seconds_now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-void clt_log(const char *format, ...) {
+void clt_write_log(const char *format, ...) {
     if (!clt_logging())
         return;
     char line[1024];
@@ -53,12 +53,12 @@ void clt_log_fallback(const char *device) {
 
 void clt_log_call(const char *name) {
     if (record.kernels)
-        clt_log("%s: %.3f ms on %s, in %d kernel%s", name, record.kernel_seconds * 1e3,
-                record.device, record.kernels, record.kernels == 1 ? "" : "s");
+        clt_write_log("%s: %.3f ms on %s, in %d kernel%s", name, record.kernel_seconds * 1e3,
+                      record.device, record.kernels, record.kernels == 1 ? "" : "s");
     if (record.fell_back)
-        clt_log("%s: %.3f ms on the host, as a fallback from %s", name, record.host_seconds * 1e3,
-                record.device);
+        clt_write_log("%s: %.3f ms on the host, as a fallback from %s", name,
+                      record.host_seconds * 1e3, record.device);
     else if (record.used_host)
-        clt_log("%s: %.3f ms on the host", name, record.host_seconds * 1e3);
+        clt_write_log("%s: %.3f ms on the host", name, record.host_seconds * 1e3);
     record = (call_record){0};
 }

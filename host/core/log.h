@@ -15,7 +15,7 @@ static inline bool clt_logging(void) {
 double clt_seconds_now(void);
 
 /* One line, if the log is on. */
-void clt_log(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+void clt_write_log(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
 /* A backend does not know which op it runs, so these three add to the thread's record of its
  * present call, and clt_log_call prints that under the call's name. */

@@ -91,14 +91,14 @@ clt_status clt_cl_compile(cl_program *program, clt_context *context, const char 
     clt_status status = CLT_OK;
     if (*program) {
         clt_count(&context->counters.cache_hits, 1);
-        clt_log("%s: cache hit, in %.1f ms: %s", context->device.id,
-                (clt_seconds_now() - start) * 1e3, path);
+        clt_write_log("%s: cache hit, in %.1f ms: %s", context->device.id,
+                      (clt_seconds_now() - start) * 1e3, path);
     } else {
         status = from_source(program, device, source);
         clt_count(&context->counters.compiles, 1);
-        clt_log("%s: %s, in %.1f ms", context->device.id,
-                status == CLT_OK ? "compiled a program" : "a compile failed",
-                (clt_seconds_now() - start) * 1e3);
+        clt_write_log("%s: %s, in %.1f ms", context->device.id,
+                      status == CLT_OK ? "compiled a program" : "a compile failed",
+                      (clt_seconds_now() - start) * 1e3);
         if (status == CLT_OK && path)
             store(path, *program);
     }

@@ -22,12 +22,12 @@ typedef struct clt_cl_kernel {
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
-enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024, CLT_MOST_KERNEL_OUTPUTS = 8 };
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024 };
 
 typedef struct {
     cl_event event;
     int output_count;
-    cl_mem outputs[CLT_MOST_KERNEL_OUTPUTS]; /* not retained: they are only compared */
+    cl_mem outputs[CLT_MAX_OPERANDS]; /* not retained: they are only compared */
 } clt_cl_command;
 
 typedef struct clt_cl_device {
@@ -142,7 +142,7 @@ static inline int64_t clt_cl_most_groups(const clt_cl_device *device) {
 clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
                          const clt_cl_argument *arguments, int argument_count);
 
-/* Needs the lock. Waits for the kernels so far, and gives the bits that they set in fault_flag. */
-clt_status clt_cl_take_fault(cl_uint *fault, clt_context *context);
+/* Needs the lock. Waits for the kernels so far, and gives if_raised if one raised fault_flag. */
+clt_status clt_cl_collect_fault(clt_context *context, clt_status if_raised);
 
 #endif

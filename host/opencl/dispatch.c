@@ -28,15 +28,3 @@ clt_status clt_cl_dispatch_task(clt_context *context, const clt_task *task) {
     pthread_mutex_unlock(&context->opencl->lock);
     return status;
 }
-
-clt_status clt_cl_collect_fault(const clt_cl_device *device, clt_status if_raised) {
-    cl_uint fault = 0;
-    CLT_TRY(CLT_CL(clEnqueueReadBuffer, device->queue, device->fault_flag, CL_TRUE, 0, sizeof fault,
-                   &fault, 0, NULL, NULL));
-    if (!fault)
-        return CLT_OK;
-    fault = 0;
-    CLT_TRY(CLT_CL(clEnqueueWriteBuffer, device->queue, device->fault_flag, CL_TRUE, 0,
-                   sizeof fault, &fault, 0, NULL, NULL));
-    return if_raised;
-}

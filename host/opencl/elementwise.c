@@ -102,6 +102,8 @@ static clt_status launch(clt_context *context, clt_cl_kernel *kernel, const clt_
     int count = 0;
     for (int i = 0; i < variant->operand_count; i++)
         arguments[count++] = CLT_ARGUMENT(plan->operands[i < plan->operand_count ? i : 0].memory);
+    for (int i = 0; i < plan->output_count; i++)
+        arguments[i].is_output = true;
     arguments[count++] = (clt_cl_argument){&device->fault_flag, sizeof(cl_mem)};
     plan_argument packed;
     pack_plan(&packed, variant, program, plan);
@@ -136,5 +138,5 @@ clt_status clt_cl_elementwise(clt_context *context, const clt_program *program,
     clt_cl_kernel *kernel = NULL;
     CLT_TRY(choose_kernel(&kernel, context, program, plan));
     CLT_TRY(launch(context, kernel, program, plan));
-    return program->has_checks ? clt_cl_collect_fault(context->opencl, CLT_ZERO_DIVISION) : CLT_OK;
+    return program->has_checks ? clt_cl_collect_fault(context, CLT_ZERO_DIVISION) : CLT_OK;
 }

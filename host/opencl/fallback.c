@@ -27,17 +27,15 @@ static clt_status map_buffer(clt_context *context, mappings *maps, plan_operand 
     cl_map_flags flags = CL_MAP_READ;
     for (int i = number; i < count; i++) {
         if (operands[i].span && *operands[i].memory == buffer) {
-            first = clt_smaller(first, *operands[i].offset);
-            end = clt_larger(end, *operands[i].offset + operands[i].span);
+            first = clt_smaller(first, *operands[i].offset * operands[i].item_size);
+            end = clt_larger(end, (*operands[i].offset + operands[i].span) * operands[i].item_size);
             flags |= operands[i].is_output ? CL_MAP_WRITE : 0;
         }
     }
-    const size_t size = (size_t)operands[number].item_size;
-    const size_t bytes = (size_t)(end - first) * size;
-    cl_int code = CL_SUCCESS;
-    void *pointer = clEnqueueMapBuffer(context->opencl->queue, buffer, CL_TRUE, flags,
-                                       (size_t)first * size, bytes, 0, NULL, NULL, &code);
-    CLT_TRY(clt_cl_check(code, "clEnqueueMapBuffer"));
+    first -= first % 8; /* the caller may have wrapped one buffer as several dtypes */
+    const size_t bytes = (size_t)(end - first);
+    void *pointer = NULL;
+    CLT_TRY(clt_cl_map(&pointer, context, buffer, flags, (size_t)first, bytes));
     maps->buffers[maps->count] = buffer;
     maps->pointers[maps->count++] = pointer;
     clt_count(&context->counters.bytes_copied, flags & CL_MAP_WRITE ? 2 * bytes : bytes);
@@ -45,7 +43,7 @@ static clt_status map_buffer(clt_context *context, mappings *maps, plan_operand 
     for (int i = number; i < count; i++) {
         if (operands[i].span && *operands[i].memory == buffer) {
             *operands[i].memory = pointer;
-            *operands[i].offset -= first;
+            *operands[i].offset -= first / operands[i].item_size;
             operands[i].span = 0; /* done */
         }
     }
@@ -54,6 +52,7 @@ static clt_status map_buffer(clt_context *context, mappings *maps, plan_operand 
 
 static clt_status map_all(clt_context *context, mappings *maps, plan_operand *operands, int count) {
     clt_count(&context->counters.fallbacks, 1);
+    clt_log_fallback(context->device.id);
     for (int i = 0; i < count; i++) {
         if (operands[i].span)
             CLT_TRY(map_buffer(context, maps, operands, i, count));
@@ -64,8 +63,7 @@ static clt_status map_all(clt_context *context, mappings *maps, plan_operand *op
 /* Returns status, unless it is CLT_OK and unmapping fails. */
 static clt_status unmap_all(clt_context *context, const mappings *maps, clt_status status) {
     for (int i = 0; i < maps->count; i++) {
-        const cl_int code = clEnqueueUnmapMemObject(context->opencl->queue, maps->buffers[i],
-                                                    maps->pointers[i], 0, NULL, NULL);
+        const cl_int code = clt_cl_unmap(context, maps->buffers[i], maps->pointers[i]);
         if (status == CLT_OK)
             status = clt_cl_check(code, "clEnqueueUnmapMemObject");
     }

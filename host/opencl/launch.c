@@ -24,11 +24,8 @@ static clt_status set_arguments(clt_cl_command *command, clt_context *context, c
             memcpy(&buffer, arguments[i].value, sizeof(cl_mem));
         if (buffer)
             CLT_TRY(clt_cl_require_sound(context, buffer));
-        if (buffer && arguments[i].is_output) {
-            if (command->output_count == CLT_MOST_KERNEL_OUTPUTS)
-                return clt_fail(CLT_DEVICE_ERROR, "a kernel has too many outputs");
+        if (buffer && arguments[i].is_output)
             command->outputs[command->output_count++] = buffer;
-        }
         CLT_TRY(CLT_CL(clSetKernelArg, kernel, i, arguments[i].size, arguments[i].value));
     }
     return CLT_OK;
@@ -74,13 +71,15 @@ clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t gr
     return CLT_OK;
 }
 
-clt_status clt_cl_take_fault(cl_uint *fault, clt_context *context) {
+clt_status clt_cl_collect_fault(clt_context *context, clt_status if_raised) {
+    cl_uint fault = 0;
     clt_cl_device *device = context->opencl;
     const cl_int code = clEnqueueReadBuffer(device->queue, device->fault_flag, CL_TRUE, 0,
-                                            sizeof *fault, fault, 0, NULL, NULL);
+                                            sizeof fault, &fault, 0, NULL, NULL);
     if (code != CL_SUCCESS)
         clt_cl_drain(context);
-    device->flag_is_stale |= code != CL_SUCCESS || *fault;
+    device->flag_is_stale |= code != CL_SUCCESS || fault;
     CLT_TRY(clt_cl_await(context, device->enqueued));
-    return clt_cl_check(code, "clEnqueueReadBuffer");
+    CLT_TRY(clt_cl_check(code, "clEnqueueReadBuffer"));
+    return fault ? if_raised : CLT_OK;
 }

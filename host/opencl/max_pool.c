@@ -104,8 +104,8 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
         CLT_TRY(clt_cl_kernel_if_worthwhile(&kernel, context, &tuned, work / 4));
     }
 
-    clt_cl_argument arguments[6] = {CLT_ARGUMENT(plan->input), CLT_ARGUMENT(plan->values),
-                                    CLT_ARGUMENT(plan->indices), CLT_ARGUMENT(plan->geometry)};
+    clt_cl_argument arguments[6] = {CLT_ARGUMENT(plan->input), CLT_OUTPUT(plan->values),
+                                    CLT_OUTPUT(plan->indices), CLT_ARGUMENT(plan->geometry)};
     if (!kernel) {
         const clt_variant general = {.file = CLT_FILE_POOL_WINDOWS, .dtype = plan->dtype};
         CLT_TRY(clt_cl_kernel_for(&kernel, context, &general));

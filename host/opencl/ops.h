@@ -11,9 +11,6 @@ clt_status clt_cl_dispatch_elementwise(clt_context *context, const clt_program *
 clt_status clt_cl_dispatch_max_pool(clt_context *context, const clt_pool_plan *plan);
 clt_status clt_cl_dispatch_task(clt_context *context, const clt_task *task);
 
-/* Needs the lock. Waits for the last kernel, and leaves the fault flag clear for the next. */
-clt_status clt_cl_collect_fault(const clt_cl_device *device, clt_status if_raised);
-
 /* elementwise.c and max_pool.c. The first two need the lock; the others list their variants that
  * belong in the core program, and return how many. */
 clt_status clt_cl_elementwise(clt_context *context, const clt_program *program,

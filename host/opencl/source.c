@@ -1,5 +1,6 @@
 /* Writes the source of a program: the embedded .cl files, each after its macros. No text here
  * comes from the user. */
+#include "core/text_stream.h"
 #include "opencl/variant.h"
 #include "plan/program.h"
 #include "plan/task.h"
@@ -145,9 +146,8 @@ static void define_routine(FILE *out, const clt_variant *variant) {
 }
 
 char *clt_program_source(const clt_dialect *dialect, const clt_variant *variants, size_t count) {
-    char *source = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&source, &length);
+    clt_text_buffer source;
+    FILE *out = clt_open_text(&source);
     if (!out)
         return NULL;
     define_number(out, "CLT_HAS_FLOAT64", dialect->float64);
@@ -168,9 +168,5 @@ char *clt_program_source(const clt_dialect *dialect, const clt_variant *variants
             define_pool(out, &variants[i]);
         fprintf(out, "\n%s", file_texts[variants[i].file]);
     }
-    const bool failed = ferror(out);
-    if (fclose(out) == 0 && !failed)
-        return source;
-    free(source);
-    return NULL;
+    return clt_close_text(out, &source);
 }

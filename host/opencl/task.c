@@ -23,8 +23,8 @@ clt_status clt_cl_task(clt_context *context, const clt_task *task) {
     cl_long first = 0;
     const clt_cl_argument arguments[] = {CLT_ARGUMENT(tensors[0].memory),
                                          CLT_ARGUMENT(tensors[1].memory),
-                                         CLT_ARGUMENT(tensors[2].memory),
-                                         CLT_ARGUMENT(tensors[3].memory),
+                                         CLT_OUTPUT(tensors[2].memory),
+                                         CLT_OUTPUT(tensors[3].memory),
                                          CLT_ARGUMENT(offsets),
                                          {&task->geometry, geometry_sizes[task->routine]},
                                          CLT_ARGUMENT(first),
@@ -40,5 +40,5 @@ clt_status clt_cl_task(clt_context *context, const clt_task *task) {
     for (; first < task->count; first += per_launch)
         CLT_TRY(clt_cl_launch(context, kernel, clt_divide_up(task->count - first, per_group),
                               arguments, sizeof arguments / sizeof *arguments));
-    return task->checks_indices ? clt_cl_collect_fault(device, CLT_BAD_INDEX) : CLT_OK;
+    return task->checks_indices ? clt_cl_collect_fault(context, CLT_BAD_INDEX) : CLT_OK;
 }

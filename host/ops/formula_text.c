@@ -1,4 +1,5 @@
 /* Writes an expression as a formula, with a name for each node. */
+#include "core/text_stream.h"
 #include "ops/expression.h"
 
 #include <locale.h>
@@ -60,22 +61,17 @@ static void write_formula(FILE *out, const clt_expression *expression) {
 }
 
 clt_status clt_formula_of(char **formula, const clt_expression *expression) {
-    size_t length = 0;
+    clt_text_buffer buffer = {0};
     *formula = NULL;
     const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    FILE *out = plain ? open_memstream(formula, &length) : NULL;
-    bool written = out != NULL;
+    FILE *out = plain ? clt_open_text(&buffer) : NULL;
     if (out) {
         const locale_t own = uselocale(plain);
         write_formula(out, expression);
         uselocale(own);
-        written = !ferror(out);
-        written &= fclose(out) == 0 && *formula;
+        *formula = clt_close_text(out, &buffer);
     }
     if (plain)
         freelocale(plain);
-    if (written)
-        return CLT_OK;
-    free(*formula);
-    return clt_out_of_memory(length + BUFSIZ);
+    return *formula ? CLT_OK : clt_out_of_memory(buffer.length + BUFSIZ);
 }

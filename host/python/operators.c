@@ -19,15 +19,16 @@ static PyObject *call_operator(const clt_op *op, PyObject *left, PyObject *right
 }
 
 /* X(op, Python's name for its slot) */
-#define BINARY_OPERATORS(X)                                                                 \
-    X(add, add)                                                                             \
-    X(sub, subtract)                                                                        \
-    X(mul, multiply)                                                                        \
-    X(div, true_divide)                                                                     \
-    X(floor_divide, floor_divide)                                                           \
-    X(remainder, remainder)                                                                 \
-    X(bitwise_and, and) X(bitwise_or, or) X(bitwise_xor, xor) X(bitwise_left_shift, lshift) \
-        X(bitwise_right_shift, rshift)
+#define BINARY_OPERATORS(X)       \
+    X(add, add)                   \
+    X(sub, subtract)              \
+    X(mul, multiply)              \
+    X(div, true_divide)           \
+    X(floor_divide, floor_divide) \
+    X(remainder, remainder)       \
+    X(bitwise_and, and)           \
+    X(bitwise_or, or)             \
+    X(bitwise_xor, xor) X(bitwise_left_shift, lshift) X(bitwise_right_shift, rshift)
 #define UNARY_OPERATORS(X) X(neg, negative) X(abs, absolute) X(bitwise_not, invert)
 
 #define DEFINE_BINARY(name, slot)                                       \

@@ -30,6 +30,13 @@ static clt_tensor *draw_tensor(unsigned *seed, clt_dtype dtype, bool mixed) {
     return tensor;
 }
 
+static clt_arg draw_list(unsigned *seed, clt_dtype dtype) {
+    static clt_arg items[2]; /* one call is in use at a time */
+    for (size_t i = 0; i < COUNT(items); i++)
+        items[i] = (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, false)};
+    return (clt_arg){CLT_ARG_LIST, .list = {COUNT(items), items}};
+}
+
 static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype, bool mixed) {
     if (param->accepts & CLT_ARG_BOOL)
         return (clt_arg){CLT_ARG_BOOL, .flag = true}; /* which is what asks for more results */
@@ -37,6 +44,11 @@ static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype,
         return (clt_arg){CLT_ARG_ABSENT};
     if ((param->accepts & CLT_ARG_TENSOR) && (!(param->accepts & CLT_ARG_INT) || mixed))
         return (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, mixed)};
+    if (param->accepts & CLT_ARG_LIST)
+        return draw_list(seed, dtype);
+    if (param->accepts & CLT_ARG_TEXT)
+        return (clt_arg){CLT_ARG_TEXT,
+                         .text = param->choices ? param->choices[0] : "a, b: (a + b) * a"};
     if (param->accepts & CLT_ARG_INT)
         return (clt_arg){CLT_ARG_INT, .integer = PICK(seed, integers)};
     if (param->accepts & CLT_ARG_INTS) {
@@ -59,8 +71,11 @@ static bool is_accepted(const table_call *call) {
 }
 
 /* Releases the host's tensors, after copying them to the context under test if they are wanted. */
-static void move_tensors(table_call *call, bool wanted) {
-    for (clt_arg *arg = call->args; arg < call->args + CLT_MAX_PARAMS; arg++) {
+/* NOLINTNEXTLINE(misc-no-recursion): once, for a list */
+static void move_tensors(clt_arg *args, size_t count, bool wanted) {
+    for (clt_arg *arg = args; arg < args + count; arg++) {
+        if (arg->kind == CLT_ARG_LIST)
+            move_tensors((clt_arg *)arg->list.items, arg->list.count, wanted);
         if (arg->kind != CLT_ARG_TENSOR)
             continue;
         clt_tensor *moved = NULL;
@@ -79,7 +94,7 @@ bool find_call(table_call *call, const clt_op *op, clt_dtype dtype) {
         for (int i = 0; i < op->param_count; i++)
             call->args[i] = draw_arg(&seed, &op->params[i], dtype, attempt > ATTEMPTS / 10);
         found = is_accepted(call);
-        move_tensors(call, found);
+        move_tensors(call->args, CLT_MAX_PARAMS, found);
     }
     return found;
 }

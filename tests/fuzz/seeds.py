@@ -17,6 +17,13 @@ CALLS = [
     "max_pool2d random:float16:1x5x5 kernel_size=[3,3] stride=None ceil_mode=True",
     "tensor_split random:bool:6 (1,2) dim=0",
     "to 18446744073709551615 bfloat16",
+    "cat random:int8:2 random:float32:3 dim=0",
+    "div random:int32:4 3 rounding_mode=floor",
+]
+FORMULAS = [
+    "a, b, c: relu(minimum(a - b * 0.5, c)) * 2",
+    "a, b: t = div(a, b, rounding_mode='floor'); t, -t % 3 ** 2",
+    "a, b, c, d: where((a > 1e-3) & ~d, to(b << 1, float64), clamp(c, max=True))",
 ]
 WORDS = """descr fortran_order shape True False dtype data_offsets __metadata__ BF16 F8_E4M3 storage
     strides offset float_bits int bool outs null random: none nan inf 1e999 -1 2147483648
@@ -47,6 +54,7 @@ def main(folder):
         "safetensors": [save({"x": array}) for array in ARRAYS]
         + [save({"a": ARRAYS[2], "b": ARRAYS[-1]}, {"note": "text"})],
         "case": cases(),
+        "formula": [formula.encode() for formula in FORMULAS],
         "arguments": [call.replace(" ", "\n").encode() for call in CALLS],
     }
     for name, inputs in seeds.items():

@@ -10,7 +10,7 @@ enum { LARGEST_TENSOR = 1 << 16, MOST_COMPARED = 8 };
 
 clt_context *host;
 
-static void require(bool holds, const char *promise) {
+void require(bool holds, const char *promise) {
     if (!holds) {
         fprintf(stderr, "It is not true that %s. The last error: %s\n", promise, clt_last_error());
         abort();
@@ -40,8 +40,12 @@ void read_tensor(const clt_tensor *tensor) {
 }
 
 void read_tensors(const clt_arg *args) {
-    for (int i = 0; i < CLT_MAX_PARAMS; i++)
-        read_tensor(args[i].kind == CLT_ARG_TENSOR ? args[i].tensor : NULL);
+    for (const clt_arg *arg = args; arg < args + CLT_MAX_PARAMS; arg++) {
+        const bool is_list = arg->kind == CLT_ARG_LIST;
+        const clt_arg *items = is_list ? arg->list.items : arg;
+        for (size_t i = 0; i < (is_list ? arg->list.count : 1); i++)
+            read_tensor(items[i].kind == CLT_ARG_TENSOR ? items[i].tensor : NULL);
+    }
 }
 
 void read_file(const char *name, const void *data, size_t size) {

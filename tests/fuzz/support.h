@@ -10,6 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* A host context that refuses large tensors, so that no input is slow. */
 extern clt_context *host;
 
+/* Aborts, naming the promise, unless it holds. */
+void require(bool holds, const char *promise);
+
 void write_file(const char *name, const void *data, size_t size);
 
 /* Touches each element, so that ASan sees a view that leaves its storage. */

@@ -90,6 +90,13 @@ def test_the_workload_reaches_every_kernel_file(sources):
     assert not missed, "add a call to workload.py"
 
 
+def test_the_workload_reaches_every_routine(sources):
+    text = "".join(source.read_text() for programs in sources.values() for source in programs)
+    routines = set(re.findall(r"defined\(IS_([a-z_]+)\)", (KERNELS / "routine.cl").read_text()))
+    assert routines
+    assert set(re.findall(r"#define IS_([a-z_]+)", text)) == routines
+
+
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("name", ["core", *CALLS])
 def test_no_kernel_spills_registers(compiled, name, target):

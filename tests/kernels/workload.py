@@ -17,12 +17,24 @@ def channels_last(dtype, channels, height, width):
     return tensor(dtype, 1, height, width, channels).permute(0, 3, 1, 2)
 
 
+@clt.fuse
+def chain(a, b):
+    return clt.relu(a - b * 0.5) * 2, a < b
+
+
+def pool_backward(image):
+    values, indices = clt.max_pool2d(image, 3, 2, 1, return_indices=True)
+    return clt.max_pool2d_with_indices_backward(values, image, 3, 2, 1, 1, False, indices)
+
+
 # Their kernels must load 16 bytes at a time on a GPU.
 CONTIGUOUS = {
     "sub with alpha": lambda: clt.sub(tensor("f4", 65539), tensor("f4", 65539), alpha=2),
     "float16 minimum": lambda: clt.minimum(tensor("f2", 65539), tensor("f2", 65539)),
     "int32 floor_divide": lambda: tensor("i4", 65539) // tensor("i4", 65539),
     "float32 floor_divide by a row": lambda: tensor("f4", 257, 256) // tensor("f4", 256),
+    "fused chain": lambda: chain(tensor("f4", 65539), tensor("f4", 65539)),
+    "gelu": lambda: clt.gelu(tensor("f4", 65539)),
     "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
 }
 
@@ -35,7 +47,25 @@ OTHERS = {
     "small pool": lambda: clt.max_pool3d(tensor("i2", 2, 5, 5, 5), 2),
 }
 
-CALLS = CONTIGUOUS | OTHERS
+# Long lines get a work-group's team, and short ones a work-item each.
+ROUTINES = {
+    "long sum": lambda: clt.sum(tensor("f4", 3, 1100), 1),
+    "short sum": lambda: clt.sum(tensor("f2", 300, 5), 1),
+    "long amax": lambda: clt.amax(tensor("f4", 70, 9), 0),
+    "short amin": lambda: clt.amin(tensor("i2", 300, 5), 1),
+    "long argmax": lambda: clt.argmax(tensor("f4", 3, 1100), 1),
+    "short min": lambda: clt.min(tensor("i8", 300, 5), 1),
+    "long topk": lambda: clt.topk(tensor("f4", 2, 2100), 7),
+    "short topk": lambda: clt.topk(tensor("f2", 30, 9), 3),
+    "softmax": lambda: clt.softmax(tensor("f4", 3, 1100), 1),
+    "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
+    "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
+    "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
+    "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
+    "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),
+}
+
+CALLS = CONTIGUOUS | OTHERS | ROUTINES
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or CALLS:
