@@ -4,12 +4,7 @@
 
 #include "dtypes.h"
 
-#if defined(__x86_64__) && !defined(__OPENCL_C_VERSION__)
-#include <immintrin.h>
-#endif
-
 #define CLT_CACHE_LINE 64
-#define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
 #ifdef __AVX__
 #define CLT_CHUNK_BYTES 32
@@ -46,50 +41,27 @@ CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *fro
     clt_copy_chunk(to + last, from + last);
 }
 
-/* A store that bypasses the cache, and so does not read the line first. */
-CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
-#if defined(__clang__)
-    const clt_aligned_bytes chunk = *(CLT_GLOBAL const clt_bytes *)from;
-    __builtin_nontemporal_store(chunk, (CLT_GLOBAL clt_aligned_bytes *)to);
-#elif defined(__AVX__)
-    _mm256_stream_si256((__m256i *)to, _mm256_loadu_si256((const __m256i *)from));
-#elif defined(__x86_64__)
-    _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
-#else
-    clt_copy_chunk(to, from);
-#endif
-}
-
 /* Any address will do, even one outside every buffer. */
 CLT_INLINE void clt_prefetch(size_t address, clt_i64 bytes) {
+    CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < bytes; i += CLT_CACHE_LINE)
         __builtin_prefetch((const void *)(address + i)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Call this before another thread may read what was streamed. */
-CLT_INLINE void clt_finish_streaming(void) {
-#ifdef __x86_64__
-    __builtin_ia32_sfence();
-#endif
-}
+typedef clt_u64 clt_word __attribute__((aligned(1), may_alias));
 
-/* Streams the whole cache lines of a run, and stores its two ends normally. */
-CLT_INLINE void clt_stream_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from,
+/* For fewer bytes than a cache line. */
+CLT_NOINLINE void clt_copy_few(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from,
                                clt_i64 bytes) {
-    const clt_i64 head = clt_smaller(bytes, (clt_i64)(-(size_t)to % CLT_CACHE_LINE));
-    const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
+    const clt_i64 last = bytes - (clt_i64)sizeof(clt_word);
     CLT_AS_WRITTEN
-    for (clt_i64 i = 0; i < head; i++)
+    for (clt_i64 i = 0; last < 0 && i < bytes; i++)
         to[i] = from[i];
     CLT_AS_WRITTEN
-    for (clt_i64 i = head; i < tail; i += CLT_CACHE_LINE) {
-        CLT_UNROLL
-        for (int part = 0; part < CLT_CACHE_LINE; part += CLT_CHUNK_BYTES)
-            clt_stream_chunk(to + i + part, from + i + part);
+    for (clt_i64 i = 0; last >= 0 && i < bytes; i += sizeof(clt_word)) {
+        const clt_i64 at = clt_smaller(i, last);
+        *(CLT_GLOBAL clt_word *)(to + at) = *(CLT_GLOBAL const clt_word *)(from + at);
     }
-    CLT_AS_WRITTEN
-    for (clt_i64 i = tail; i < bytes; i++)
-        to[i] = from[i];
 }
 
 #define CLT_TAG u8

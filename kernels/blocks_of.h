@@ -33,6 +33,10 @@ CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
         const clt_i64 column = clt_smaller(next_column, columns - 4);
         for (clt_i64 next_row = 0; next_row < rows; next_row += 4) {
             const clt_i64 row = clt_smaller(next_row, rows - 4);
+            /* Four turns cover a cache line's length of the four runs after next. */
+            clt_prefetch((size_t)from +
+                             ((column + 8 + (next_row / 4 & 3)) * from_pitch + row) * sizeof(CLT_T),
+                         1);
             CLT_FN(transpose_quads)(to + row * to_pitch + column, to_pitch,
                                     from + column * from_pitch + row, from_pitch);
         }
@@ -69,9 +73,16 @@ CLT_NOINLINE void CLT_FN(copy_block)(const clt_block *destination, const clt_blo
     const bool long_rows = to_column == 1 && row_bytes >= CLT_CHUNK_BYTES;
 
     if (long_rows && from_column == 1) {
-        for (clt_i64 row = 0; row < rows; row++)
+        /* A CPU does not foresee short runs that lie far apart. */
+        const clt_i64 pitch = clt_larger(to_row, from_row) * (clt_i64)sizeof(CLT_T);
+        const clt_i64 unforeseen =
+            pitch > 4 * row_bytes && row_bytes <= 512 ? row_bytes + CLT_CACHE_LINE - 1 : 0;
+        size_t later = (to_row > from_row ? (size_t)to : (size_t)from) + 6 * pitch;
+        for (clt_i64 row = 0; row < rows; row++, later += pitch) {
+            clt_prefetch(later, unforeseen);
             clt_copy_run((CLT_GLOBAL clt_u8 *)(to + row * to_row),
                          (CLT_GLOBAL const clt_u8 *)(from + row * from_row), row_bytes);
+        }
     } else if (long_rows && from_column == 0) {
         for (clt_i64 row = 0; row < rows; row++)
             CLT_FN(fill_run)(to + row * to_row, from[row * from_row], columns);

@@ -55,10 +55,14 @@ CLT_INLINE float clt_widen_bf16(clt_bf16 x) {
     return clt_from_bits_f32((clt_u32)x << 16);
 }
 
-CLT_INLINE clt_bf16 clt_bf16_from_f32(float x) {
+/* The result is in the high half. */
+CLT_INLINE clt_u32 clt_rounded_to_bf16(float x) {
     const clt_u32 bits = clt_bits_of_f32(x);
-    const clt_u32 rounded = bits + 0x7fffU + ((bits >> 16) & 1U);
-    return (clt_bf16)((x != x ? 0x7fc00000U : rounded) >> 16);
+    return x != x ? 0x7fc00000U : bits + 0x7fffU + ((bits >> 16) & 1U);
+}
+
+CLT_INLINE clt_bf16 clt_bf16_from_f32(float x) {
+    return (clt_bf16)(clt_rounded_to_bf16(x) >> 16);
 }
 
 #define clt_widen_b8(x) ((clt_u8)((x) != 0))

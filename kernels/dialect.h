@@ -125,6 +125,17 @@ CLT_INLINE clt_u64 clt_multiply_high_64(clt_u64 a, clt_u64 b) {
 
 #endif
 
+/* A small integer as a CLT_T whose value gcc cannot see. It turns a clamp to a known bound into
+ * several comparisons and blends, and to an unknown one into a single instruction. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPENCL_C_VERSION__)
+static __attribute__((const, noipa, unused)) float clt_opaque(float number) {
+    return number;
+}
+#define CLT_OPAQUE(number) ((CLT_T)clt_opaque((float)(number)))
+#else
+#define CLT_OPAQUE(number) (number)
+#endif
+
 /* CLT_LIBM(floor) is the C library's floor for the template's type. */
 #define CLT_LIBM CLT_PASTE(CLT_LIBM_, CLT_TAG)
 

@@ -6,8 +6,13 @@
     clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag), \
                      scratch);                                                                    \
     scratch += tiling.capacity * sizeof(clt_##tag);
-#define TILE_READ(k, tag, access, packet) \
-    global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank);
+#define TILE_OPEN_STREAM(k, tag, access, packet) \
+    tiled##k.stream = clt_open_stream(scratch);  \
+    scratch += CLT_STREAM_BYTES;
+#define TILE_CLOSE_STREAM(k, tag, access, packet) clt_close_stream(&tiled##k.stream);
+#define TILE_READ(k, tag, access, packet)                                                         \
+    global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank); \
+    clt_prefetch_tile(&tiled##k, &tile, &tiling);
 #define TILE_BEGIN(k, tag, access, packet) \
     global clt_##tag *array##k =           \
         (global clt_##tag *)clt_begin_tile(&tiled##k, &tile, rank, &tiling);
@@ -28,6 +33,7 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
     scratch += get_global_id(0) * CLT_POOL_SCRATCH_BYTES;
     OUTPUTS(TILE_OPEN)
     INPUTS(TILE_OPEN)
+    OUTPUTS(TILE_OPEN_STREAM)
 
     uint fault = 0;
     clt_tile tile;
@@ -53,6 +59,6 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
         OUTPUTS(TILE_WRITE)
         clt_next_tile(&tile, &tiling, rank, plan.sizes);
     }
-    clt_finish_streaming();
+    OUTPUTS(TILE_CLOSE_STREAM)
     clt_report_fault(fault_flag, fault);
 }

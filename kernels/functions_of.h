@@ -13,23 +13,24 @@
 /* Adding this rounds a small number to an integer, which the sum's low bits then hold. */
 #define CLT_SHIFTER ((CLT_T)(3 * (CLT_UNIT / 2)))
 
-#define CLT_POLYNOMIAL(function, coefficients)                    \
-    CLT_INLINE CLT_T function(CLT_T x) {                          \
-        const CLT_T terms[] = {coefficients};                     \
-        CLT_T sum = terms[0];                                     \
-        CLT_UNROLL                                                \
-        for (size_t i = 1; i < sizeof terms / sizeof *terms; i++) \
-            sum = CLT_FMA(sum, x, terms[i]);                      \
-        return sum;                                               \
+/* Horner's rule in x * x over pairs of terms, which halves the chain of dependent steps. */
+#define CLT_POLYNOMIAL(function, coefficients)                             \
+    CLT_INLINE CLT_T function(CLT_T x) {                                   \
+        const CLT_T terms[] = {coefficients};                              \
+        const size_t count = sizeof terms / sizeof *terms;                 \
+        CLT_T sum = count % 2 ? terms[0] : CLT_FMA(terms[0], x, terms[1]); \
+        CLT_UNROLL                                                         \
+        for (size_t i = 2 - count % 2; i < count; i += 2)                  \
+            sum = CLT_FMA(sum, x * x, CLT_FMA(terms[i], x, terms[i + 1])); \
+        return sum;                                                        \
     }
 CLT_POLYNOMIAL(CLT_FN(exp_series), CLT_K(EXP))
 CLT_POLYNOMIAL(CLT_FN(log_series), CLT_K(LOG))
 CLT_POLYNOMIAL(CLT_FN(sin_series), CLT_K(SIN))
 CLT_POLYNOMIAL(CLT_FN(cos_series), CLT_K(COS))
-CLT_POLYNOMIAL(CLT_FN(erf_near_series), CLT_K(ERF_NEAR))
-CLT_POLYNOMIAL(CLT_FN(erf_far_series), CLT_K(ERF_FAR))
+CLT_POLYNOMIAL(CLT_FN(erf_series), CLT_K(ERF))
 
-/* A NaN passes through both. */
+/* A NaN passes through all three. */
 CLT_INLINE CLT_T CLT_FN(at_most)(CLT_T x, CLT_T limit) {
     return limit < x ? limit : x;
 }
@@ -38,35 +39,50 @@ CLT_INLINE CLT_T CLT_FN(at_least)(CLT_T x, CLT_T limit) {
     return limit > x ? limit : x;
 }
 
-/* exp(x + tail) is 2^k * (1 + the result). The low bits of *exponent hold k + 2 * CLT_BIAS. */
-CLT_INLINE CLT_T CLT_FN(exp_fraction)(CLT_T x, CLT_T tail, CLT_UNSIGNED *exponent) {
-    const CLT_T shifter = CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS);
-    const CLT_T shifted = CLT_FMA(x, CLT_K(LOG2_E), shifter);
-    const CLT_T k = shifted - shifter;
-    const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
-    const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
-    const CLT_T r = high + low;
-    *exponent = CLT_FN(bits_of)(shifted);
-    return high + CLT_FMA(r * r, CLT_FN(exp_series)(r), low);
+CLT_INLINE CLT_T CLT_FN(within)(CLT_T x, CLT_T least, CLT_T most) {
+    return CLT_FN(at_most)(CLT_FN(at_least)(x, CLT_OPAQUE(least)), CLT_OPAQUE(most));
 }
 
-/* 2^k, for a k that gives a normal number. */
-CLT_INLINE CLT_T CLT_FN(exp_scale)(CLT_UNSIGNED exponent) {
-    return CLT_FN(from_bits)((exponent - CLT_BIAS) << CLT_FRACTION_BITS);
+/* The integer k nearest to x / log(2). The low bits of *exponent hold k + 2 * CLT_BIAS. */
+CLT_INLINE CLT_T CLT_FN(doublings)(CLT_T x, CLT_UNSIGNED *exponent) {
+    const CLT_T shifter = CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS);
+    const CLT_T shifted = CLT_FMA(x, CLT_K(LOG2_E), shifter);
+    *exponent = CLT_FN(bits_of)(shifted);
+    return shifted - shifter;
+}
+
+/* exp(x) is *scale * (1 + the result), for an x that leaves the scale 0, normal or infinite. */
+CLT_INLINE CLT_T CLT_FN(exp_fraction)(CLT_T x, CLT_T *scale) {
+    CLT_UNSIGNED exponent;
+    const CLT_T k = CLT_FN(doublings)(x, &exponent);
+    const CLT_T r = CLT_FMA(k, -CLT_K(LN_2_LOW), CLT_FMA(k, -CLT_K(LN_2), x));
+    *scale = CLT_FN(from_bits)((exponent - CLT_BIAS) << CLT_FRACTION_BITS);
+    return CLT_FMA(r * r, CLT_FN(exp_series)(r), r);
+}
+
+CLT_INLINE CLT_T CLT_FN(exp_less_one)(CLT_T x) {
+    CLT_T scale;
+    const CLT_T fraction = CLT_FN(exp_fraction)(x, &scale);
+    return CLT_FMA(fraction, scale, scale - 1);
 }
 
 /* It scales in two halves, which reach both infinity and the denormals. */
 CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
-    x = CLT_FN(at_most)(CLT_FN(at_least)(x, CLT_BY_TYPE(-105, -747)), CLT_BY_TYPE(90, 711));
+    x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
     CLT_UNSIGNED exponent;
-    const CLT_T fraction = CLT_FN(exp_fraction)(x, tail, &exponent);
+    const CLT_T k = CLT_FN(doublings)(x, &exponent);
+    const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
+    const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
+    const CLT_T r = high + low;
+    const CLT_T fraction = high + CLT_FMA(r * r, CLT_FN(exp_series)(r), low);
     const CLT_T first = CLT_FN(from_bits)((exponent >> 1) << CLT_FRACTION_BITS);
     const CLT_T second = CLT_FN(from_bits)((exponent - (exponent >> 1)) << CLT_FRACTION_BITS);
     return CLT_FMA(fraction, first, first) * second;
 }
 
 CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
-    return CLT_FN(exp_of_sum)(x, 0);
+    return CLT_FN(exp_of_sum)(x,
+                              -(CLT_T)0); /* adding this zero changes nothing, and costs nothing */
 }
 
 /* A positive finite x is 2^*exponent * (1 + the result), with 1 + the result within a factor of
@@ -145,11 +161,11 @@ CLT_INLINE CLT_T CLT_FN(pow)(CLT_T x, CLT_T y) {
     const CLT_FN(pair) power = CLT_FN(pair_product)(y, 0, logarithm);
     const CLT_T tail = CLT_LIBM(fabs)(power.high) < 1000 ? power.low : (CLT_T)0;
     const CLT_T computed = CLT_FN(exp_of_sum)(power.high, tail);
-    const CLT_T size = ((base == 1) & (y == y)) | (x == 1) | (y == 0) ? (CLT_T)1 : computed;
+    const CLT_T size = (((base == 1) & (y == y)) | (x == 1) | (y == 0)) ? (CLT_T)1 : computed;
 
     const CLT_T odd_or_even =
         CLT_LIBM(floor)(y * 0.5f) * 2 == y ? size : CLT_LIBM(copysign)(size, x);
-    const CLT_T fractional = (x < 0) & (x > -INFINITY) ? (CLT_T)NAN : size;
+    const CLT_T fractional = ((x < 0) & (x > -INFINITY)) ? (CLT_T)NAN : size;
     return CLT_LIBM(floor)(y) == y ? odd_or_even : fractional;
 }
 
@@ -211,30 +227,23 @@ CLT_INLINE CLT_T CLT_FN(cos)(CLT_T x) {
 }
 
 CLT_INLINE CLT_T CLT_FN(tanh)(CLT_T x) {
-    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_BY_TYPE(10, 20));
-    CLT_UNSIGNED exponent;
-    const CLT_T fraction = CLT_FN(exp_fraction)(size + size, 0, &exponent);
-    const CLT_T scale = CLT_FN(exp_scale)(exponent);
-    const CLT_T exp_less_one = CLT_FMA(fraction, scale, scale - 1);
-    return CLT_LIBM(copysign)(CLT_FN(divide)(exp_less_one, exp_less_one + 2), x);
+    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(10, 20)));
+    const CLT_T grown = CLT_FN(exp_less_one)(size + size);
+    return CLT_LIBM(copysign)(CLT_FN(divide)(grown, grown + 2), x);
 }
 
 CLT_INLINE CLT_T CLT_FN(erf)(CLT_T x) {
-    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_BY_TYPE(4, 6));
-    const CLT_T near_zero = CLT_FMA(size, CLT_FN(erf_near_series)(size * size), size);
-    CLT_UNSIGNED exponent;
-    const CLT_T fraction = CLT_FN(exp_fraction)(CLT_FN(erf_far_series)(size - 1), 0, &exponent);
-    const CLT_T beyond = CLT_FMA(-1 - fraction, CLT_FN(exp_scale)(exponent), (CLT_T)1);
-    return CLT_LIBM(copysign)(size < 1 ? near_zero : beyond, x);
+    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(4, 6)));
+    const CLT_T log_of_rest = CLT_FMA(size, CLT_FN(erf_series)(size), -size);
+    return CLT_LIBM(copysign)(CLT_FN(exp_less_one)(log_of_rest), x);
 }
 
-/* top / (1 + exp(-x)). The exponential's scale runs from 0 to infinity, with no denormals. */
+/* top / (1 + exp(-x)). */
 CLT_INLINE CLT_T CLT_FN(times_sigmoid)(CLT_T top, CLT_T x) {
     const CLT_T limit = CLT_BY_TYPE(88, 709);
-    CLT_UNSIGNED exponent;
-    const CLT_T fraction = CLT_FN(exp_fraction)(
-        CLT_FN(at_most)(CLT_FN(at_least)(-x, -limit), limit + 1), 0, &exponent);
-    return CLT_FN(divide)(top, CLT_FMA(fraction + 1, CLT_FN(exp_scale)(exponent), (CLT_T)1));
+    CLT_T scale;
+    const CLT_T fraction = CLT_FN(exp_fraction)(-CLT_FN(within)(x, -limit - 1, limit), &scale);
+    return CLT_FN(divide)(top, CLT_FMA(fraction + 1, scale, (CLT_T)1));
 }
 
 CLT_INLINE CLT_T CLT_FN(sigmoid)(CLT_T x) {

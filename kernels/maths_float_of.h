@@ -61,7 +61,7 @@ CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
 
 /* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients
  * and some give up when the quotient overflows. */
-CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+CLT_NOINLINE CLT_T CLT_FN(long_fmod)(CLT_T a, CLT_T b) {
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     if (!(top < INFINITY && bottom > 0))
@@ -87,6 +87,19 @@ CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
     return CLT_LIBM(copysign)((CLT_T)(clt_i64)rest * ((CLT_T)1 / (CLT_T)unit) * scale, a);
 }
 
+/* A rounded quotient leaves an exact residual, so two turns do for all but a vast one. */
+CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+    const CLT_T top = CLT_LIBM(fabs)(a);
+    const CLT_T bottom = CLT_LIBM(fabs)(b);
+    const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
+    if (!(quotient < (CLT_T)CLT_UNIT * (CLT_T)CLT_UNIT && bottom < INFINITY))
+        return CLT_FN(long_fmod)(a, b);
+    const CLT_T rough = CLT_LIBM(fma)(-quotient, bottom, top);
+    const CLT_T rest =
+        CLT_LIBM(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rough, bottom)), bottom, rough);
+    return CLT_LIBM(copysign)(CLT_LIBM(fma)((CLT_T)(rest < 0), bottom, rest), a);
+}
+
 /* A truncated quotient that fits the significand is at most one too large, and leaves an exact
  * residual. */
 CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
@@ -108,13 +121,11 @@ CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
     if (b == 0)
         return a / b;
     const CLT_T remainder = CLT_FN(fmod)(a, b);
-    CLT_T quotient = CLT_FN(divide)(a - remainder, b);
-    if (remainder != 0 && (remainder < 0) != (b < 0))
-        quotient -= 1;
-    if (quotient == 0)
-        return CLT_LIBM(copysign)((CLT_T)0, a / b);
+    const int overshoots = (remainder != 0) & ((remainder < 0) != (b < 0));
+    const CLT_T quotient = CLT_FN(divide)(a - remainder, b) - (CLT_T)overshoots;
     const CLT_T whole = CLT_LIBM(floor)(quotient);
-    return quotient - whole > 0.5f ? whole + 1 : whole;
+    const CLT_T sign = CLT_FN(from_bits)(CLT_FN(bits_of)(a) ^ CLT_FN(bits_of)(b));
+    return CLT_LIBM(copysign)(whole + (CLT_T)(quotient - whole > 0.5f), sign);
 }
 
 /* The true floor: a rounded quotient is at most one too high, which the residual's sign shows. The

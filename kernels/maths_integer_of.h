@@ -93,7 +93,7 @@ CLT_INLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
     const CLT_T divisor = b == 0 || negates ? (CLT_T)1 : b;
     const CLT_T quotient = (CLT_T)(a / divisor);
     const CLT_T remainder = (CLT_T)(a - quotient * divisor);
-    const bool rounded_up = remainder != 0 && (remainder > 0) != (divisor > 0);
+    const bool rounded_up = (remainder != 0) & ((remainder ^ divisor) < 0);
     return negates ? CLT_FN(sub)(0, a) : (CLT_T)(quotient - rounded_up);
 }
 
@@ -101,20 +101,19 @@ CLT_INLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
  * float type holds exactly never rounds up to the next integer. */
 CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
 #if CLT_CPU_SHAPED && CLT_EXACT_DIVISION && CLT_HAS_FLOAT64
-    const CLT_T divisor = b == 0 ? (CLT_T)1 : b;
+    /* Adding 1.5 * 2^23 lines a small integer up with a float's low bits, and likewise for double.
+     * Unlike a conversion, that is harmless after a division by zero. */
     if (sizeof(CLT_T) <= 2)
-        return (CLT_T)(clt_i32)CLT_LIBM_f32(floor)((float)a / (float)divisor);
-
-    /* Adding 1.5 * 2^52 lines an integer below 2^51 up with a double's low bits. */
+        return (CLT_T)clt_bits_of_f32(CLT_LIBM_f32(floor)((float)a / (float)b) + 0x1.8p23f);
     const double shifter = 0x1.8p52;
     if (sizeof(CLT_T) == 4)
-        return (CLT_T)clt_bits_of_f64(CLT_LIBM_f64(floor)((double)a / (double)divisor) + shifter);
+        return (CLT_T)clt_bits_of_f64(CLT_LIBM_f64(floor)((double)a / (double)b) + shifter);
 
     const clt_u64 shifter_bits = clt_bits_of_f64(shifter);
     const clt_u64 limit = (clt_u64)1 << 50;
     *unsure |= ((((clt_u64)a + limit) | ((clt_u64)b + limit)) >> 51) != 0;
     const double top = clt_from_bits_f64((clt_u64)a + shifter_bits) - shifter;
-    const double bottom = clt_from_bits_f64((clt_u64)divisor + shifter_bits) - shifter;
+    const double bottom = clt_from_bits_f64((clt_u64)b + shifter_bits) - shifter;
     return (CLT_T)(clt_bits_of_f64(CLT_LIBM_f64(floor)(top / bottom) + shifter) - shifter_bits);
 #else
     (void)unsure;

@@ -23,14 +23,10 @@
 #define CLT_SIN_f32 -0x1.990df6p-13f, 0x1.1106a4p-7f, -0x1.555544p-3f
 /* cos(r) = 1 + r^2 P(r^2) */
 #define CLT_COS_f32 0x1.98f272p-16f, -0x1.6c0768p-10f, 0x1.55553cp-5f, -0x1.p-1f
-/* erf(x) = x + x P(x^2), below 1 */
-#define CLT_ERF_NEAR_f32                                                               \
-    0x1.4ae4d2p-14f, -0x1.a485ecp-11f, 0x1.5419f6p-8f, -0x1.b7fbb4p-6f, 0x1.ce2d2p-4f, \
-        -0x1.81273ep-2f, 0x1.06eba8p-3f
-/* erf(x) = 1 - exp(P(x - 1)), from 1 */
-#define CLT_ERF_FAR_f32                                                                 \
-    0x1.6d5a76p-13f, -0x1.d4818p-10f, 0x1.429078p-7f, -0x1.53c62cp-5f, -0x1.afade6p-1f, \
-        -0x1.51c9a6p+1f, -0x1.d97fcp+0f
+/* erf(x) = 1 - exp(x P(x) - x), for x > 0 */
+#define CLT_ERF_f32                                                                        \
+    0x1.31b3cep-17f, -0x1.e8a06ep-14f, 0x1.49ee8ap-11f, -0x1.b38cf8p-10f, 0x1.46ab74p-13f, \
+        0x1.39d644p-6f, -0x1.a4facep-4f, -0x1.45f2f8p-1f, -0x1.06eba8p-3f
 
 /* Each constant is the sum of its parts. */
 #define CLT_LOG2_E_f64 (0x1.71547652b82fep+0)
@@ -62,19 +58,15 @@
 #define CLT_COS_f64                                                                               \
     -0x1.8f5957e8225ccp-37, 0x1.1ee935dbeb475p-29, -0x1.27e4f6d7edee6p-22, 0x1.a01a019ab24eep-16, \
         -0x1.6c16c16c13603p-10, 0x1.5555555555535p-5, -0x1.p-1
-/* erf(x) = x + x P(x^2), below 1 */
-#define CLT_ERF_NEAR_f64                                                                          \
-    -0x1.acdffb6fc91bap-31, 0x1.d784917c32fbfp-27, -0x1.5c16e253e8affp-23, 0x1.b9827ae38e44ap-20, \
-        -0x1.f4ca9491089afp-17, 0x1.f9a2bf733761bp-14, -0x1.c02db072e9b1p-11,                     \
-        0x1.565bccfa9a297p-8, -0x1.b82ce31206285p-6, 0x1.ce2f21a041017p-4, -0x1.812746b0379c2p-2, \
-        0x1.06eba8214db68p-3
-/* erf(x) = 1 - exp(P(x - 1)), from 1 */
-#define CLT_ERF_FAR_f64                                                                            \
-    -0x1.565ba970da765p-38, 0x1.0668b8f7b25ap-33, -0x1.6a9a5535772ccp-30, 0x1.24b5dead30a04p-27,   \
-        -0x1.1ed6019a9132p-25, 0x1.f255af3529c13p-25, 0x1.b7d2523eae1a7p-23,                       \
-        -0x1.1e24b6c0a8d15p-19, 0x1.4484749295df9p-17, -0x1.c852afcffe727p-16,                     \
-        0x1.b92ddc6ad74e6p-16, 0x1.f1b04a6d24e1ep-13, -0x1.033f5a1275a0bp-9, 0x1.48c9d37fbca25p-7, \
-        -0x1.5477f099b6a74p-5, -0x1.afabc11a2afdbp-1, -0x1.51c9b0006c21ap+1, -0x1.d97fbf27aa2a1p+0
+/* erf(x) = 1 - exp(x P(x) - x), for x > 0 */
+#define CLT_ERF_f64                                                                                \
+    0x1.e1400478b6759p-49, -0x1.54749c59a7deap-43, 0x1.be2a31681dd3bp-39, -0x1.66921471a025fp-35,  \
+        0x1.89ae25745418ep-32, -0x1.35ee4fb22972bp-29, 0x1.62168369bbe2ap-27,                      \
+        -0x1.1b3fedc63fc28p-25, 0x1.079debf233p-24, 0x1.69929b7d5b78fp-26, -0x1.3ae86b9a764c4p-21, \
+        0x1.14541d9bb3046p-19, -0x1.a79f3b34510cp-19, -0x1.a6c7897c77195p-19,                      \
+        0x1.effa9a9eb8a84p-16, -0x1.0e2bdf7ab0646p-14, -0x1.b2a5c2823e7d9p-16,                     \
+        0x1.356653dad869bp-11, -0x1.bca6943584401p-10, 0x1.b6b6a432da25cp-13,                      \
+        0x1.396685902cf09p-6, -0x1.a4f4e2a1a8b83p-4, -0x1.45f306dc9c8e1p-1, -0x1.06eba8214db68p-3
 
 /* The bits of 2 / pi, with the binary point after the first word. */
 #define CLT_TWO_OVER_PI_WORDS                                                                   \

@@ -94,6 +94,9 @@ typedef struct {
     clt_u8 args[CLT_MAX_ARITY];
 } clt_step;
 
+/* A signature is a letter for the result, an underscore, and a letter for each argument. */
+#define CLT_ARITY(signature) (sizeof #signature - 3)
+
 /* A call's arguments, as ARG(number, its tag), and the tag of its result. */
 #define CLT_ARGS_T_T(ARG, tag) ARG(0, tag)
 #define CLT_ARGS_T_TT(ARG, tag) ARG(0, tag), ARG(1, tag)

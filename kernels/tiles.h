@@ -5,7 +5,7 @@
 #ifndef CLT_TILES_H
 #define CLT_TILES_H
 
-#include "blocks.h"
+#include "streaming.h"
 #include "tiling.h"
 
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
     CLT_GLOBAL clt_u8 *held_start;
     clt_i64 held_columns;
     clt_i64 held_rows;
+    clt_stream stream; /* of an output */
 } clt_tile_operand;
 
 CLT_INLINE clt_i64 clt_tile_extent(const clt_tiling *tiling, int dim) {
@@ -114,6 +115,19 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_read_tile(clt_tile_operand *input, const clt_t
     return input->buffer;
 }
 
+/* Asks for the input's part of a later tile, after clt_read_tile. Otherwise memory would stand idle
+ * while steps compute. */
+CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *input, const clt_tile *tile,
+                                  const clt_tiling *tiling) {
+    const clt_block place = input->place;
+    const clt_i64 ahead =
+        tiling->lead * (tiling->lead_dim ? place.row_stride : place.column_stride);
+    const clt_i64 span =
+        (tile->columns - 1) * place.column_stride + (tile->rows - 1) * place.row_stride + 1;
+    if (ahead > 0 && span <= 4 * tiling->capacity)
+        clt_prefetch((size_t)place.start + ahead * input->item_size, span * input->item_size);
+}
+
 /* Where to compute the output's elements for this tile. Pass them to clt_write_tile after. */
 CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt_tile *tile,
                                              int rank, const clt_tiling *tiling) {
@@ -121,7 +135,7 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt
     return dense && tiling->store == CLT_STORE_DIRECT ? output->place.start : output->buffer;
 }
 
-CLT_INLINE void clt_write_tile(const clt_tile_operand *output, const clt_tile *tile,
+CLT_INLINE void clt_write_tile(clt_tile_operand *output, const clt_tile *tile,
                                const clt_tiling *tiling, CLT_GLOBAL clt_u8 *elements) {
     const clt_block place = output->place;
     if (elements == place.start)
@@ -132,7 +146,8 @@ CLT_INLINE void clt_write_tile(const clt_tile_operand *output, const clt_tile *t
         const clt_i64 bytes = tile->columns * (one_run ? tile->rows : 1) * output->item_size;
         CLT_AS_WRITTEN
         for (clt_i64 run = 0; run < runs; run++)
-            clt_stream_run(place.start + run * place.row_stride * output->item_size,
+            clt_stream_run(&output->stream,
+                           place.start + run * place.row_stride * output->item_size,
                            elements + run * bytes, bytes);
     } else {
         const clt_block dense = {elements, 1, tile->columns};

@@ -20,8 +20,10 @@ typedef struct {
     clt_i64 rows;
     clt_i64 count;    /* of tiles */
     clt_i64 capacity; /* elements in a buffer; keeps every buffer on a cache line */
-    clt_i32 store;
-    clt_i32 rows_first; /* tiles go down dim 1 before they move along dim 0 */
+    clt_i32 lead;     /* how far along lead_dim to prefetch, or 0 */
+    clt_u8 lead_dim;
+    clt_u8 store;
+    clt_u8 rows_first; /* tiles go down dim 1 before they move along dim 0 */
 } clt_tiling;
 
 /* Worker number `worker` takes the items from this one up to the next worker's first. */

@@ -100,22 +100,13 @@ def fits(double: bool) -> Iterator[Fit]:
         6 if double else 3,
     )
     yield Fit(
-        "ERF_NEAR",
-        "erf(x) = x + x P(x^2), below 1",
-        lambda z: mp.erf(root(z)) / root(z) - 1,
-        lambda z: mp.mpf(1),
+        "ERF",
+        "erf(x) = 1 - exp(x P(x) - x), for x > 0",
+        lambda x: mp.log(mp.erfc(x)) / x + 1,
+        lambda x: x * mp.erfc(x) / mp.erf(x) + mp.mpf(2) ** (-50 if double else -21),
         zero,
-        mp.mpf(1),
-        11 if double else 6,
-    )
-    yield Fit(
-        "ERF_FAR",
-        "erf(x) = 1 - exp(P(x - 1)), from 1",
-        lambda t: mp.log(mp.erfc(t + 1)),
-        lambda t: mp.erfc(t + 1) + mp.mpf(2) ** (-50 if double else -21),
-        zero,
-        mp.mpf(5 if double else 3),
-        17 if double else 6,
+        mp.mpf(6 if double else 4),
+        23 if double else 8,
     )
 
 

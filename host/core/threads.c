@@ -24,12 +24,21 @@
 #endif
 
 enum {
-    /* Waking the workers takes about as long as this much work, and each adds a little. */
+    /* Handing a job over takes about as long as this much work, and each worker adds an eighth. */
     WAKE_UP_WORK = 1 << 20,
-    WORK_PER_WORKER = 128 << 10,
+    SPINNING_WORK = 256 << 10,
+    /* A job this long hardly notices a wake-up, or a worker that loses its core for a while. */
+    LONG_WORK = 64 << 20,
     /* More ranges than threads, so that one which starts late does not hold up the rest. */
     RANGES_PER_THREAD = 8,
+    /* Sleeping workers are used for this many times the length of a stall. */
+    BACK_OFF = 20,
 };
+
+/* In seconds: the longest gap between the jobs of a burst, and the shortest wait that is a stall.
+ */
+static const double burst_gap = 200e-6;
+static const double shortest_stall = 1e-3;
 
 /* Number `field` on the file's first line, or 0. */
 static long read_number(const char *path, int field) {
@@ -112,27 +121,43 @@ typedef struct {
     int64_t ranges;
 } shared_job;
 
+static _Thread_local double last_range_end;
+
 static void run_range(void *argument, size_t range) {
     shared_job *shared = argument;
     TAKE_OVER(shared);
     shared->task(shared->job, clt_first_of_share(shared->count, (int64_t)range, shared->ranges),
                  clt_first_of_share(shared->count, (int64_t)range + 1, shared->ranges));
+    last_range_end = clt_seconds_now();
     HAND_OVER(&shared->ranges);
 }
 
+static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *threads) {
+    return work >= handing_over + handing_over / 8 * threads->count;
+}
+
+/* Workers spin between the short jobs of a burst, for up to some tens of milliseconds after its
+ * last. On a shared core that stalls every job, so a stall puts them back to sleeping. */
 static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
                       void *job) {
-    const int64_t workers = threads->count;
-    if (count == 1 || workers == 1 || work < WAKE_UP_WORK + workers * WORK_PER_WORKER) {
+    if (count == 1 || threads->count == 1 || !pays_for(work, SPINNING_WORK, threads)) {
         task(job, 0, count);
         return;
     }
-    shared_job shared = {task, job, count, clt_smaller(count, workers * RANGES_PER_THREAD)};
+    const double start = last_range_end = clt_seconds_now();
+    const bool spins =
+        work < LONG_WORK && start < threads->last_end + burst_gap && start > threads->crowded_until;
+    shared_job shared = {task, job, count,
+                         clt_smaller(count, (int64_t)threads->count * RANGES_PER_THREAD)};
     HAND_OVER(&shared);
-    /* Without the flag, idle workers spin for milliseconds, and a shared core stalls every job. */
-    pthreadpool_parallelize_1d(workers_of(threads), run_range, &shared, (size_t)shared.ranges,
-                               PTHREADPOOL_FLAG_YIELD_WORKERS);
+    pthreadpool_parallelize_1d(
+        spins || pays_for(work, WAKE_UP_WORK, threads) ? workers_of(threads) : NULL, run_range,
+        &shared, (size_t)shared.ranges, spins ? 0 : PTHREADPOOL_FLAG_YIELD_WORKERS);
     TAKE_OVER(&shared.ranges);
+    const double end = threads->last_end = clt_seconds_now();
+    const double waited = end - last_range_end;
+    if (work < LONG_WORK && waited > shortest_stall)
+        threads->crowded_until = end + BACK_OFF * waited;
 }
 
 void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,

@@ -14,6 +14,8 @@ typedef struct {
     pid_t process; /* a forked child has none of the workers */
     pthread_mutex_t start_lock;
     struct pthreadpool *pool;
+    _Atomic double last_end;      /* of a job, by clt_seconds_now */
+    _Atomic double crowded_until; /* other threads want the cores */
 } clt_threads;
 
 typedef void clt_range_task(void *job, int64_t first, int64_t end);

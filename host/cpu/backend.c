@@ -1,6 +1,7 @@
 #include "cpu/backend.h"
 
 #include "core/host_memory.h"
+#include "cpu/half_steps.h"
 #include "cpu/loops.h"
 
 #include <stdio.h>
@@ -96,6 +97,7 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
 static clt_status elementwise(clt_context *context, const clt_program *program,
                               const clt_plan *plan) {
     clt_elementwise_job job; /* clearing all of it would slow small ops down */
+    clt_program merged;
     job.program = program;
     job.plan = plan;
     atomic_init(&job.fault, false);
@@ -104,6 +106,7 @@ static clt_status elementwise(clt_context *context, const clt_program *program,
         clt_parallel(&context->threads, plan->count, clt_work(plan->count, REFERENCE_WORK),
                      clt_elementwise_reference, &job);
     } else {
+        job.program = program = clt_merge_half_steps(&merged, program);
         clt_assign_buffers(&job.buffers, program);
         job.tiling = clt_plan_tiles(plan, program, job.buffers.bytes, context->host_cache_bytes);
         const int64_t work =

@@ -54,6 +54,8 @@ typedef bool clt_step_loop(void *result, const void *const *args, size_t count);
 
 #ifdef CLT_ISA
 clt_step_loop *CLT_FOR_ISA(clt_loop_for)(clt_step step);
+/* NULL for a cast that needs no loop of its own. */
+clt_step_loop *CLT_FOR_ISA(clt_half_loop_for)(clt_step step);
 #endif
 
 #endif

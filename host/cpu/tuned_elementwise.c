@@ -12,6 +12,7 @@ typedef struct {
     clt_tile_operand operands[CLT_MAX_OPERANDS];
     clt_step_loop *loops[CLT_MAX_STEPS];
     clt_u8 *values[CLT_MAX_STEPS]; /* each step's elements for the current tile */
+    alignas(CLT_CACHE_LINE) clt_u8 seams[CLT_MAX_OPERANDS][CLT_STREAM_BYTES];
 } tile_runner;
 
 static void open_operand(tile_runner *runner, const clt_plan *plan, int number, clt_u8 *buffer) {
@@ -32,6 +33,7 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
             open_operand(runner, plan, step.args[0], buffer);
         } else if (step.code == CLT_STEP_STORE) {
             open_operand(runner, plan, step.args[1], buffer);
+            runner->operands[step.args[1]].stream = clt_open_stream(runner->seams[step.args[1]]);
         } else if (step.code == CLT_STEP_SCALAR) {
             const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
             clt_copy_block((clt_block){buffer, 1, 0}, scalar, capacity, 1,
@@ -42,14 +44,6 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
     }
 }
 
-/* Each step reads only some of the inputs, so without this the others' streams would stand idle. */
-static void prefetch_later_tile(const clt_tile_operand *input, const clt_tile *tile,
-                                const clt_u8 *elements) {
-    if (elements != input->buffer)
-        clt_prefetch((size_t)elements + CLT_PREFETCH_BYTES,
-                     tile->columns * tile->rows * input->item_size);
-}
-
 static bool run_tile(tile_runner *runner, const clt_tile *tile) {
     const clt_program *program = runner->program;
     clt_u8 **values = runner->values;
@@ -58,8 +52,8 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
         const clt_step *step = &program->steps[i];
         if (step->code == CLT_STEP_LOAD) {
             values[i] = clt_read_tile(&runner->operands[step->args[0]], tile, runner->rank);
-            if (runner->tiling->store == CLT_STORE_STREAMED)
-                prefetch_later_tile(&runner->operands[step->args[0]], tile, values[i]);
+            if (runner->tiling->lead)
+                clt_prefetch_tile(&runner->operands[step->args[0]], tile, runner->tiling);
         } else if (step->code == CLT_STEP_STORE) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
             if (runner->buffers->outputs[step->args[0]] != step->args[1])
@@ -96,6 +90,6 @@ void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t e
             job->fault = true;
         clt_next_tile(&tile, runner.tiling, runner.rank, plan->sizes);
     }
-    if (job->tiling.store == CLT_STORE_STREAMED)
-        clt_finish_streaming();
+    for (int i = 0; i < plan->output_count; i++)
+        clt_close_stream(&runner.operands[i].stream);
 }

@@ -1,11 +1,8 @@
 /* A vectorised loop for every step and type, for one instruction set. A loop's result may be one
  * of its arguments, element for element, unless the step is REPAIRED. */
+#include "cpu/half_steps.h"
 #include "cpu/loops.h"
 #include "kernels/maths.h"
-
-#ifdef __F16C__
-#include <immintrin.h>
-#endif
 
 /* An element that the fast formula is unsure of slows down only this many. */
 enum { REPAIR_BLOCK = 128 };
@@ -39,23 +36,19 @@ enum { REPAIR_BLOCK = 128 };
     return failed != 0;                                                               \
     }
 
-#define REPAIRED_LOOP(name, signature, tag)                                              \
-    LOOP_HEAD(name##_##tag)                                                              \
-    for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                       \
-        const size_t end = count - first < REPAIR_BLOCK ? count : first + REPAIR_BLOCK;  \
-        clt_u32 any_unsure = 0;                                                          \
-        CLT_VECTORIZE                                                                    \
-        for (size_t i = first; i < end; i++)                                             \
-            ((clt_##tag *)result)[i] =                                                   \
-                clt_##name##_fast_##tag(ELEMENTS(signature, tag), &any_unsure);          \
-        for (size_t i = first; any_unsure && i < end; i++) {                             \
-            clt_u32 unsure = 0;                                                          \
-            (void)clt_##name##_fast_##tag(ELEMENTS(signature, tag), &unsure);            \
-            if (unsure)                                                                  \
-                ((clt_##tag *)result)[i] = clt_##name##_##tag(ELEMENTS(signature, tag)); \
-        }                                                                                \
-    }                                                                                    \
-    return false;                                                                        \
+#define REPAIRED_LOOP(name, signature, tag)                                             \
+    LOOP_HEAD(name##_##tag)                                                             \
+    for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                      \
+        const size_t end = count - first < REPAIR_BLOCK ? count : first + REPAIR_BLOCK; \
+        clt_u32 any_unsure = 0;                                                         \
+        CLT_VECTORIZE                                                                   \
+        for (size_t i = first; i < end; i++)                                            \
+            ((clt_##tag *)result)[i] =                                                  \
+                clt_##name##_fast_##tag(ELEMENTS(signature, tag), &any_unsure);         \
+        for (size_t i = first; any_unsure && i < end; i++)                              \
+            ((clt_##tag *)result)[i] = clt_##name##_##tag(ELEMENTS(signature, tag));    \
+    }                                                                                   \
+    return false;                                                                       \
     }
 
 #define LOOP_OF_FORM(form, name, signature, tag) form##_LOOP(name, signature, tag)
@@ -86,40 +79,12 @@ CLT_DTYPES(CAST_LOOPS)
 #define CAST_ROW(from, kind, wide) [CLT_TAG_##from] = {CAST_TARGETS(CAST_ENTRY, from, kind)},
 static clt_step_loop *const cast_loops[CLT_DTYPE_COUNT][CLT_DTYPE_COUNT] = {CLT_DTYPES(CAST_ROW)};
 
-#ifdef __F16C__
-/* Compilers do not find these two instructions themselves. */
-static bool widen_halves(void *result, const void *const *args, size_t count) {
-    const clt_f16 *halves = args[0];
-    float *floats = result;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        _mm256_storeu_ps(floats + i, _mm256_cvtph_ps(_mm_loadu_si128((const void *)(halves + i))));
-    for (; i < count; i++)
-        floats[i] = _cvtsh_ss(halves[i]);
-    return false;
-}
-
-static bool narrow_to_halves(void *result, const void *const *args, size_t count) {
-    const float *floats = args[0];
-    clt_f16 *halves = result;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        _mm_storeu_si128((void *)(halves + i),
-                         _mm256_cvtps_ph(_mm256_loadu_ps(floats + i), _MM_FROUND_TO_NEAREST_INT));
-    for (; i < count; i++)
-        halves[i] = _cvtss_sh(floats[i], _MM_FROUND_TO_NEAREST_INT);
-    return false;
-}
-#endif
-
 clt_step_loop *CLT_FOR_ISA(clt_loop_for)(clt_step step) {
-    if (step.code != CLT_STEP_CAST)
-        return op_loops[step.code][step.arg_dtype];
-#ifdef __F16C__
-    if (step.arg_dtype == CLT_FLOAT16 && step.dtype == CLT_FLOAT32)
-        return widen_halves;
-    if (step.arg_dtype == CLT_FLOAT32 && step.dtype == CLT_FLOAT16)
-        return narrow_to_halves;
-#endif
-    return cast_loops[step.arg_dtype][step.dtype];
+    clt_step_loop *const loop = clt_is_half(step.dtype) || clt_is_half(step.arg_dtype)
+                                    ? CLT_FOR_ISA(clt_half_loop_for)(step)
+                                    : NULL;
+    if (loop)
+        return loop;
+    return step.code == CLT_STEP_CAST ? cast_loops[step.arg_dtype][step.dtype]
+                                      : op_loops[step.code][step.arg_dtype];
 }

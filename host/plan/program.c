@@ -3,10 +3,9 @@
 #include "kernels/interpret.h"
 
 #define DOMAIN_BIT(tag, unused) | 1U << CLT_TAG_##tag
-/* A signature is a letter for the result, an underscore, and a letter for each argument. */
 #define STEP_FACTS(code, name, signature, domain, form, cost)                           \
     [CLT_STEP_##code] = {#name,                                                         \
-                         sizeof #signature - 3,                                         \
+                         CLT_ARITY(signature),                                          \
                          CLT_PASTE(CLT_TAG_, CLT_RESULT_##signature(u8)) == CLT_TAG_b8, \
                          0 CLT_DOMAIN_##domain(DOMAIN_BIT, ),                           \
                          CLT_FORM_##form,                                               \
@@ -91,14 +90,36 @@ int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value di
     return clt_program_op(program, CLT_STEP_FLOOR_DIVIDE_BY, args);
 }
 
-void clt_program_checks_alone(clt_program *checks, int *operands, const clt_program *program) {
-    bool needed[CLT_MAX_STEPS] = {0};
+/* Marks the checks, the stores if they count, and the steps that those need. */
+static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program, bool stores) {
     for (int i = program->step_count - 1; i >= 0; i--) {
         const clt_step *step = &program->steps[i];
-        needed[i] |= clt_steps[step->code].form == CLT_FORM_CHECK;
+        needed[i] |= clt_steps[step->code].form == CLT_FORM_CHECK ||
+                     (stores && step->code == CLT_STEP_STORE);
         for (int arg = 0; needed[i] && arg < clt_steps[step->code].arity; arg++)
             needed[step->args[arg]] = true;
     }
+}
+
+void clt_program_drop_unused(clt_program *program) {
+    bool needed[CLT_MAX_STEPS] = {0};
+    uint8_t renumbered[CLT_MAX_STEPS];
+    find_needed(needed, program, true);
+    int kept = 0;
+    for (int i = 0; i < program->step_count; i++) {
+        clt_step step = program->steps[i];
+        renumbered[i] = kept;
+        for (int arg = 0; arg < clt_steps[step.code].arity; arg++)
+            step.args[arg] = renumbered[step.args[arg]];
+        if (needed[i])
+            program->steps[kept++] = step;
+    }
+    program->step_count = kept;
+}
+
+void clt_program_checks_alone(clt_program *checks, int *operands, const clt_program *program) {
+    bool needed[CLT_MAX_STEPS] = {0};
+    find_needed(needed, program, false);
     int renumbered[CLT_MAX_STEPS] = {0};
     clt_program_init(checks);
     for (int i = 0; i < program->step_count; i++) {

@@ -50,6 +50,8 @@ static inline clt_dtype clt_program_dtype(const clt_program *program, int value)
 /* Floor division by a scalar that is not zero, by multiplication where that is faster. */
 int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value divisor);
 
+void clt_program_drop_unused(clt_program *program);
+
 /* The program's checks and what they need. Its operand k is the program's operands[k]. */
 void clt_program_checks_alone(clt_program *checks, int *operands, const clt_program *program);
 

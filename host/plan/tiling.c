@@ -5,19 +5,26 @@ enum {
     LINE_ELEMENTS = 64,      /* whole cache lines, whatever the dtype */
     BUFFER_BYTES = 24 << 10, /* for all of a tile's buffers: they stay in the first-level cache */
     /* Loads and streaming stores only overlap if they alternate quickly. */
-    STREAMED_TILE_BYTES = 1 << 10,
+    STREAMED_TILE_BYTES = 1536, /* of the widest operand */
+    PREFETCHED_TILES = 2,
     TRANSPOSED_SIDE = 64,
     SHORTEST_LOOP = 256, /* a long program outgrows that cache rather than call shorter loops */
 };
 
-static int64_t footprint(const clt_plan *plan) {
+/* Of the first `count` operands. */
+static int64_t footprint(const clt_plan *plan, int count) {
     int64_t bytes = 0;
-    for (int i = 0; i < plan->operand_count; i++) {
-        const clt_operand *operand = &plan->operands[i];
-        const int64_t elements = clt_smaller(plan->count, clt_operand_span(plan, operand));
-        bytes += elements * clt_item_size(operand->dtype);
-    }
+    for (const clt_operand *operand = plan->operands; operand < plan->operands + count; operand++)
+        bytes += clt_smaller(plan->count, clt_operand_span(plan, operand)) *
+                 clt_item_size(operand->dtype);
     return bytes;
+}
+
+static int64_t widest_item(const clt_plan *plan) {
+    int64_t widest = 1;
+    for (int i = 0; i < plan->operand_count; i++)
+        widest = clt_larger(widest, clt_item_size(plan->operands[i].dtype));
+    return widest;
 }
 
 static bool outputs_have_long_runs(const clt_plan *plan) {
@@ -31,13 +38,12 @@ static bool outputs_have_long_runs(const clt_plan *plan) {
     return long_runs;
 }
 
-static int choose_store(const clt_plan *plan, const clt_program *program, size_t cache_bytes) {
-    if (plan->in_place)
-        return plan->output_count > 1 || program->has_repairs ? CLT_STORE_BUFFERED
-                                                              : CLT_STORE_DIRECT;
-    return outputs_have_long_runs(plan) && footprint(plan) > (int64_t)cache_bytes
-               ? CLT_STORE_STREAMED
-               : CLT_STORE_DIRECT;
+/* Streaming spares reads, so work that mostly writes gains only once little of it would be cached.
+ */
+static bool suits_streaming(const clt_plan *plan, int64_t bytes, int64_t cache_bytes) {
+    const bool mostly_writes = footprint(plan, plan->output_count) > bytes / 4 * 3;
+    return !plan->in_place && !plan->transposed && outputs_have_long_runs(plan) &&
+           bytes > (mostly_writes ? 2 : 1) * cache_bytes;
 }
 
 /* A row that repeats down dim 1 and must be gathered is then gathered once for many tiles. */
@@ -55,28 +61,40 @@ static int64_t rows_for(int64_t columns, int64_t elements) {
     return rows >= period ? rows - rows % period : rows;
 }
 
+static void cut_tiles(clt_tiling *tiling, const clt_plan *plan, int64_t capacity,
+                      int64_t cache_bytes) {
+    const int64_t bytes = footprint(plan, plan->operand_count);
+    const bool prefetches = bytes > cache_bytes && !plan->transposed;
+    if (prefetches)
+        capacity = clt_smaller(capacity, STREAMED_TILE_BYTES / widest_item(plan));
+    int64_t widest = capacity;
+    if (plan->transposed)
+        widest = clt_larger(widest / clt_smaller(tiling->rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
+                            LINE_ELEMENTS);
+    tiling->capacity = capacity;
+    tiling->columns = clt_smaller(tiling->columns, widest);
+    tiling->rows = clt_smaller(tiling->rows, rows_for(tiling->columns, capacity));
+    tiling->count = clt_divide_up(plan->sizes[0], tiling->columns) *
+                    clt_divide_up(plan->sizes[1], tiling->rows);
+    tiling->rows_first = suits_rows_first(plan);
+    tiling->lead_dim = tiling->rows_first || tiling->columns == plan->sizes[0];
+    if (prefetches)
+        tiling->lead = PREFETCHED_TILES * (int)(tiling->lead_dim ? tiling->rows : tiling->columns);
+    if (suits_streaming(plan, bytes, cache_bytes))
+        tiling->store = CLT_STORE_STREAMED;
+}
+
 clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int buffer_bytes,
                           size_t cache_bytes) {
-    clt_tiling tiling = {
-        plan->sizes[0], plan->sizes[1], 1, 0, choose_store(plan, program, cache_bytes), false};
+    clt_tiling tiling = {plan->sizes[0], plan->sizes[1], .count = 1};
+    if (plan->in_place && (plan->output_count > 1 || program->has_repairs))
+        tiling.store = CLT_STORE_BUFFERED;
     const int64_t budget = plan->transposed ? CLT_TILE_SCRATCH_BYTES : BUFFER_BYTES;
     tiling.capacity = clt_round_up(tiling.columns * tiling.rows, LINE_ELEMENTS);
     if (tiling.capacity > budget || tiling.capacity * buffer_bytes > budget) {
-        tiling.capacity = clt_smaller(clt_larger(budget / buffer_bytes, SHORTEST_LOOP),
-                                      CLT_TILE_SCRATCH_BYTES / buffer_bytes) &
-                          -LINE_ELEMENTS;
-        tiling.rows_first = suits_rows_first(plan);
-        if (tiling.store == CLT_STORE_STREAMED && !plan->transposed)
-            tiling.capacity = clt_smaller(
-                tiling.capacity, STREAMED_TILE_BYTES / clt_item_size(plan->operands[0].dtype));
-        int64_t widest = tiling.capacity;
-        if (plan->transposed)
-            widest = clt_larger(widest / clt_smaller(tiling.rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
-                                LINE_ELEMENTS);
-        tiling.columns = clt_smaller(tiling.columns, widest);
-        tiling.rows = clt_smaller(tiling.rows, rows_for(tiling.columns, tiling.capacity));
-        tiling.count = clt_divide_up(plan->sizes[0], tiling.columns) *
-                       clt_divide_up(plan->sizes[1], tiling.rows);
+        const int64_t capacity = clt_smaller(clt_larger(budget / buffer_bytes, SHORTEST_LOOP),
+                                             CLT_TILE_SCRATCH_BYTES / buffer_bytes);
+        cut_tiles(&tiling, plan, capacity & -LINE_ELEMENTS, (int64_t)cache_bytes);
     }
     for (int dim = 2; dim < plan->rank; dim++)
         tiling.count *= plan->sizes[dim];
