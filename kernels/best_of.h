@@ -46,6 +46,8 @@ CLT_INLINE clt_i32 CLT_FN(best_in_line)(CLT_GLOBAL const CLT_T *from, clt_i32 co
     clt_i32 start = 0;
     CLT_T best = CLT_FN(lowest)();
     for (clt_i32 first = 0; first < count; first += stretch) {
+        clt_prefetch((size_t)(from + first) + 2 * CLT_PREFETCH_BYTES,
+                     clt_smaller(stretch, count - first) * sizeof *from);
         const CLT_T rank = CLT_FN(rank_of_key)(
             CLT_FN(highest_key)(from + first, clt_smaller(stretch, count - first), order), order);
         start = rank > best ? first : start;

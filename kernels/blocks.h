@@ -5,6 +5,7 @@
 #include "dtypes.h"
 
 #define CLT_CACHE_LINE 64
+#define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
 #ifdef __AVX__
 #define CLT_CHUNK_BYTES 32

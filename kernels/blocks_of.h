@@ -29,14 +29,14 @@ CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitc
 CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
                                   CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_pitch,
                                   clt_i64 columns, clt_i64 rows) {
+    const clt_i64 pitch = from_pitch * (clt_i64)sizeof(CLT_T);
+    const size_t later = (size_t)from + clt_larger(8 * pitch, CLT_PREFETCH_BYTES);
     for (clt_i64 next_column = 0; next_column < columns; next_column += 4) {
         const clt_i64 column = clt_smaller(next_column, columns - 4);
         for (clt_i64 next_row = 0; next_row < rows; next_row += 4) {
             const clt_i64 row = clt_smaller(next_row, rows - 4);
-            /* Four turns cover a cache line's length of the four runs after next. */
-            clt_prefetch((size_t)from +
-                             ((column + 8 + (next_row / 4 & 3)) * from_pitch + row) * sizeof(CLT_T),
-                         1);
+            /* Four turns ask for a cache line of each of four later runs. */
+            clt_prefetch(later + (column + (next_row / 4 & 3)) * pitch + row * sizeof(CLT_T), 1);
             CLT_FN(transpose_quads)(to + row * to_pitch + column, to_pitch,
                                     from + column * from_pitch + row, from_pitch);
         }

@@ -14,6 +14,10 @@ CLT_INLINE CLT_TOTAL CLT_FOLD(line)(CLT_GLOBAL const CLT_ITEM *from, clt_i64 cou
         lanes[lane] = CLT_FOLD(nothing)();
     clt_i64 i = 0;
     for (; i + CLT_FOLD_LANES <= count; i += CLT_FOLD_LANES) {
+#if CLT_CPU_SHAPED && CLT_FOLD_LANES > 1
+        clt_prefetch((size_t)(from + i * stride) + 2 * CLT_PREFETCH_BYTES,
+                     CLT_FOLD_LANES * sizeof *from);
+#endif
         CLT_EACH_LANE
         for (int lane = 0; lane < CLT_FOLD_LANES; lane++)
             lanes[lane] = CLT_FOLD(join)(
@@ -69,12 +73,12 @@ CLT_INLINE void CLT_FOLD(block)(CLT_GLOBAL CLT_TOTAL *totals, CLT_GLOBAL const C
     const clt_i64 rounds = rows / lanes;
     for (clt_i64 turn = 0; turn < (dense ? 2 : used); turn++) {
         const clt_i64 rest = rows - rounds * lanes;
-        if (dense)
-            CLT_FOLD(runs)
-        (totals, from + turn * rounds * lanes * width, turn ? 1 : rounds,
-         (turn ? rest : lanes) * width, lanes * width, order);
-        else CLT_FOLD(runs)(totals + turn * width, from + turn * pitch, rounds + (turn < rest),
-                            width, lanes * pitch, order);
+        const clt_i64 first_row = dense ? turn * rounds * lanes : turn;
+        const clt_i64 runs = !dense ? rounds + (turn < rest) : turn ? 1 : rounds;
+        const clt_i64 rows_in_run = !dense ? 1 : turn ? rest : lanes;
+        CLT_FOLD(runs)
+        (totals + (dense ? 0 : turn * width), from + first_row * pitch, runs, rows_in_run * width,
+         lanes * pitch, order);
     }
     for (clt_i64 upper = lanes / 2; upper > 0; upper /= 2) {
         CLT_VECTORIZE

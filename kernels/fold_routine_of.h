@@ -27,13 +27,29 @@ CLT_INLINE clt_u32 CLT_FOLD(team)(const clt_lines *lines, clt_task_memory at, cl
 
 #elif !defined(CLT_FOLD_HAS_OWN_TILE)
 
+/* With one lane, a loop that prefetched would not vectorise, so the line goes in stretches. */
+CLT_INLINE CLT_TOTAL CLT_FOLD(dense_line)(CLT_GLOBAL const CLT_T *from, clt_i64 count,
+                                          const clt_order *order) {
+    if (CLT_FOLD_LANES > 1)
+        return CLT_FOLD(line)(from, count, 1, order);
+    const clt_i64 stretch = CLT_PREFETCH_BYTES / 2 / sizeof *from;
+    CLT_TOTAL total = CLT_FOLD(nothing)();
+    CLT_AS_WRITTEN
+    for (clt_i64 first = 0; first < count; first += stretch) {
+        const clt_i64 length = clt_smaller(stretch, count - first);
+        clt_prefetch((size_t)(from + first) + 2 * CLT_PREFETCH_BYTES, length * sizeof *from);
+        total = CLT_FOLD(join)(total, CLT_FOLD(line)(from + first, length, 1, order));
+    }
+    return total;
+}
+
 CLT_INLINE clt_u32 CLT_FOLD(tile)(const clt_lines *lines, clt_task_memory at, clt_i64 number,
                                   CLT_GLOBAL clt_u8 *scratch) {
     const clt_line_part part = clt_find_part(lines, number);
     const clt_order order = lines->order;
     if (clt_tile_is_a_line(lines)) {
         CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
-        CLT_FOLD(store)(lines, at, &part, 0, CLT_FOLD(line)(from, part.count, 1, &order));
+        CLT_FOLD(store)(lines, at, &part, 0, CLT_FOLD(dense_line)(from, part.count, &order));
         return 0;
     }
     clt_i64 pitch = 0;

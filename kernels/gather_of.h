@@ -36,8 +36,14 @@ CLT_TILE(gather, clt_gathering, plan) {
     const clt_i64 columns = tile.columns;
     const clt_i64 row_bytes = columns * (clt_i64)sizeof(CLT_T);
     const bool copies_rows = index_step == 0 && input_step == 1 && row_bytes >= CLT_CHUNK_BYTES;
+    const clt_i64 line_bytes =
+        stride == 1 && input_step == 0 ? plan->limit * (clt_i64)sizeof(CLT_T) : 0;
+    const clt_i64 bytes_per_pick = clt_quotient(line_bytes + columns - 1, columns);
     for (clt_i64 row = 0; row < tile.rows; row++) {
-        for (clt_i64 i = 0; i < (copies_rows ? 1 : columns); i++) {
+        /* Picks from a dense line would each wait for memory, so they ask for the next line. */
+        size_t next = (size_t)from + plan->strides[2][1] * sizeof(CLT_T);
+        for (clt_i64 i = 0; i < (copies_rows ? 1 : columns); i++, next += bytes_per_pick) {
+            clt_prefetch(next, 1);
             if ((clt_u64)index[i * index_step] >= limit)
                 return 1;
             to[i] = from[i * input_step + index[i * index_step] * stride];

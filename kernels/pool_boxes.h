@@ -2,8 +2,8 @@
 #ifndef CLT_POOL_BOXES_H
 #define CLT_POOL_BOXES_H
 
+#include "blocks.h"
 #include "pool.h"
-#include "streaming.h"
 
 typedef struct {
     clt_i64 outputs[CLT_POOL_RANK]; /* the tile's extents */

@@ -32,6 +32,8 @@
 #include "average_of.h"
 #elif defined(IS_adaptive_max)
 #include "adaptive_max_of.h"
+#elif defined(IS_small_max) || defined(IS_small_best)
+#include "small_max.h"
 #elif defined(IS_unpool)
 #include "unpool_of.h"
 #endif

@@ -1,5 +1,5 @@
-/* Routines are the kernels that are neither elementwise nor max-pool. Each is a template NAME_of.h
- * that does item number `number` of a task, in up to three shapes:
+/* Routines are the kernels other than the elementwise ones and the general max-pool. Each is a
+ * template NAME_of.h that does item number `number` of a task, in up to three shapes:
  *   clt_NAME_one_T    the simplest loop for one output: the reference, and a GPU's work-item
  *   clt_NAME_tile_T   a CPU's cache-sized share of the outputs, in vectorised loops
  *   clt_NAME_team_T   a GPU's work-group, with local memory
@@ -20,10 +20,11 @@
 #define CLT_DOMAIN_REAL(X, context) X(f16, context) X(bf16, context) CLT_DOMAIN_FLOAT(X, context)
 #define CLT_DOMAIN_SUMMED(X, context) CLT_DOMAIN_BITS(X, context) CLT_DOMAIN_REAL(X, context)
 #define CLT_DOMAIN_AVERAGED(X, context) X(i64, context) CLT_DOMAIN_REAL(X, context)
+#define CLT_DOMAIN_FLOAT32(X, context) X(f32, context)
 #define CLT_DOMAIN_BOOL(X, context) X(b8, context)
 
 /* X(CODE, name, the type of its geometry, DOMAIN), for those with both a `one` and a `tile`, those
- * with no tile, and the one with no `one`. */
+ * with no tile, and those with no `one`. */
 #define CLT_FULL_ROUTINES(X)                   \
     X(SUM, sum, clt_lines, SUMMED)             \
     X(EXTREME, extreme, clt_lines, WIDTHS)     \
@@ -35,7 +36,11 @@
     X(ADAPTIVE_MAX, adaptive_max, clt_windows, WIDTHS)
 #define CLT_UNTILED_ROUTINES(X) \
     X(MERGE, merge, clt_lines, WIDTHS) X(UNPOOL, unpool, clt_windows, REAL)
-#define CLT_TILED_ROUTINES(X) CLT_FULL_ROUTINES(X) X(SOFTMAX, softmax, clt_lines, REAL)
+#define CLT_TILED_ROUTINES(X)                           \
+    CLT_FULL_ROUTINES(X)                                \
+    X(SOFTMAX, softmax, clt_lines, REAL)                \
+    X(SMALL_MAX, small_max, clt_small_windows, FLOAT32) \
+    X(SMALL_BEST, small_best, clt_small_windows, FLOAT32)
 
 #define CLT_SIMPLE_ROUTINES(X) CLT_FULL_ROUTINES(X) CLT_UNTILED_ROUTINES(X)
 #define CLT_ROUTINES(X) CLT_TILED_ROUTINES(X) CLT_UNTILED_ROUTINES(X)
@@ -90,6 +95,10 @@ CLT_INLINE clt_i64 clt_take_digit(clt_i64 *number, clt_i64 size) {
     if (size == 1)
         return 0;
     const clt_i64 whole = *number;
+    if (CLT_CPU_SHAPED && whole < size) {
+        *number = 0;
+        return whole;
+    }
     *number = (whole | size) >> 32 ? whole / size : (clt_i64)((clt_u32)whole / (clt_u32)size);
     return whole - *number * size;
 }
@@ -246,5 +255,12 @@ typedef struct {
     clt_i64 counts_padding;
     clt_order order;
 } clt_windows;
+
+/* A pool of height and width. A tile is one of the `blocks` of columns of some rows. */
+typedef struct {
+    clt_pool_geometry pool;
+    clt_i64 rows, all_rows, blocks;
+    clt_i64 inner_first, inner_end; /* the columns that need no padding; none if there are lanes */
+} clt_small_windows;
 
 #endif

@@ -54,9 +54,16 @@ CLT_INLINE void CLT_FN(softmax_line)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_
     clt_i64 parts = 0;
     for (clt_i64 first = 0; first < length; first += CLT_SPAN) {
         const clt_i64 count = clt_smaller(CLT_SPAN, length - first);
-        CLT_VECTORIZE
-        for (clt_i64 i = first; i < first + count; i++)
-            weights[i] = CLT_FN(weight)(from[i], peak);
+        CLT_AS_WRITTEN
+        for (clt_i64 start = first; start < first + count; start += CLT_SPAN / 4) {
+            const clt_i64 end = clt_smaller(start + CLT_SPAN / 4, first + count);
+            /* The next line arrives while this one computes. */
+            clt_prefetch((size_t)(from + start) + length * sizeof *from,
+                         (end - start) * sizeof *from);
+            CLT_VECTORIZE
+            for (clt_i64 i = start; i < end; i++)
+                weights[i] = CLT_FN(weight)(from[i], peak);
+        }
         sums[parts++] = CLT_FN(weights_line)(weights + first, count, 1, 0);
     }
     const CLT_WIDE scale =

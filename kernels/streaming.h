@@ -1,4 +1,4 @@
-/* A CPU's traffic with main memory: asking for lines early, and storing past the cache. */
+/* How a CPU stores runs of bytes past its cache. */
 #ifndef CLT_STREAMING_H
 #define CLT_STREAMING_H
 
@@ -7,8 +7,6 @@
 #if defined(__x86_64__) && !defined(__OPENCL_C_VERSION__)
 #include <immintrin.h>
 #endif
-
-#define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
 /* A store that bypasses the cache, and so does not read the line first. */
 CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {

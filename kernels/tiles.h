@@ -115,23 +115,25 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_read_tile(clt_tile_operand *input, const clt_t
     return input->buffer;
 }
 
-/* Asks for the input's part of a later tile, after clt_read_tile. Otherwise memory would stand idle
- * while steps compute. */
-CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *input, const clt_tile *tile,
+/* Asks for the operand's part of a later tile, once this one is placed. Otherwise memory would
+ * stand idle while steps compute. */
+CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *operand, const clt_tile *tile,
                                   const clt_tiling *tiling) {
-    const clt_block place = input->place;
+    const clt_block place = operand->place;
     const clt_i64 ahead =
         tiling->lead * (tiling->lead_dim ? place.row_stride : place.column_stride);
     const clt_i64 span =
         (tile->columns - 1) * place.column_stride + (tile->rows - 1) * place.row_stride + 1;
     if (ahead > 0 && span <= 4 * tiling->capacity)
-        clt_prefetch((size_t)place.start + ahead * input->item_size, span * input->item_size);
+        clt_prefetch((size_t)place.start + ahead * operand->item_size, span * operand->item_size);
 }
 
 /* Where to compute the output's elements for this tile. Pass them to clt_write_tile after. */
 CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt_tile *tile,
                                              int rank, const clt_tiling *tiling) {
     const bool dense = clt_place_tile(output, tile, rank);
+    if (tiling->lead && tiling->store == CLT_STORE_DIRECT)
+        clt_prefetch_tile(output, tile, tiling);
     return dense && tiling->store == CLT_STORE_DIRECT ? output->place.start : output->buffer;
 }
 

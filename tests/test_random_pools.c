@@ -130,6 +130,25 @@ TEST(random_windows_dtypes_and_layouts) {
     }
 }
 
+/* A CPU has loops of its own for these. */
+TEST(small_float_windows) {
+    if (clt_context_device(context)->profile > CLT_PROFILE_CPU)
+        return;
+    seed_draws(setting("CLT_TEST_SEED", 3));
+    for (budget left = make_budget(800, 15); spend(&left);) {
+        running = (pool_case){.pooled = one_in(2) ? 2 : (int)draw(1, 3)};
+        const int64_t usual = draw(2, 3);
+        for (int i = 0; i < running.pooled; i++) {
+            running.params.kernel_size[i] = one_in(4) ? draw(1, 3) : usual;
+            running.params.stride[i] = draw(1, one_in(8) ? 3 : 2);
+            running.params.dilation[i] = one_in(6) ? draw(2, 5) : 1;
+        }
+        draw_sizes(&running, one_in(20) ? 150000 : 9000);
+        run_case(CLT_FLOAT32, one_in(3), one_in(3));
+        pass_case();
+    }
+}
+
 /* The winning tap's position in its plane, or -1. */
 static int64_t winner(const void *plane, clt_dtype dtype, int64_t output) {
     const clt_pool_params *params = &running.params;
@@ -199,6 +218,7 @@ TEST(the_reference_follows_the_definition) {
 int main(void) {
     const struct CMUnitTest tuned[] = {
         cmocka_unit_test_teardown(random_windows_dtypes_and_layouts, finish_case),
+        cmocka_unit_test_teardown(small_float_windows, finish_case),
     };
     const struct CMUnitTest definition[] = {
         cmocka_unit_test_teardown(the_reference_follows_the_definition, finish_case),

@@ -24,8 +24,8 @@
 #endif
 
 enum {
-    /* Handing a job over takes about as long as this much work, and each worker adds an eighth. */
-    WAKE_UP_WORK = 1 << 20,
+    /* Handing a job over takes about as long as this much work, and each worker adds a little. */
+    WAKE_UP_WORK = 3 << 20,
     SPINNING_WORK = 256 << 10,
     /* A job this long hardly notices a wake-up, or a worker that loses its core for a while. */
     LONG_WORK = 64 << 20,
@@ -133,7 +133,7 @@ static void run_range(void *argument, size_t range) {
 }
 
 static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *threads) {
-    return work >= handing_over + handing_over / 8 * threads->count;
+    return work >= handing_over + handing_over / 16 * threads->count;
 }
 
 /* Workers spin between the short jobs of a burst, for up to some tens of milliseconds after its
@@ -156,7 +156,7 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
     TAKE_OVER(&shared.ranges);
     const double end = threads->last_end = clt_seconds_now();
     const double waited = end - last_range_end;
-    if (work < LONG_WORK && waited > shortest_stall)
+    if (atomic_exchange(&threads->spun, spins) && spins && waited > shortest_stall)
         threads->crowded_until = end + BACK_OFF * waited;
 }
 

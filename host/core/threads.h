@@ -3,6 +3,7 @@
 #define CLT_CORE_THREADS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -15,6 +16,7 @@ typedef struct {
     pthread_mutex_t start_lock;
     struct pthreadpool *pool;
     _Atomic double last_end;      /* of a job, by clt_seconds_now */
+    atomic_bool spun;             /* after that job, so that the next needed no wake-up */
     _Atomic double crowded_until; /* other threads want the cores */
 } clt_threads;
 

@@ -15,8 +15,11 @@ enum {
     REFERENCE_WORK = 1024, /* per element, in clt_parallel's units */
 };
 
-#define ISA(name) \
-    { #name, clt_elementwise_tiles_##name, clt_pool_tiles_##name, clt_task_tiles_##name }
+#define ISA(name)                                                                                  \
+    {                                                                                              \
+#name, clt_elementwise_tiles_##name, clt_elementwise_direct_##name, clt_pool_tiles_##name, \
+            clt_task_tiles_##name                                                                  \
+    }
 
 /* Each needs everything that the one before it needs. */
 static const clt_cpu_loops instruction_sets[] = {
@@ -94,6 +97,37 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return write_memory(context, to, 0, from, bytes);
 }
 
+/* One step from dense inputs to a dense output, all in the cache, needs no tiles and no buffers. */
+static bool is_direct(const clt_program *program, const clt_plan *plan, size_t cache_bytes) {
+    const int last = program->step_count - 1;
+    if (plan->rank > 1 || plan->output_count != 1 || last != plan->operand_count ||
+        program->steps[last].args[0] != last - 1 || program->steps[last - 1].code < CLT_STEP_CAST ||
+        (plan->in_place && program->has_repairs))
+        return false;
+    int64_t element_bytes = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        if (plan->operands[i].strides[0] != 1)
+            return false;
+        element_bytes += clt_item_size(plan->operands[i].dtype);
+    }
+    return plan->count * element_bytes + program->bytes_beside <= (int64_t)cache_bytes;
+}
+
+static void run_tuned(clt_context *context, clt_elementwise_job *job) {
+    const clt_plan *plan = job->plan;
+    const clt_program *program = job->program;
+    const int64_t work =
+        plan->count <= CLT_DIRECT_SPAN ? 0 : clt_work(plan->count, clt_program_work(program));
+    if (is_direct(program, plan, context->host_cache_bytes)) {
+        clt_parallel(&context->threads, clt_divide_up(plan->count, CLT_DIRECT_SPAN), work,
+                     context->loops->direct, job);
+        return;
+    }
+    clt_assign_buffers(&job->buffers, program);
+    job->tiling = clt_plan_tiles(plan, program, job->buffers.bytes, context->host_cache_bytes);
+    clt_parallel(&context->threads, job->tiling.count, work, context->loops->elementwise, job);
+}
+
 static clt_status elementwise(clt_context *context, const clt_program *program,
                               const clt_plan *plan) {
     clt_elementwise_job job; /* clearing all of it would slow small ops down */
@@ -106,12 +140,8 @@ static clt_status elementwise(clt_context *context, const clt_program *program,
         clt_parallel(&context->threads, plan->count, clt_work(plan->count, REFERENCE_WORK),
                      clt_elementwise_reference, &job);
     } else {
-        job.program = program = clt_merge_half_steps(&merged, program);
-        clt_assign_buffers(&job.buffers, program);
-        job.tiling = clt_plan_tiles(plan, program, job.buffers.bytes, context->host_cache_bytes);
-        const int64_t work =
-            job.tiling.count == 1 ? 0 : clt_work(plan->count, clt_program_work(program));
-        clt_parallel(&context->threads, job.tiling.count, work, context->loops->elementwise, &job);
+        job.program = clt_merge_half_steps(&merged, program);
+        run_tuned(context, &job);
     }
     return atomic_load_explicit(&job.fault, memory_order_relaxed) ? CLT_ZERO_DIVISION : CLT_OK;
 }

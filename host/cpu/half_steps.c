@@ -21,7 +21,7 @@ static bool can_merge(const clt_step *steps, const clt_step *step) {
 const clt_program *clt_merge_half_steps(clt_program *merged, const clt_program *program) {
     const clt_program *result = program;
     const clt_step *steps = program->steps;
-    for (int number = 0; number < program->step_count; number++) {
+    for (int number = 0; program->has_casts && number < program->step_count; number++) {
         if (!can_merge(steps, &steps[number]))
             continue;
         if (result == program)

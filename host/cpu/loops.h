@@ -13,6 +13,8 @@
 
 #define CLT_FOR_ISA(name) CLT_PASTE(name##_, CLT_ISA)
 
+#define CLT_DIRECT_SPAN 1024
+
 typedef struct {
     const clt_program *program;
     const clt_plan *plan;
@@ -36,12 +38,14 @@ typedef struct {
 typedef struct clt_cpu_loops {
     const char *isa;
     clt_range_task *elementwise; /* over the tiles of a clt_elementwise_job */
+    clt_range_task *direct;      /* over the spans of one that is a single step on dense arrays */
     clt_range_task *max_pool;    /* over the tiles of a clt_pool_job */
     clt_range_task *task;        /* over the tiles of a clt_task_job */
 } clt_cpu_loops;
 
-#define CLT_DECLARE_ISA(isa) \
-    clt_range_task clt_elementwise_tiles_##isa, clt_pool_tiles_##isa, clt_task_tiles_##isa
+#define CLT_DECLARE_ISA(isa)                                                  \
+    clt_range_task clt_elementwise_tiles_##isa, clt_elementwise_direct_##isa, \
+        clt_pool_tiles_##isa, clt_task_tiles_##isa
 CLT_DECLARE_ISA(baseline);
 CLT_DECLARE_ISA(avx2);
 CLT_DECLARE_ISA(avx512);

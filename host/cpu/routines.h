@@ -22,6 +22,8 @@
 #define CLT_TAG i64
 #include "kernels/average_of.h"
 #undef CLT_TAG
+#include "kernels/small_max.h"
+#undef CLT_TAG
 /* NOLINTEND(readability-duplicate-include) */
 
 typedef bool clt_item_loop(const clt_task *task, int64_t first, int64_t end, clt_u8 *scratch);

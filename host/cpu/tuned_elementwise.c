@@ -57,7 +57,7 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
         } else if (step->code == CLT_STEP_STORE) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
             if (runner->buffers->outputs[step->args[0]] != step->args[1])
-                clt_place_tile(output, tile, runner->rank);
+                clt_begin_tile(output, tile, runner->rank, runner->tiling);
             clt_write_tile(output, tile, runner->tiling, values[step->args[0]]);
         } else if (step->code != CLT_STEP_SCALAR) {
             const int output = runner->buffers->outputs[i];
@@ -70,6 +70,22 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
         }
     }
     return fault;
+}
+
+void CLT_FOR_ISA(clt_elementwise_direct)(void *argument, int64_t first, int64_t end) {
+    const clt_elementwise_job *job = argument;
+    const clt_step *steps = job->program->steps;
+    const clt_step step = steps[job->program->step_count - 2];
+    const int64_t start = first * CLT_DIRECT_SPAN;
+    void *arrays[1 + CLT_MAX_ARITY] = {0};
+    for (int i = 0; i <= clt_steps[step.code].arity; i++) {
+        const clt_operand *operand = &job->plan->operands[i ? steps[step.args[i - 1]].args[0] : 0];
+        arrays[i] =
+            (clt_u8 *)operand->memory + (operand->offset + start) * clt_item_size(operand->dtype);
+    }
+    CLT_FOR_ISA(clt_loop_for)
+    (step)(arrays[0], (const void *const *)arrays + 1,
+           (size_t)(clt_smaller(end * CLT_DIRECT_SPAN, job->plan->count) - start));
 }
 
 void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t end) {

@@ -12,6 +12,8 @@
 
 enum { GROUP = 16, VECTOR = GROUP / 2 };
 
+#define AS_VECTORS _Pragma("omp simd")
+
 /* Compilers do not find F16C's two instructions themselves. */
 CLT_INLINE void widen_f16(float *to, const clt_u16 *from) {
 #ifdef __F16C__
@@ -38,7 +40,7 @@ CLT_INLINE void narrow_f16(clt_u16 *to, const float *from) {
 typedef clt_u32 __attribute__((aligned(2))) bf16_pair;
 
 CLT_INLINE void widen_bf16(float *to, const clt_u16 *from) {
-#pragma omp simd
+    AS_VECTORS
     for (int i = 0; i < VECTOR; i++) {
         to[i] = clt_from_bits_f32(((const bf16_pair *)from)[i] << 16);
         to[VECTOR + i] = clt_from_bits_f32(((const bf16_pair *)from)[i] & 0xffff0000U);
@@ -46,7 +48,7 @@ CLT_INLINE void widen_bf16(float *to, const clt_u16 *from) {
 }
 
 CLT_INLINE void narrow_bf16(clt_u16 *to, const float *from) {
-#pragma omp simd
+    AS_VECTORS
     for (int i = 0; i < VECTOR; i++)
         ((bf16_pair *)to)[i] = (clt_rounded_to_bf16(from[i]) >> 16) |
                                (clt_rounded_to_bf16(from[VECTOR + i]) & 0xffff0000U);
@@ -75,7 +77,7 @@ static bool finish(clt_step_loop *loop, void *result, size_t result_size, const 
             float wide[2][GROUP];                                                    \
             for (int i = 0; i < arity; i++)                                          \
                 widen_##half(wide[i], arg[i] + first);                               \
-            _Pragma("omp simd") for (int i = 0; i < GROUP; i++) wide[0][i] =         \
+            AS_VECTORS for (int i = 0; i < GROUP; i++) wide[0][i] =                  \
                 clt_##name##_f32(CLT_ARGS_##signature(WIDE, ));                      \
             narrow_##half((clt_u16 *)result + first, wide[0]);                       \
         }                                                                            \

@@ -4,6 +4,7 @@
 #include "ops/rules.h"
 #include "ops/run.h"
 #include "ops/views.h"
+#include "plan/task.h"
 
 #include <inttypes.h>
 
@@ -134,7 +135,8 @@ clt_status clt_call_join(clt_tensor_list *results, const clt_arg *args, int whic
             continue;
         const clt_view piece = piece_at(&call, i);
         clt_view_narrow(&place, call.dim, place.sizes[call.dim], piece.sizes[call.dim]);
-        status = clt_copy_view(&place, &piece);
+        const int64_t others = clt_view_count(result.view) - clt_view_count(&place);
+        status = clt_copy_part(&place, &piece, clt_work(others, 2L * clt_item_size(place.dtype)));
     }
     return close_canvas(&result, status);
 }

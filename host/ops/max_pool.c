@@ -7,7 +7,9 @@ static clt_status launch(const clt_pooling *call, const clt_view *values, const 
     clt_context *context = clt_view_context(call->input);
     clt_pool_plan plan;
     clt_make_pool_plan(&plan, call->windows, call->pooled, call->input, values, indices);
-    return context->backend->max_pool(context, &plan);
+    bool ran = false;
+    CLT_TRY(clt_try_small_max(&ran, call, &plan.geometry, values, indices));
+    return ran ? CLT_OK : context->backend->max_pool(context, &plan);
 }
 
 /* Any output that may overlap the input or the other output is computed into a temporary. */

@@ -22,6 +22,10 @@ clt_status clt_find_adaptive_pooling(clt_pooling *call, const clt_view *input,
 /* max_pool.c. indices may be NULL. */
 clt_status clt_max_pool(clt_tensor **out, clt_tensor **indices, const clt_pooling *call);
 
+/* small_max.c. Sets *ran if its routine suits the call, whose outputs overlap nothing. */
+clt_status clt_try_small_max(bool *ran, const clt_pooling *call, const clt_pool_geometry *pool,
+                             const clt_view *values, const clt_view *indices);
+
 /* window_pools.c */
 clt_status clt_average_pool(clt_tensor **out, const clt_pooling *call,
                             const clt_pool_params *params);

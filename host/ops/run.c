@@ -100,8 +100,13 @@ clt_status clt_run_program(const clt_program *program, const clt_view *const *vi
 }
 
 clt_status clt_copy_view(const clt_view *to, const clt_view *from) {
+    return clt_copy_part(to, from, 0);
+}
+
+clt_status clt_copy_part(const clt_view *to, const clt_view *from, int64_t bytes_beside) {
     clt_program program;
     make_copy_program(&program, to->dtype, from->dtype);
+    program.bytes_beside = bytes_beside;
     return clt_run_program(&program, (const clt_view *[]){to, from}, 2);
 }
 

@@ -13,6 +13,8 @@ clt_status clt_run_program(const clt_program *program, const clt_view *const *vi
 
 /* Broadcasts and casts. The views share a context, or both are on the host. */
 clt_status clt_copy_view(const clt_view *to, const clt_view *from);
+/* The same, as one of several copies. bytes_beside is as in clt_program. */
+clt_status clt_copy_part(const clt_view *to, const clt_view *from, int64_t bytes_beside);
 
 /* Converts the value as a cast does. */
 clt_status clt_fill_view(const clt_view *view, clt_scalar value);

@@ -6,10 +6,6 @@ enum { ROW_COST = 192, TILE_COST = 2048, WINDOW_COST = 1024, TAP_COST = 16 };
 /* Boxes that are this small in all stay in the first-level cache. */
 enum { FAST_SCRATCH_BYTES = 32 << 10 };
 
-static clt_pool_dim unpooled(int64_t size) {
-    return (clt_pool_dim){size, size, .taps = 1, .stride = 1, .dilation = 1};
-}
-
 static void place(clt_pool_layout *layout, const clt_view *view, const int *places) {
     layout->offset = view->offset;
     for (int dim = 0; dim < view->rank; dim++)
@@ -47,8 +43,8 @@ static void merge_batch_into_group(clt_pool_geometry *geometry) {
     if (batch_continues_group(geometry, &geometry->input) &&
         batch_continues_group(geometry, &geometry->values) &&
         batch_continues_group(geometry, &geometry->indices)) {
-        dims[CLT_GROUP] = unpooled(dims[CLT_BATCH].input_size * dims[CLT_GROUP].input_size);
-        dims[CLT_BATCH] = unpooled(1);
+        dims[CLT_GROUP] = clt_unpooled(dims[CLT_BATCH].input_size * dims[CLT_GROUP].input_size);
+        dims[CLT_BATCH] = clt_unpooled(1);
     }
 }
 
@@ -61,14 +57,14 @@ void clt_make_pool_plan(clt_pool_plan *plan, const clt_pool_dim *windows, int po
     clt_pool_geometry *geometry = &plan->geometry;
     geometry->count = clt_view_count(values);
     for (int dim = 0; dim < CLT_POOL_RANK; dim++)
-        geometry->dims[dim] = unpooled(1);
+        geometry->dims[dim] = clt_unpooled(1);
 
     const int channel_dim = input->rank - pooled - 1;
     const bool interleaved = channels_are_interleaved(input, channel_dim);
     int places[CLT_MAX_RANK] = {interleaved ? CLT_GROUP : CLT_BATCH};
     places[channel_dim] = interleaved ? CLT_LANE : CLT_GROUP;
     for (int dim = 0; dim <= channel_dim; dim++)
-        geometry->dims[places[dim]] = unpooled(input->sizes[dim]);
+        geometry->dims[places[dim]] = clt_unpooled(input->sizes[dim]);
     for (int i = 0; i < pooled; i++) {
         places[channel_dim + 1 + i] = CLT_LANE - pooled + i;
         geometry->dims[CLT_LANE - pooled + i] = windows[i];

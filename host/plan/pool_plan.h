@@ -13,6 +13,10 @@ typedef struct clt_pool_plan {
     void *indices; /* NULL if none are wanted */
 } clt_pool_plan;
 
+static inline clt_pool_dim clt_unpooled(int64_t size) {
+    return (clt_pool_dim){size, size, .taps = 1, .stride = 1, .dilation = 1};
+}
+
 /* windows describes the last `pooled` dims of the views. values has elements; indices may be NULL.
  */
 void clt_make_pool_plan(clt_pool_plan *plan, const clt_pool_dim *windows, int pooled,

@@ -19,7 +19,8 @@ const clt_step_facts clt_steps[CLT_STEP_CODE_COUNT] = {[CLT_STEP_LOAD] = {.cost 
 void clt_program_init(clt_program *program) {
     program->step_count = program->scalar_count = 0;
     program->operand_count = program->output_count = 0;
-    program->has_repairs = program->has_checks = false;
+    program->bytes_beside = 0;
+    program->has_repairs = program->has_checks = program->has_casts = false;
     program->divides_by_zero = program->overflowed = false;
 }
 
@@ -55,6 +56,7 @@ int clt_program_scalar(clt_program *program, clt_value value, clt_dtype dtype) {
 
 int clt_program_cast(clt_program *program, int value, clt_dtype dtype) {
     const clt_dtype from = clt_program_dtype(program, value);
+    program->has_casts |= from != dtype;
     return from == dtype ? value
                          : append(program, CLT_STEP_CAST, dtype, from, (int[CLT_MAX_ARITY]){value});
 }
@@ -90,12 +92,12 @@ int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value di
     return clt_program_op(program, CLT_STEP_FLOOR_DIVIDE_BY, args);
 }
 
-/* Marks the checks, the stores if they count, and the steps that those need. */
-static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program, bool stores) {
+/* Marks the checks, the loads and stores if `operands`, and the steps that those need. */
+static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program, bool operands) {
     for (int i = program->step_count - 1; i >= 0; i--) {
         const clt_step *step = &program->steps[i];
         needed[i] |= clt_steps[step->code].form == CLT_FORM_CHECK ||
-                     (stores && step->code == CLT_STEP_STORE);
+                     (operands && (step->code == CLT_STEP_STORE || step->code == CLT_STEP_LOAD));
         for (int arg = 0; needed[i] && arg < clt_steps[step->code].arity; arg++)
             needed[step->args[arg]] = true;
     }

@@ -13,8 +13,10 @@ typedef struct clt_program {
     int output_count;
     bool has_repairs;
     bool has_checks;
+    bool has_casts;
     bool divides_by_zero; /* by a scalar, which is an error unless there are no elements */
     bool overflowed;      /* it ran out of steps or scalars, and must not run */
+    int64_t bytes_beside; /* that other launches of the same call move through the cache */
     clt_step steps[CLT_MAX_STEPS];
     clt_value scalars[CLT_MAX_SCALARS];
 } clt_program;

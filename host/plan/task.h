@@ -37,6 +37,7 @@ typedef struct clt_task {
         clt_gathering gathering;
         clt_locating locating;
         clt_windows windows;
+        clt_small_windows small_windows;
     } geometry;
 } clt_task;
 

@@ -7,6 +7,7 @@ enum {
     /* Loads and streaming stores only overlap if they alternate quickly. */
     STREAMED_TILE_BYTES = 1536, /* of the widest operand */
     PREFETCHED_TILES = 2,
+    SHORTEST_STREAM = 512,
     TRANSPOSED_SIDE = 64,
     SHORTEST_LOOP = 256, /* a long program outgrows that cache rather than call shorter loops */
 };
@@ -32,8 +33,8 @@ static bool outputs_have_long_runs(const clt_plan *plan) {
     for (const clt_operand *out = plan->operands; out < plan->operands + plan->output_count;
          out++) {
         const int64_t rows = out->strides[1] == plan->sizes[0] ? plan->sizes[1] : 1;
-        long_runs &=
-            out->strides[0] == 1 && plan->sizes[0] * rows * clt_item_size(out->dtype) >= 4096;
+        long_runs &= out->strides[0] == 1 &&
+                     plan->sizes[0] * rows * clt_item_size(out->dtype) >= SHORTEST_STREAM;
     }
     return long_runs;
 }
@@ -94,7 +95,8 @@ clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int 
     if (tiling.capacity > budget || tiling.capacity * buffer_bytes > budget) {
         const int64_t capacity = clt_smaller(clt_larger(budget / buffer_bytes, SHORTEST_LOOP),
                                              CLT_TILE_SCRATCH_BYTES / buffer_bytes);
-        cut_tiles(&tiling, plan, capacity & -LINE_ELEMENTS, (int64_t)cache_bytes);
+        cut_tiles(&tiling, plan, capacity & -LINE_ELEMENTS,
+                  (int64_t)cache_bytes - program->bytes_beside);
     }
     for (int dim = 2; dim < plan->rank; dim++)
         tiling.count *= plan->sizes[dim];

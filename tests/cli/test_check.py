@@ -173,7 +173,7 @@ def test_a_sound_device_is_silent(cltensor, checked_program, profile):
     assert checked_program() == checked_program("in place") == ""
     done = cltensor("selftest", "floor_divide", "max_pool2d", "chunk", "copy_", "fused")
     assert (b"no float64" in done.stdout) == (profile == "mobile")
-    assert b"6 passed, 0 failed" in done.stdout
+    assert b"7 passed, 0 failed" in done.stdout
     assert (done.stderr, os.listdir()) == (b"", [])
 
 

@@ -17,6 +17,7 @@ from workload import CALLS, CONTIGUOUS
 KERNELS = Path(__file__).parents[2] / "kernels"
 # These serve the cpu profile alone.
 CPU_SHAPED = "*_tiles.cl"
+CPU_ROUTINES = {"small_max", "small_best"}
 TARGETS = {
     "ptx": ("nvptx64--nvidiacl", "nvptx64--nvidiacl", "-march=sm_80", "-nocudalib"),
     "gcn": ("amdgcn-mesa-mesa3d", "gfx906-amdgcn-mesa-mesa3d", "-mcpu=gfx906", "-nogpulib"),
@@ -94,7 +95,7 @@ def test_the_workload_reaches_every_routine(sources):
     text = "".join(source.read_text() for programs in sources.values() for source in programs)
     routines = set(re.findall(r"defined\(IS_([a-z_]+)\)", (KERNELS / "routine.cl").read_text()))
     assert routines
-    assert set(re.findall(r"#define IS_([a-z_]+)", text)) == routines
+    assert set(re.findall(r"#define IS_([a-z_]+)", text)) == routines - CPU_ROUTINES
 
 
 @pytest.mark.parametrize("target", TARGETS)
