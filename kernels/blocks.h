@@ -35,6 +35,7 @@ CLT_INLINE void clt_copy_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *f
 /* bytes is at least a chunk. The last chunk overlaps the one before, so there is no scalar tail. */
 CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from, clt_i64 bytes) {
     const clt_i64 last = bytes - CLT_CHUNK_BYTES;
+    CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < last; i += CLT_CHUNK_BYTES) {
         clt_copy_chunk(to + i, from + i);
         __asm__(""); /* or compilers make the loop a memcpy call, which short runs cannot afford */

@@ -18,9 +18,10 @@ CLT_INLINE clt_f16 clt_f16_from_f32(float x) {
 
 #elif defined(__OPENCL_C_VERSION__) && defined(__F16C__)
 
-/* Unlike vload_half, clang's built-ins vectorise. */
+/* Unlike vload_half, clang's built-ins vectorise. The mask clears only zeros, but stops clang from
+ * turning a comparison of such floats into one of halves, which is fifty times slower. */
 CLT_INLINE float clt_widen_f16(clt_f16 x) {
-    return __builtin_load_halff((const half *)&x);
+    return as_float(as_uint(__builtin_load_halff((const half *)&x)) & 0xffffe000U);
 }
 
 CLT_INLINE clt_f16 clt_f16_from_f32(float x) {

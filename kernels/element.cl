@@ -20,11 +20,16 @@ CLT_INLINE uint NAMED(fast)(VALUE_PARAMETERS NAMED(scalars) scalars, uint *unsur
     return fault;
 }
 
+CLT_INLINE uint NAMED(exact)(VALUE_PARAMETERS NAMED(scalars) scalars) {
+    uint fault = 0;
+    EXACT_STEPS
+    return fault;
+}
+
 CLT_INLINE uint NAMED(element)(VALUE_PARAMETERS NAMED(scalars) scalars) {
     uint unsure = 0;
     uint fault = NAMED(fast)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars, &unsure);
-    if (unsure) {
-        EXACT_STEPS
-    }
+    if (unsure)
+        fault |= NAMED(exact)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars);
     return fault;
 }

@@ -6,10 +6,10 @@
     clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag), \
                      scratch);                                                                    \
     scratch += tiling.capacity * sizeof(clt_##tag);
-#define TILE_OPEN_STREAM(k, tag, access, packet) \
-    tiled##k.stream = clt_open_stream(scratch);  \
+#define TILE_OPEN_STREAM(k, tag, access, packet)     \
+    clt_stream stream##k = clt_open_stream(scratch); \
     scratch += CLT_STREAM_BYTES;
-#define TILE_CLOSE_STREAM(k, tag, access, packet) clt_close_stream(&tiled##k.stream);
+#define TILE_CLOSE_STREAM(k, tag, access, packet) clt_close_stream(&stream##k);
 #define TILE_READ(k, tag, access, packet)                                                         \
     global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank); \
     clt_prefetch_tile(&tiled##k, &tile, &tiling);
@@ -17,28 +17,28 @@
     global clt_##tag *array##k =           \
         (global clt_##tag *)clt_begin_tile(&tiled##k, &tile, rank, &tiling);
 #define TILE_WRITE(k, tag, access, packet) \
-    clt_write_tile(&tiled##k, &tile, &tiling, (global uchar *)array##k);
+    clt_write_tile(&tiled##k, &stream##k, &tile, &tiling, (global uchar *)array##k);
 
 #define TILE_DECLARE(k, tag, access, packet) clt_##tag result##k;
 #define TILE_RESULT(k, tag, access, packet) &result##k,
 #define TILE_ELEMENT(k, tag, access, packet) array##k[i],
 #define TILE_KEEP(k, tag, access, packet) array##k[i] = result##k;
 
-KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, clt_tiling tiling,
-                   global uchar *scratch) {
-    const long first = clt_first_of_share(tiling.count, get_global_id(0), get_global_size(0));
-    const long end = clt_first_of_share(tiling.count, get_global_id(0) + 1, get_global_size(0));
+#define PASS_BUFFER(k, tag, access, packet) operand##k,
+
+CLT_WORKER uint NAMED(work)(BUFFER_PARAMETERS NAMED(plan) plan, clt_tiling tiling,
+                            clt_share share) {
     const int rank = clt_larger(plan.rank, 2);
     const NAMED(scalars) scalars = plan.scalars;
-    scratch += get_global_id(0) * CLT_POOL_SCRATCH_BYTES;
+    global uchar *scratch = share.scratch;
     OUTPUTS(TILE_OPEN)
     INPUTS(TILE_OPEN)
     OUTPUTS(TILE_OPEN_STREAM)
 
     uint fault = 0;
     clt_tile tile;
-    clt_seek_tile(&tile, &tiling, rank, plan.sizes, first);
-    for (long number = first; number < end; number++) {
+    clt_seek_tile(&tile, &tiling, rank, plan.sizes, share.first);
+    for (long number = share.first; number < share.end; number++) {
         const long count = tile.columns * tile.rows;
         INPUTS(TILE_READ)
         OUTPUTS(TILE_BEGIN)
@@ -53,12 +53,19 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, 
         CLT_AS_WRITTEN
         for (long i = 0; unsure && i < count; i++) {
             OUTPUTS(TILE_DECLARE)
-            NAMED(element)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars);
+            NAMED(exact)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars);
             OUTPUTS(TILE_KEEP)
         }
         OUTPUTS(TILE_WRITE)
         clt_next_tile(&tile, &tiling, rank, plan.sizes);
     }
     OUTPUTS(TILE_CLOSE_STREAM)
-    clt_report_fault(fault_flag, fault);
+    return fault;
+}
+
+KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, NAMED(plan) plan, clt_tiling tiling,
+                   global uchar *scratch) {
+    const clt_share share = clt_own_share(tiling.count, scratch);
+    clt_report_fault(fault_flag,
+                     NAMED(work)(OUTPUTS(PASS_BUFFER) INPUTS(PASS_BUFFER) plan, tiling, share));
 }

@@ -2,10 +2,13 @@
  * thread does. INDEXED is 0 or 1. */
 #include "pool_tiles_of.h"
 
+CLT_WORKER void NAMED(work)(global const CLT_T *input, global CLT_T *values, global long *indices,
+                            clt_pool_geometry pool, clt_pool_tiling tiling, clt_share share) {
+    CLT_FN(pool_tiles)(&pool, &tiling, share.first, share.end, input, values, indices, INDEXED,
+                       share.scratch);
+}
+
 KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long *indices,
                    clt_pool_geometry pool, clt_pool_tiling tiling, global uchar *scratch) {
-    const long first = clt_first_of_share(tiling.count, get_global_id(0), get_global_size(0));
-    const long end = clt_first_of_share(tiling.count, get_global_id(0) + 1, get_global_size(0));
-    CLT_FN(pool_tiles)(&pool, &tiling, first, end, input, values, indices, INDEXED,
-                       scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES);
+    NAMED(work)(input, values, indices, pool, tiling, clt_own_share(tiling.count, scratch));
 }

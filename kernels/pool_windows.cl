@@ -4,9 +4,8 @@
 KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long *indices,
                    clt_pool_geometry pool) {
 #if CLT_CPU_SHAPED
-    const long first = clt_first_of_share(pool.count, get_global_id(0), get_global_size(0));
-    const long end = clt_first_of_share(pool.count, get_global_id(0) + 1, get_global_size(0));
-    for (long number = first; number < end; number++)
+    const clt_share share = clt_own_share(pool.count, 0);
+    for (long number = share.first; number < share.end; number++)
 #else
     for (long number = get_global_id(0); number < pool.count; number += get_global_size(0))
 #endif

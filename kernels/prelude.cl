@@ -24,6 +24,25 @@ CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
         atomic_or(flag, 1U);
 }
 
-#if !CLT_CPU_SHAPED
+#if CLT_CPU_SHAPED
+
+/* A CPU-shaped kernel does its work in such a function, since PoCL compiles a kernel's own body
+ * three times over. */
+#define CLT_WORKER CLT_NOINLINE
+
+/* A work-item's items, and its scratch. */
+typedef struct {
+    long first, end;
+    global uchar *scratch;
+} clt_share;
+
+CLT_INLINE clt_share clt_own_share(long count, global uchar *scratch) {
+    const clt_share share = {clt_first_of_share(count, get_global_id(0), get_global_size(0)),
+                             clt_first_of_share(count, get_global_id(0) + 1, get_global_size(0)),
+                             scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES};
+    return share;
+}
+
+#else
 #include "packets.cl"
 #endif

@@ -38,6 +38,19 @@
 #include "unpool_of.h"
 #endif
 
+#if CLT_CPU_SHAPED
+CLT_WORKER uint NAMED(work)(GEOMETRY geometry, clt_task_memory at, clt_share share) {
+    uint fault = 0;
+    for (long number = share.first; number < share.end; number++)
+#if defined(IS_TILE)
+        fault |= ITEM(&geometry, at, number, share.scratch);
+#else
+        fault |= ITEM(&geometry, at, number);
+#endif
+    return fault;
+}
+#endif
+
 #define AT_OFFSET(buffer, offset) ((buffer) ? (buffer) + (offset) : 0)
 
 KERNEL KERNEL_NAME(global const uchar *input, global const uchar *index, global uchar *values,
@@ -50,14 +63,7 @@ KERNEL KERNEL_NAME(global const uchar *input, global const uchar *index, global 
     local ulong shared[CLT_SHARED_WORDS];
     fault = ITEM(&geometry, at, first + get_group_id(0), shared);
 #elif CLT_CPU_SHAPED
-    const long last = clt_first_of_share(end, get_global_id(0) + 1, get_global_size(0));
-    for (long number = clt_first_of_share(end, get_global_id(0), get_global_size(0)); number < last;
-         number++)
-#if defined(IS_TILE)
-        fault |= ITEM(&geometry, at, number, scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES);
-#else
-        fault |= ITEM(&geometry, at, number);
-#endif
+    fault = NAMED(work)(geometry, at, clt_own_share(end, scratch));
 #else
     if (first + get_global_id(0) < end)
         fault = ITEM(&geometry, at, first + get_global_id(0));

@@ -24,7 +24,6 @@ typedef struct {
     CLT_GLOBAL clt_u8 *held_start;
     clt_i64 held_columns;
     clt_i64 held_rows;
-    clt_stream stream; /* of an output */
 } clt_tile_operand;
 
 CLT_INLINE clt_i64 clt_tile_extent(const clt_tiling *tiling, int dim) {
@@ -137,8 +136,9 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt
     return dense && tiling->store == CLT_STORE_DIRECT ? output->place.start : output->buffer;
 }
 
-CLT_INLINE void clt_write_tile(clt_tile_operand *output, const clt_tile *tile,
-                               const clt_tiling *tiling, CLT_GLOBAL clt_u8 *elements) {
+CLT_INLINE void clt_write_tile(const clt_tile_operand *output, clt_stream *stream,
+                               const clt_tile *tile, const clt_tiling *tiling,
+                               CLT_GLOBAL clt_u8 *elements) {
     const clt_block place = output->place;
     if (elements == place.start)
         return;
@@ -148,8 +148,7 @@ CLT_INLINE void clt_write_tile(clt_tile_operand *output, const clt_tile *tile,
         const clt_i64 bytes = tile->columns * (one_run ? tile->rows : 1) * output->item_size;
         CLT_AS_WRITTEN
         for (clt_i64 run = 0; run < runs; run++)
-            clt_stream_run(&output->stream,
-                           place.start + run * place.row_stride * output->item_size,
+            clt_stream_run(stream, place.start + run * place.row_stride * output->item_size,
                            elements + run * bytes, bytes);
     } else {
         const clt_block dense = {elements, 1, tile->columns};

@@ -12,6 +12,7 @@ typedef struct {
     clt_tile_operand operands[CLT_MAX_OPERANDS];
     clt_step_loop *loops[CLT_MAX_STEPS];
     clt_u8 *values[CLT_MAX_STEPS]; /* each step's elements for the current tile */
+    clt_stream streams[CLT_MAX_OPERANDS];
     alignas(CLT_CACHE_LINE) clt_u8 seams[CLT_MAX_OPERANDS][CLT_STREAM_BYTES];
 } tile_runner;
 
@@ -33,7 +34,7 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
             open_operand(runner, plan, step.args[0], buffer);
         } else if (step.code == CLT_STEP_STORE) {
             open_operand(runner, plan, step.args[1], buffer);
-            runner->operands[step.args[1]].stream = clt_open_stream(runner->seams[step.args[1]]);
+            runner->streams[step.args[1]] = clt_open_stream(runner->seams[step.args[1]]);
         } else if (step.code == CLT_STEP_SCALAR) {
             const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
             clt_copy_block((clt_block){buffer, 1, 0}, scalar, capacity, 1,
@@ -58,7 +59,8 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
             if (runner->buffers->outputs[step->args[0]] != step->args[1])
                 clt_begin_tile(output, tile, runner->rank, runner->tiling);
-            clt_write_tile(output, tile, runner->tiling, values[step->args[0]]);
+            clt_write_tile(output, &runner->streams[step->args[1]], tile, runner->tiling,
+                           values[step->args[0]]);
         } else if (step->code != CLT_STEP_SCALAR) {
             const int output = runner->buffers->outputs[i];
             if (output != CLT_NO_OUTPUT)
@@ -107,5 +109,5 @@ void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t e
         clt_next_tile(&tile, runner.tiling, runner.rank, plan->sizes);
     }
     for (int i = 0; i < plan->output_count; i++)
-        clt_close_stream(&runner.operands[i].stream);
+        clt_close_stream(&runner.streams[i]);
 }

@@ -106,11 +106,10 @@ def test_the_report_has_the_call_and_the_worst_element(cltensor, plant):
     cltensor.environment |= {"CLT_PROFILE": "cpu", "CLT_CHECK": "1"}
     np.save("a.npy", np.full((2, 3), 3, "f4").T)
     np.save("b.npy", np.ones(2, "f4"))
-    report = cltensor("run", "sub", "a.npy", "b.npy", "alpha=1", "-o", "x.npy", status=1).stderr
+    report = cltensor("run", "sub", "a.npy", "b.npy", "-o", "x.npy", status=1).stderr
     assert report.decode().splitlines()[1:-1] == [
         "  input: float32 [3,2], strides [1,3], offset 0",
         "  other: float32 [2], strides [1], offset 0",
-        "  alpha: 1",
         "  result 0, float32 [3,2]: 6 of 6 elements differ, by up to 2.38e-07 absolute"
         " and 1.19e-07 relative",
         "  first at [0,0]: device 2.00000024 (0x40000001), host 2 (0x40000000), 1 ULP apart",
