@@ -75,6 +75,15 @@ def numpy(row: Row) -> Prepared | None:
     return Prepared(call, call)
 
 
+# numexpr's own minimum and maximum give float64.
+def smaller(a: str, b: str) -> str:
+    return f"where({b} < {a}, {b}, {a})"
+
+
+def larger(a: str, b: str) -> str:
+    return f"where({b} > {a}, {b}, {a})"
+
+
 def numexpr(threads: int, row: Row) -> Prepared | None:
     import numexpr as library
 
@@ -84,13 +93,14 @@ def numexpr(threads: int, row: Row) -> Prepared | None:
         return None
     constants = {"half": np.float32(0.5), "two": np.float32(2), "zero": np.float32(0)}
     if row.op == "chain":
-        formula = "maximum(minimum(a - b * half, c), zero) * two"
+        formula = f"{larger(smaller('(a - b * half)', 'c'), 'zero')} * two"
     elif row.op == "normalise":
         formula, constants = "(a / most - b) / c", {"most": np.float32(255)}
     else:
         args = [*args[0].T[..., None], *args[1].T]
-        shared = "maximum(minimum(c, g) - maximum(a, e), zero)"
-        shared += " * maximum(minimum(d, h) - maximum(b, f), zero)"
+        width = larger(f"({smaller('c', 'g')} - {larger('a', 'e')})", "zero")
+        height = larger(f"({smaller('d', 'h')} - {larger('b', 'f')})", "zero")
+        shared = f"{width} * {height}"
         formula = f"{shared} / ((c - a) * (d - b) + (g - e) * (h - f) - {shared})"
     names = dict(zip("abcdefgh", args, strict=False)) | constants
     call = partial(library.evaluate, formula, names)

@@ -26,6 +26,13 @@
 #define CLT_UNUSED __attribute__((unused))
 #define CLT_NOINLINE static __attribute__((noinline, unused))
 
+/* For the bulk of a kernel, whose own body PoCL compiles three times over. A GPU pays for calls. */
+#if defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED
+#define CLT_WORKER CLT_NOINLINE
+#else
+#define CLT_WORKER CLT_INLINE
+#endif
+
 #ifdef __OPENCL_C_VERSION__
 
 #pragma OPENCL FP_CONTRACT OFF

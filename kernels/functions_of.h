@@ -11,7 +11,7 @@
 #define CLT_UNIT ((CLT_UNSIGNED)1 << CLT_FRACTION_BITS)
 #define CLT_SIGN_SHIFT (8 * (int)sizeof(CLT_T) - 1)
 /* Adding this rounds a small number to an integer, which the sum's low bits then hold. */
-#define CLT_SHIFTER ((CLT_T)(3 * (CLT_UNIT / 2)))
+#define CLT_SHIFTER ((CLT_T)1.5f * (CLT_T)CLT_UNIT)
 
 /* Horner's rule in x * x over pairs of terms, which halves the chain of dependent steps. */
 #define CLT_POLYNOMIAL(function, coefficients)                             \

@@ -108,7 +108,7 @@ CLT_NOINLINE clt_value clt_cast_value(clt_value value, int from, int to) {
         }                                                                   \
         break;
 
-CLT_NOINLINE clt_value clt_apply_op(clt_step step, const clt_value *values, bool has_functions) {
+CLT_WORKER clt_value clt_apply_op(clt_step step, const clt_value *values, bool has_functions) {
     clt_value result;
     result.u64 = 0;
     switch (step.code) { CLT_ARITHMETIC_STEPS(CLT_APPLY_OP) }

@@ -61,7 +61,7 @@ CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
 
 /* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients
  * and some give up when the quotient overflows. */
-CLT_NOINLINE CLT_T CLT_FN(long_fmod)(CLT_T a, CLT_T b) {
+CLT_INLINE CLT_T CLT_FN(long_fmod)(CLT_T a, CLT_T b) {
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     if (!(top < INFINITY && bottom > 0))
@@ -88,7 +88,7 @@ CLT_NOINLINE CLT_T CLT_FN(long_fmod)(CLT_T a, CLT_T b) {
 }
 
 /* A rounded quotient leaves an exact residual, so two turns do for all but a vast one. */
-CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+CLT_INLINE CLT_T CLT_FN(exact_fmod)(CLT_T a, CLT_T b) {
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
@@ -98,6 +98,10 @@ CLT_INLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
     const CLT_T rest =
         CLT_LIBM(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rough, bottom)), bottom, rough);
     return CLT_LIBM(copysign)(CLT_LIBM(fma)((CLT_T)(rest < 0), bottom, rest), a);
+}
+
+CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+    return CLT_FN(exact_fmod)(a, b);
 }
 
 /* A truncated quotient that fits the significand is at most one too large, and leaves an exact
@@ -120,7 +124,7 @@ CLT_INLINE CLT_T CLT_FN(toward_divisor)(CLT_T rest, CLT_T b) {
 CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
     if (b == 0)
         return a / b;
-    const CLT_T remainder = CLT_FN(fmod)(a, b);
+    const CLT_T remainder = CLT_FN(exact_fmod)(a, b);
     const int overshoots = (remainder != 0) & ((remainder < 0) != (b < 0));
     const CLT_T quotient = CLT_FN(divide)(a - remainder, b) - (CLT_T)overshoots;
     const CLT_T whole = CLT_LIBM(floor)(quotient);

@@ -26,10 +26,6 @@ CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
 
 #if CLT_CPU_SHAPED
 
-/* A CPU-shaped kernel does its work in such a function, since PoCL compiles a kernel's own body
- * three times over. */
-#define CLT_WORKER CLT_NOINLINE
-
 /* A work-item's items, and its scratch. */
 typedef struct {
     long first, end;

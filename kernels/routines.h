@@ -99,6 +99,7 @@ CLT_INLINE clt_i64 clt_take_digit(clt_i64 *number, clt_i64 size) {
         *number = 0;
         return whole;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a task with a size of 0 has no items */
     *number = (whole | size) >> 32 ? whole / size : (clt_i64)((clt_u32)whole / (clt_u32)size);
     return whole - *number * size;
 }

@@ -28,6 +28,7 @@ CLT_INLINE void clt_small_loops(clt_task_memory at, CLT_GLOBAL const clt_small_r
 #define CLT_LOOP(group, step, height, width) \
     clt_small_runs_##group(at, rows, count, run, (clt_small_loop){step, height, width, indexed})
     const bool narrow = run.count < CLT_WIDEST_GROUP;
+    /* NOLINTBEGIN(bugprone-branch-clone): without AVX the widest group is 4 */
     if (run.count == 1)
         CLT_LOOP(x4, 0, 3, 3);
     else if (run.index_step != 2)
@@ -42,6 +43,7 @@ CLT_INLINE void clt_small_loops(clt_task_memory at, CLT_GLOBAL const clt_small_r
         CLT_LOOP(widest, 2, 1, 3);
     else
         CLT_LOOP(widest, 2, 3, 3);
+        /* NOLINTEND(bugprone-branch-clone) */
 #undef CLT_LOOP
 }
 

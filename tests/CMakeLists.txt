@@ -60,6 +60,10 @@ foreach(name plant_fault spy)
   target_link_libraries(${name} PRIVATE -Wl,--no-as-needed deps::OpenCL ${CMAKE_DL_LIBS})
 endforeach()
 
+add_executable(overhead ../bench/overhead.c)
+target_link_libraries(overhead PRIVATE cltensor deps::OpenCL ${CMAKE_DL_LIBS})
+set_target_properties(overhead PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 add_subdirectory(../examples examples)
 add_subdirectory(../examples/embedding embedding)
 add_test(NAME own_kernel_example COMMAND own_kernel)

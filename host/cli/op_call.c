@@ -155,7 +155,7 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
         return word_count ? fail("unknown op '%s'; cltensor run --help lists them", words[0])
                           : fail("name an op; cltensor run --help lists them");
     const char *texts[CLT_MAX_PARAMS] = {0};
-    const char **listed = calloc((size_t)word_count, sizeof *listed);
+    const char **listed = calloc((size_t)word_count + 1, sizeof *listed);
     bool read = listed ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
                        : fail("out of memory");
     for (int i = 0; read && i < call->op->param_count; i++) {

@@ -62,7 +62,9 @@ void write_junit(FILE *out, const void *subject);
 size_t count_failures(const selftest_result *result);
 
 static inline int64_t between(uint64_t *random, int64_t lowest, int64_t highest) {
-    return lowest + (int64_t)(next_random(random) % (uint64_t)(highest - lowest + 1));
+    return highest <= lowest
+               ? lowest
+               : lowest + (int64_t)(next_random(random) % (uint64_t)(highest - lowest + 1));
 }
 
 static inline bool one_in(uint64_t *random, int chances) {

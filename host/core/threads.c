@@ -25,20 +25,22 @@
 
 enum {
     /* Handing a job over takes about as long as this much work, and each worker adds a little. */
-    WAKE_UP_WORK = 3 << 20,
     SPINNING_WORK = 256 << 10,
+    WAKE_UP_WORK = 3 << 20,
+    CROWDED_WORK = 32 << 20,
     /* A job this long hardly notices a wake-up, or a worker that loses its core for a while. */
     LONG_WORK = 64 << 20,
     /* More ranges than threads, so that one which starts late does not hold up the rest. */
     RANGES_PER_THREAD = 8,
-    /* Sleeping workers are used for this many times the length of a stall. */
-    BACK_OFF = 20,
+    /* The cores count as crowded for this many times the length of a stall. */
+    BACK_OFF = 30,
 };
 
 /* In seconds: the longest gap between the jobs of a burst, and the shortest wait that is a stall.
  */
 static const double burst_gap = 200e-6;
-static const double shortest_stall = 1e-3;
+static const double shortest_stall = 2e-3;
+static const double longest_back_off = 0.25;
 
 /* Number `field` on the file's first line, or 0. */
 static long read_number(const char *path, int field) {
@@ -136,8 +138,8 @@ static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *thre
     return work >= handing_over + handing_over / 16 * threads->count;
 }
 
-/* Workers spin between the short jobs of a burst, for up to some tens of milliseconds after its
- * last. On a shared core that stalls every job, so a stall puts them back to sleeping. */
+/* Workers spin between the short jobs of a burst, and for some tens of milliseconds after its last.
+ * On a shared core that stalls every job, so a stall sends them to sleep for a while. */
 static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
                       void *job) {
     if (count == 1 || threads->count == 1 || !pays_for(work, SPINNING_WORK, threads)) {
@@ -145,19 +147,23 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
         return;
     }
     const double start = last_range_end = clt_seconds_now();
-    const bool spins =
-        work < LONG_WORK && start < threads->last_end + burst_gap && start > threads->crowded_until;
+    const bool crowded = start < threads->crowded_until;
+    const bool spins = !crowded && work < LONG_WORK && start < threads->last_end + burst_gap;
+    const bool spun = atomic_exchange(&threads->spinning, spins);
+    const bool shares = spins || (crowded && spun) ||
+                        pays_for(work, crowded ? CROWDED_WORK : WAKE_UP_WORK, threads);
     shared_job shared = {task, job, count,
-                         clt_smaller(count, (int64_t)threads->count * RANGES_PER_THREAD)};
+                         shares ? clt_smaller(count, (int64_t)threads->count * RANGES_PER_THREAD)
+                                : 1};
     HAND_OVER(&shared);
-    pthreadpool_parallelize_1d(
-        spins || pays_for(work, WAKE_UP_WORK, threads) ? workers_of(threads) : NULL, run_range,
-        &shared, (size_t)shared.ranges, spins ? 0 : PTHREADPOOL_FLAG_YIELD_WORKERS);
+    pthreadpool_parallelize_1d(shares ? workers_of(threads) : NULL, run_range, &shared,
+                               (size_t)shared.ranges, spins ? 0 : PTHREADPOOL_FLAG_YIELD_WORKERS);
     TAKE_OVER(&shared.ranges);
-    const double end = threads->last_end = clt_seconds_now();
+    const double end = clt_seconds_now();
     const double waited = end - last_range_end;
-    if (atomic_exchange(&threads->spun, spins) && spins && waited > shortest_stall)
-        threads->crowded_until = end + BACK_OFF * waited;
+    threads->last_end = end;
+    if (spun && spins && waited > shortest_stall)
+        threads->crowded_until = end + fmin(BACK_OFF * waited, longest_back_off);
 }
 
 void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,

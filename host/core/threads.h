@@ -16,7 +16,7 @@ typedef struct {
     pthread_mutex_t start_lock;
     struct pthreadpool *pool;
     _Atomic double last_end;      /* of a job, by clt_seconds_now */
-    atomic_bool spun;             /* after that job, so that the next needed no wake-up */
+    atomic_bool spinning;         /* since that job */
     _Atomic double crowded_until; /* other threads want the cores */
 } clt_threads;
 

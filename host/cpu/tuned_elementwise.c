@@ -34,7 +34,6 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
             open_operand(runner, plan, step.args[0], buffer);
         } else if (step.code == CLT_STEP_STORE) {
             open_operand(runner, plan, step.args[1], buffer);
-            runner->streams[step.args[1]] = clt_open_stream(runner->seams[step.args[1]]);
         } else if (step.code == CLT_STEP_SCALAR) {
             const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
             clt_copy_block((clt_block){buffer, 1, 0}, scalar, capacity, 1,
@@ -100,6 +99,9 @@ void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t e
     runner.tiling = &job->tiling;
     runner.rank = plan->rank < 2 ? 2 : plan->rank;
     prepare(&runner, plan, scratch);
+    const int outputs = plan->output_count;
+    for (int i = 0; i < outputs; i++)
+        runner.streams[i] = clt_open_stream(runner.seams[i]);
 
     clt_tile tile;
     clt_seek_tile(&tile, runner.tiling, runner.rank, plan->sizes, first);
@@ -108,6 +110,6 @@ void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t e
             job->fault = true;
         clt_next_tile(&tile, runner.tiling, runner.rank, plan->sizes);
     }
-    for (int i = 0; i < plan->output_count; i++)
+    for (int i = 0; i < outputs; i++)
         clt_close_stream(&runner.streams[i]);
 }

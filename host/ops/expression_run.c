@@ -235,6 +235,7 @@ static clt_status deliver(clt_tensor **outs, clt_tensor **results, int count) {
     clt_status status = CLT_OK;
     for (; opened < count && status == CLT_OK; opened += status == CLT_OK) {
         const clt_view *result = &results[opened]->view;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every result was launched */
         status = clt_check_can_hold(outs[opened], result->dtype);
         if (status == CLT_OK && outs[opened]) {
             status = clt_open_target(&targets[opened], &outs[opened], "out", result, &result, 1);

@@ -124,7 +124,7 @@ static clt_status parse_number(clt_node *node, parser *reader) {
     const char *start = reader->next;
     const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     if (!plain)
-        return clt_out_of_memory(sizeof plain);
+        return clt_out_of_memory(BUFSIZ);
     char *end = NULL;
     clt_scalar number = clt_float(strtod_l(start, &end, plain));
     freelocale(plain);
@@ -246,7 +246,7 @@ static clt_status parse_value(clt_node *node, parser *reader, int lowest_precede
         const infix *next = infixes;
         while (next->symbol && !sees(reader, next->symbol))
             next++;
-        if (next->precedence <= lowest_precedence)
+        if (!next->symbol || next->precedence <= lowest_precedence)
             break;
         if (compared)
             return clt_fail(CLT_BAD_ARGUMENT, "comparisons do not chain; join them with &");

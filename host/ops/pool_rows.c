@@ -32,9 +32,10 @@ static clt_status read_windows(clt_pool_params *params, const clt_arg *args, int
 /* Sets *indices to their slot, or to NULL if they are not wanted. */
 static clt_status find_indices(clt_tensor ***indices, clt_tensor_list *results,
                                const clt_arg *wanted) {
-    *indices = clt_flag_or(wanted, false) ? &results->items[1] : NULL;
-    results->count = *indices ? 2 : 1;
-    if (!*indices && results->items[1])
+    const bool gives_indices = clt_flag_or(wanted, false);
+    *indices = gives_indices ? &results->items[1] : NULL;
+    results->count = gives_indices ? 2 : 1;
+    if (!gives_indices && results->items[1])
         return clt_fail(CLT_BAD_ARGUMENT, "an out for the indices needs return_indices");
     return CLT_OK;
 }

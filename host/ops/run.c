@@ -30,7 +30,7 @@ static void make_copy_program(clt_program *program, clt_dtype to, clt_dtype from
 static clt_status launch_through_temporaries(const clt_program *program,
                                              const clt_view *const *views, int view_count) {
     clt_tensor *temporaries[CLT_MAX_OPERANDS] = {0};
-    const clt_view *redirected[CLT_MAX_OPERANDS] = {0};
+    const clt_view *redirected[CLT_MAX_OPERANDS] = {views[0]};
     clt_status status = CLT_OK;
     for (int i = 0; i < view_count && status == CLT_OK; i++) {
         if (i < program->output_count)

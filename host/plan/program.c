@@ -56,9 +56,10 @@ int clt_program_scalar(clt_program *program, clt_value value, clt_dtype dtype) {
 
 int clt_program_cast(clt_program *program, int value, clt_dtype dtype) {
     const clt_dtype from = clt_program_dtype(program, value);
-    program->has_casts |= from != dtype;
-    return from == dtype ? value
-                         : append(program, CLT_STEP_CAST, dtype, from, (int[CLT_MAX_ARITY]){value});
+    if (from == dtype)
+        return value;
+    program->has_casts = true;
+    return append(program, CLT_STEP_CAST, dtype, from, (int[CLT_MAX_ARITY]){value});
 }
 
 int clt_program_op(clt_program *program, clt_step_code code, const int args[CLT_MAX_ARITY]) {
