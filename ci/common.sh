@@ -22,9 +22,12 @@ install_packages() {
     done
     [ ${#missing[@]} = 0 ] && return
     echo "Installing ${missing[*]}"
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        "${missing[@]}" >/dev/null
+    (
+        flock 9 # scripts may run side by side
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            "${missing[@]}" >/dev/null
+    ) 9<ci/common.sh
 }
 
 # Makes .venv with PyTorch and the tools in ci/requirements.txt, and puts it first on PATH.

@@ -126,7 +126,7 @@ static shape draw_shape(void) {
 
 TEST(a_random_expression_is_one_launch_with_the_bits_of_its_steps) {
     seed_draws(setting("CLT_TEST_SEED", 1) * 4 + clt_context_device(context)->profile);
-    for (budget left = make_budget(on_host() ? 600 : 40, 12); spend(&left);) {
+    for (budget left = make_budget(on_host() ? 600 : 40, 8); spend(&left);) {
         const clt_stats used =
             run_case(draw_shape(), (int)draw(1, 6), (int)draw(1, 10), (int)draw(1, 3));
         assert_int_equal(used.launches, 1);

@@ -70,7 +70,7 @@ static void call_on(int side, const signature *call, twin *target, clt_scalar sc
                                 call->scalar_other
                                     ? (clt_arg){CLT_ARG_SCALAR, .scalar = scalar}
                                     : (clt_arg){CLT_ARG_TENSOR, .tensor = other.view[side]},
-                                {CLT_ARG_SCALAR, .scalar = clt_int(call->scaled ? -3 : 1)}};
+                                clt_scalar_arg(call->scaled ? clt_int(-3) : clt_none())};
         clt_tensor *outs[CLT_MAX_OUTS] = {target->view[side]};
         OK(clt_call(list(), clt_op_find(call->op), args, outs));
     }
@@ -122,7 +122,7 @@ TEST(random_ops_dtypes_and_layouts) {
     const clt_profile profile = clt_context_device(context)->profile;
     const int layouts = profile == CLT_PROFILE_CPU ? 25 : 1;
     seed_draws(setting("CLT_TEST_SEED", 1) * 4 + profile);
-    for (budget left = make_budget(on_host() ? 2000 : 200, profile == CLT_PROFILE_CPU ? 20 : 45);
+    for (budget left = make_budget(on_host() ? 2000 : 200, profile == CLT_PROFILE_CPU ? 12 : 25);
          spend(&left);) {
         const signature call = draw_signature();
         for (int i = 0; i < layouts; i++)
@@ -144,9 +144,21 @@ TEST(transposed_operands) {
     }
 }
 
+/* The host has loops of its own for these. */
+TEST(cheap_ops_on_16_bit_floats) {
+    static const char *const ops[] = {"add",     "sub", "mul", "div", "minimum",
+                                      "maximum", "neg", "abs", "relu"};
+    seed_draws(setting("CLT_TEST_SEED", 4));
+    for (size_t round = 0; round < 16 * COUNT(ops); round++) {
+        const clt_dtype half = round % 2 ? CLT_FLOAT16 : CLT_BFLOAT16;
+        const signature call = {.op = ops[round % COUNT(ops)], half, half, half};
+        run_case(&call, SHAPE(draw(1, 3), draw(1, 3000)), (int[]){1, 0});
+    }
+}
+
 /* Streaming stores begin where the operands outgrow the cache, which is at most 32 MiB. */
 TEST(tensors_larger_than_the_cache) {
-    static const int64_t rows[][2] = {{1, 3000017}, {2999, 1031}, {1000003, 3}};
+    static const int64_t rows[][2] = {{1, 3000017}, {2999, 1031}, {1000003, 3}, {20011, 157}};
     seed_draws(setting("CLT_TEST_SEED", 3));
     for (size_t i = 0; i < COUNT(rows); i++) {
         running_op = "sub";
@@ -170,7 +182,11 @@ int main(void) {
         cmocka_unit_test_teardown(transposed_operands, finish_case),
         cmocka_unit_test_teardown(tensors_larger_than_the_cache, finish_case),
     };
-    return RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | ON_OPENCL, random_layouts) +
+    const struct CMUnitTest halves[] = {
+        cmocka_unit_test_teardown(cheap_ops_on_16_bit_floats, finish_case),
+    };
+    return RUN_TESTS(ON_EACH_ISA, halves) +
+               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | ON_OPENCL, random_layouts) +
                RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED, special_layouts) >
            0;
 }

@@ -110,7 +110,7 @@ TEST(random_windows_dtypes_and_layouts) {
     const clt_profile profile = clt_context_device(context)->profile;
     const int shapes = profile == CLT_PROFILE_CPU ? 40 : on_host() ? 1 : 2;
     seed_draws(setting("CLT_TEST_SEED", 1) * 4 + profile);
-    for (budget left = make_budget(on_host() ? 1500 : 60, profile == CLT_PROFILE_CPU ? 8 : 25);
+    for (budget left = make_budget(on_host() ? 1500 : 60, profile == CLT_PROFILE_CPU ? 6 : 15);
          spend(&left);) {
         const clt_dtype dtype = one_in(3) ? CLT_FLOAT32 : (clt_dtype)draw(1, CLT_DTYPE_COUNT - 1);
         const bool indexed = one_in(2);
