@@ -20,7 +20,7 @@ import torch
 from . import contenders as run
 from . import cpu_peers, opencl_peers
 from .measure import measure
-from .report import Match, draw_chart, table
+from .report import Match, Runs, draw_chart, summary, table
 from .rows import rows
 
 PACKAGES = {
@@ -82,21 +82,26 @@ def main() -> None:
         "words", nargs="*", help="run the rows whose family and name match all of these patterns"
     )
     parser.add_argument("--device", action="append", help="repeatable; default: host and opencl")
-    parser.add_argument("--seed", type=int, default=0, help="any but 0 redraws the sizes")
+    parser.add_argument(
+        "--seed", type=int, action="append", help="repeatable; any but 0 redraws the sizes"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-opencl-peers", action="store_true", help="they take long to compile")
     parser.add_argument("--chart", type=Path, default=Path("build/performance.png"))
     options = parser.parse_args()
 
     matches, contenders = line_up(options.device or ["host", "opencl"], options.no_opencl_peers)
-    timings = []
-    for row in rows(options.seed):
-        if all(re.search(word, f"{row.family} {row.name}") for word in options.words):
-            print(row.name, file=sys.stderr)
-            timings.append(
-                measure(row, contenders, [match.device for match in matches], options.rounds)
-            )
-    if not timings:
+    seeds = options.seed or [0]
+    standard_rows = list(rows(0))
+    runs: Runs = [[] for _ in seeds]
+    for seed, timings in zip(seeds, runs, strict=True):
+        for row, standard in zip(rows(seed), standard_rows, strict=True):
+            if all(re.search(word, f"{row.family} {standard.name}") for word in options.words):
+                print(row.name, file=sys.stderr)
+                timings.append(
+                    measure(row, contenders, [match.device for match in matches], options.rounds)
+                )
+    if not runs[0]:
         raise SystemExit("no row matches all of those patterns")
 
     peers = [
@@ -105,10 +110,16 @@ def main() -> None:
         if peer != "torch.compile" and any(name.startswith(peer) for name in contenders)
     ]
     versions = ", ".join(f"{peer} {version(PACKAGES[peer])}" for peer in peers)
-    print(f"Times are in microseconds. Seed {options.seed}; {versions}.\n")
-    print("\n".join(table(match, timings) for match in matches))
+    print(f"Times are in microseconds. Seeds {seeds}; {versions}.\n")
+    eager = [
+        Match(f"{m.device} against PyTorch eager alone", m.device, ["PyTorch"])
+        for m in matches
+        if "PyTorch" in m.peers
+    ]
+    print("\n".join(summary(match, runs) for match in matches + eager))
+    print("\n".join(table(match, runs) for match in matches))
     options.chart.parent.mkdir(parents=True, exist_ok=True)
-    draw_chart(matches, timings, options.chart)
+    draw_chart(matches, [timing for timings in runs for timing in timings], options.chart)
     print(f"The chart is {options.chart}.", file=sys.stderr)
 
 

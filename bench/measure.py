@@ -23,7 +23,7 @@ class Timing:
     name: str
     op: str
     family: str
-    elements: int  # in its largest tensor
+    is_large: bool  # a tensor has 4 million elements or more
     seconds: dict[str, float]  # by contender
     limit: dict[str, float]  # by device: the seconds that a copy of the row's bytes takes
 
@@ -115,4 +115,6 @@ def measure(row: Row, contenders: dict[str, Contender], devices: list[str], roun
                 limits[name].append(moved / clt.copy_rate(moved, name))
     medians = [{k: statistics.median(v) for k, v in each.items()} for each in (seconds, limits)]
     op = "max_pool" if row.family == "core" and "pool" in row.op else row.op
-    return Timing(row.name, op, row.family, max(tensor.numel() for tensor in tensors), *medians)
+    return Timing(
+        row.name, op, row.family, max(tensor.numel() for tensor in tensors) >= 4e6, *medians
+    )

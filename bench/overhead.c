@@ -22,14 +22,16 @@ static struct {
 
 /* The library's launches pass through here, which is how its kernel is found. */
 __attribute__((visibility("default"))) cl_int
-clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
-                       const size_t *items, const size_t *group, cl_uint count,
-                       const cl_event *waits, cl_event *event) {
-    latest.queue = queue;
+clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                       const size_t *global_work_offset, const size_t *global_work_size,
+                       const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                       const cl_event *event_wait_list, cl_event *event) {
+    latest.queue = command_queue;
     latest.kernel = kernel;
-    latest.items = *items;
-    latest.group = *group;
-    return latest.enqueue(queue, kernel, rank, offset, items, group, count, waits, event);
+    latest.items = *global_work_size;
+    latest.group = *local_work_size;
+    return latest.enqueue(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                          local_work_size, num_events_in_wait_list, event_wait_list, event);
 }
 
 static void require(clt_status status) {

@@ -1,10 +1,13 @@
 """The tables, in Markdown, and the chart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
 from .measure import Timing
+
+Runs = list[list[Timing]]  # the same rows, for each seed
 
 
 @dataclass
@@ -18,6 +21,13 @@ class Match:
     def ratio(self, timing: Timing) -> float | None:
         times = [timing.seconds[peer] for peer in self.peers if peer in timing.seconds]
         return min(times) / timing.seconds[self.device] if times else None
+
+    def rows(self, runs: Runs) -> Iterator[tuple[Timing, list[float]]]:
+        """Each row that a peer can run, with its ratio on each seed."""
+        for timings in zip(*runs, strict=True):
+            ratios = [ratio for timing in timings if (ratio := self.ratio(timing))]
+            if ratios:
+                yield timings[0], ratios
 
     def means(self, timings: list[Timing]) -> dict[str, float]:
         """Geometric, for each op. Splits move no data, and are left out."""
@@ -34,7 +44,7 @@ def groups(timings: list[Timing]) -> dict[str, list[Timing]]:
     core = [timing for timing in timings if timing.family == "core"]
     found = {
         "core": core,
-        "core, 4 million elements and more": [t for t in core if t.elements >= 4e6],
+        "core, 4 million elements and more": [t for t in core if t.is_large],
     }
     for timing in timings:
         name = f"core, {timing.op}" if timing.family == "core" else timing.family
@@ -42,19 +52,30 @@ def groups(timings: list[Timing]) -> dict[str, list[Timing]]:
     return found
 
 
-def summary(match: Match, timings: list[Timing]) -> str:
-    lines = [
-        "| Rows | Count | Geometric mean | Worst row | Its ratio |",
-        "| --- | ---: | ---: | --- | ---: |",
-    ]
-    for name, group in groups(timings).items():
-        means = match.means(group)
-        ratios = [(ratio, timing.name) for timing in group if (ratio := match.ratio(timing))]
-        if means:
-            ratio, worst = min(ratios)
-            mean = geometric_mean(means.values())
-            lines.append(f"| {name} | {len(ratios)} | {mean:.2f}x | {worst} | {ratio:.2f}x |")
-    return "\n".join(lines)
+def markdown(columns: list[str], rows: list[list[str]]) -> str:
+    lines = [columns, ["---"] + ["---:"] * (len(columns) - 1), *rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def ratios_text(ratios: list[float]) -> str:
+    return ", ".join(f"{ratio:.2f}" for ratio in ratios)
+
+
+def summary(match: Match, runs: Runs) -> str:
+    rows = []
+    for name, members in groups(runs[0]).items():
+        seeds = [
+            [t for t, first in zip(timings, runs[0], strict=True) if first in members]
+            for timings in runs
+        ]
+        means = [geometric_mean(m.values()) for group in seeds if (m := match.means(group))]
+        if not means:
+            continue
+        best, worst = min((max(ratios), row.name) for row, ratios in match.rows(seeds))
+        overall = f"**{geometric_mean(means):.2f}x**"
+        rows.append([name, overall, ratios_text(means), f"{best:.2f}x: {worst}"])
+    columns = ["Rows", "Geometric mean", "By seed", "Worst row, on its best seed"]
+    return f"### {match.title}\n\n{markdown(columns, rows)}"
 
 
 def microseconds(seconds: float | None) -> str:
@@ -63,19 +84,17 @@ def microseconds(seconds: float | None) -> str:
     return f"{seconds * 1e6:,.0f}" if seconds >= 1e-4 else f"{seconds * 1e6:.3g}"
 
 
-def table(match: Match, timings: list[Timing]) -> str:
-    peers = [peer for peer in match.peers if any(peer in timing.seconds for timing in timings)]
-    columns = ["Row", "cltensor", *peers, "Ratio", "Share of copy rate"]
-    lines = [columns, ["---"] + ["---:"] * (len(columns) - 1)]
-    for timing in timings:
-        ratio, limit = match.ratio(timing), timing.limit.get(match.device)
-        if ratio is None:
-            continue
+def table(match: Match, runs: Runs) -> str:
+    """Names, times and shares are those of the first seed."""
+    peers = [peer for peer in match.peers if any(peer in timing.seconds for timing in runs[0])]
+    rows = []
+    for timing, ratios in match.rows(runs):
+        limit = timing.limit.get(match.device)
         times = [microseconds(timing.seconds.get(name)) for name in [match.device, *peers]]
         share = f"{limit / timing.seconds[match.device]:.0%}" if limit else ""
-        lines.append([timing.name, *times, f"{ratio:.2f}x", share])
-    rows = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"### {match.title}\n\n{summary(match, timings)}\n\n{rows}\n"
+        rows.append([timing.name, *times, share, ratios_text(ratios)])
+    columns = ["Row", "cltensor", *peers, "Share of copy rate", "Ratio by seed"]
+    return f"### {match.title}\n\n{markdown(columns, rows)}"
 
 
 def draw_chart(matches: list[Match], timings: list[Timing], path: Path) -> None:
