@@ -167,14 +167,15 @@ def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(cltens
 
 
 @pytest.mark.parametrize(
-    ("profile", "op"), [("cpu", "copy_"), ("gpu", "max_pool1d"), ("mobile", "floor_divide")]
+    ("profile", "op", "matches"),
+    [("cpu", "copy_", 2), ("gpu", "max_pool1d", 3), ("mobile", "floor_divide", 2)],
 )
-def test_a_sound_device_is_silent(cltensor, checked_program, profile, op):
+def test_a_sound_device_is_silent(cltensor, checked_program, profile, op, matches):
     cltensor.environment["CLT_PROFILE"] = profile
     assert checked_program() == checked_program("in place") == ""
     done = cltensor("selftest", op, "chunk")
     assert (b"no float64" in done.stdout) == (profile == "mobile")
-    assert b"2 passed, 0 failed" in done.stdout
+    assert f"{matches} passed, 0 failed".encode() in done.stdout
     assert (done.stderr, os.listdir()) == (b"", [])
 
 
