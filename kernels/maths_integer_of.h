@@ -19,7 +19,11 @@ CLT_INLINE CLT_T CLT_FN(neg)(CLT_T a) {
 }
 
 CLT_INLINE CLT_T CLT_FN(abs)(CLT_T a) {
+#if CLT_CPU_SHAPED
     return a < 0 ? CLT_FN(neg)(a) : a;
+#else
+    return (CLT_T)abs(a); /* the other form becomes an intrinsic that Oclgrind lacks */
+#endif
 }
 
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {

@@ -47,7 +47,9 @@ class Draws(random.Random):
             values = self.numpy.integers(-40, 40, count) * self.choice([1.0, 0.1, 0.37, 1234.567])
             values[rare] = self.numpy.choice(SPECIAL, rare.sum())
             if tame:  # for sums, where the order would decide whether large values overflow
-                values = np.where(np.isfinite(values) & (abs(values) > 50), np.nan_to_num(values) % 3, values)
+                values = np.where(
+                    np.isfinite(values) & (abs(values) > 50), np.nan_to_num(values) % 3, values
+                )
                 values[rare & (self.numpy.random(count) > 20 / count)] = 0.25
             return torch.from_numpy(values).to(dtype)
         if dtype is torch.bool:
