@@ -5,6 +5,7 @@
 #include "dtypes.h"
 
 #define CLT_CACHE_LINE 64
+#define CLT_LONG_RUN_BYTES 1024 /* pays for a call of memcpy */
 #define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
 #ifdef __AVX__
@@ -34,6 +35,12 @@ CLT_INLINE void clt_copy_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *f
 
 /* bytes is at least a chunk. The last chunk overlaps the one before, so there is no scalar tail. */
 CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from, clt_i64 bytes) {
+#ifndef __OPENCL_C_VERSION__
+    if (bytes >= CLT_LONG_RUN_BYTES) {
+        __builtin_memcpy(to, from, (size_t)bytes);
+        return;
+    }
+#endif
     const clt_i64 last = bytes - CLT_CHUNK_BYTES;
     CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < last; i += CLT_CHUNK_BYTES) {

@@ -5,6 +5,13 @@ typedef CLT_T CLT_FN(quad) __attribute__((vector_size(4 * sizeof(CLT_T)), aligne
 #define CLT_ITEM CLT_PASTE(clt_item_, CLT_TAG)
 #define CLT_QUAD CLT_PASTE(clt_quad_, CLT_TAG)
 
+/* gcc would load the elements of an initialiser one at a time. */
+#ifdef __clang__
+#define CLT_SHUFFLE __builtin_shufflevector
+#else
+#define CLT_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (CLT_QUAD){__VA_ARGS__})
+#endif
+
 /* Rows of `from` become columns of `to`. Both have unit stride along their own rows. */
 CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
                                         CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_pitch) {
@@ -12,14 +19,13 @@ CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitc
     const CLT_QUAD b = *(CLT_GLOBAL const CLT_QUAD *)(from + from_pitch);
     const CLT_QUAD c = *(CLT_GLOBAL const CLT_QUAD *)(from + 2 * from_pitch);
     const CLT_QUAD d = *(CLT_GLOBAL const CLT_QUAD *)(from + 3 * from_pitch);
-    const CLT_QUAD ab_low = {a[0], b[0], a[1], b[1]};
-    const CLT_QUAD ab_high = {a[2], b[2], a[3], b[3]};
-    const CLT_QUAD cd_low = {c[0], d[0], c[1], d[1]};
-    const CLT_QUAD cd_high = {c[2], d[2], c[3], d[3]};
-    const CLT_QUAD columns[4] = {{ab_low[0], ab_low[1], cd_low[0], cd_low[1]},
-                                 {ab_low[2], ab_low[3], cd_low[2], cd_low[3]},
-                                 {ab_high[0], ab_high[1], cd_high[0], cd_high[1]},
-                                 {ab_high[2], ab_high[3], cd_high[2], cd_high[3]}};
+    const CLT_QUAD ab_low = CLT_SHUFFLE(a, b, 0, 4, 1, 5);
+    const CLT_QUAD ab_high = CLT_SHUFFLE(a, b, 2, 6, 3, 7);
+    const CLT_QUAD cd_low = CLT_SHUFFLE(c, d, 0, 4, 1, 5);
+    const CLT_QUAD cd_high = CLT_SHUFFLE(c, d, 2, 6, 3, 7);
+    const CLT_QUAD columns[4] = {
+        CLT_SHUFFLE(ab_low, cd_low, 0, 1, 4, 5), CLT_SHUFFLE(ab_low, cd_low, 2, 3, 6, 7),
+        CLT_SHUFFLE(ab_high, cd_high, 0, 1, 4, 5), CLT_SHUFFLE(ab_high, cd_high, 2, 3, 6, 7)};
     CLT_UNROLL
     for (int i = 0; i < 4; i++)
         *(CLT_GLOBAL CLT_QUAD *)(to + i * to_pitch) = columns[i];
@@ -56,7 +62,7 @@ CLT_INLINE void CLT_FN(fill_run)(CLT_GLOBAL CLT_ITEM *to, CLT_T value, clt_i64 c
 CLT_INLINE void CLT_FN(copy_strided)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_stride,
                                      CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_stride,
                                      clt_i64 count) {
-    CLT_AS_WRITTEN
+    CLT_SCALAR_LOOP
     for (clt_i64 i = 0; i < count; i++)
         to[i * to_stride] = from[i * from_stride];
 }

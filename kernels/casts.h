@@ -24,9 +24,10 @@ CLT_INLINE float clt_widen_f16(clt_f16 x) {
     return as_float(as_uint(__builtin_load_halff((const half *)&x)) & 0xffffe000U);
 }
 
+/* Copying bit 1 to bit 0 changes no rounding, but likewise keeps changes of sign in float. */
 CLT_INLINE clt_f16 clt_f16_from_f32(float x) {
     clt_f16 result;
-    __builtin_store_halff(x, (half *)&result);
+    __builtin_store_halff(as_float(as_uint(x) | (as_uint(x) >> 1 & 1)), (half *)&result);
     return result;
 }
 

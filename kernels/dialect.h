@@ -27,7 +27,9 @@
 #define CLT_NOINLINE static __attribute__((noinline, unused))
 
 /* For the bulk of a kernel, whose own body PoCL compiles three times over. A GPU pays for calls. */
-#if defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED
+#if defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED && defined(__AVX512F__)
+#define CLT_WORKER CLT_NOINLINE __attribute__((min_vector_width(512)))
+#elif defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED
 #define CLT_WORKER CLT_NOINLINE
 #else
 #define CLT_WORKER CLT_INLINE
@@ -56,6 +58,7 @@ typedef long clt_i64;
 #define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
 /* For a short or rare loop, which a driver would take long to transform for no gain. */
 #define CLT_AS_WRITTEN _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
+#define CLT_SCALAR_LOOP CLT_AS_WRITTEN
 
 /* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
 #if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
@@ -98,6 +101,7 @@ typedef int64_t clt_i64;
 
 #define CLT_GLOBAL
 #define CLT_AS_WRITTEN
+#define CLT_SCALAR_LOOP _Pragma("GCC unroll 4")
 #define CLT_CONSTANT static const
 #define CLT_LIBM_f32(name) name##f
 #define CLT_LIBM_f64(name) name
@@ -130,6 +134,13 @@ CLT_INLINE clt_u64 clt_multiply_high_64(clt_u64 a, clt_u64 b) {
     return (clt_u64)(((unsigned __int128)a * b) >> 64);
 }
 
+#endif
+
+/* Whether a vector is a whole cache line. OpenCL's CPU drivers keep to narrower ones. */
+#if defined(__AVX512F__) && !defined(__OPENCL_C_VERSION__)
+#define CLT_LINE_VECTORS 1
+#else
+#define CLT_LINE_VECTORS 0
 #endif
 
 /* A small integer as a CLT_T whose value gcc cannot see. It turns a clamp to a known bound into

@@ -1,10 +1,10 @@
 /* Elementwise for a CPU: each work-item walks its share of the tiles, as a host thread does. */
 #include "element.cl"
 
-#define TILE_OPEN(k, tag, access, packet)                                                         \
-    clt_tile_operand tiled##k;                                                                    \
-    clt_open_operand(&tiled##k, operand##k + plan.offsets[k], plan.strides[k], sizeof(clt_##tag), \
-                     scratch);                                                                    \
+#define TILE_OPEN(k, tag, access, packet)                                                  \
+    clt_tile_operand tiled##k;                                                             \
+    clt_open_operand(&tiled##k, &tiling, k, operand##k + plan.offsets[k], plan.strides[k], \
+                     sizeof(clt_##tag), scratch);                                          \
     scratch += tiling.capacity * sizeof(clt_##tag);
 #define TILE_OPEN_STREAM(k, tag, access, packet)     \
     clt_stream stream##k = clt_open_stream(scratch); \
@@ -19,6 +19,7 @@
 #define TILE_WRITE(k, tag, access, packet) \
     clt_write_tile(&tiled##k, &stream##k, &tile, &tiling, (global uchar *)array##k);
 
+#define TILE_SIZE(k, tag, access, packet) | sizeof(clt_##tag)
 #define TILE_DECLARE(k, tag, access, packet) clt_##tag result##k;
 #define TILE_RESULT(k, tag, access, packet) &result##k,
 #define TILE_ELEMENT(k, tag, access, packet) array##k[i],
@@ -43,8 +44,15 @@ CLT_WORKER uint NAMED(work)(BUFFER_PARAMETERS NAMED(plan) plan, clt_tiling tilin
         INPUTS(TILE_READ)
         OUTPUTS(TILE_BEGIN)
         uint unsure = 0;
-        /* Two vectors at a time, to overlap their latencies. */
+        /* Two vectors at a time, to overlap their latencies. Clang uses AVX-512's only if told. */
+#ifdef __AVX512F__
+        enum { SIZES = 0 OUTPUTS(TILE_SIZE) INPUTS(TILE_SIZE) };
+#pragma clang loop vectorize(assume_safety) vectorize_width(SIZES >= 8  ? 16 \
+                                                            : SIZES > 1 ? 32 \
+                                                                        : 64) interleave_count(1)
+#else
 #pragma clang loop vectorize(assume_safety) interleave_count(2)
+#endif
         for (long i = 0; i < count; i++) {
             OUTPUTS(TILE_DECLARE)
             fault |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, &unsure);

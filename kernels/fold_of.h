@@ -24,12 +24,13 @@ CLT_INLINE CLT_TOTAL CLT_FOLD(line)(CLT_GLOBAL const CLT_ITEM *from, clt_i64 cou
                 lanes[lane], CLT_FOLD(load)(from[(i + lane) * stride], i + lane, order));
     }
     const int left = (int)(count - i);
+    /* With masked loads, whole vectors are faster than a loop over what is left. */
+    const int turns = CLT_CPU_SHAPED && !CLT_LINE_VECTORS ? left : CLT_FOLD_LANES;
     CLT_EACH_LANE
-    for (int lane = 0; lane < (CLT_CPU_SHAPED ? left : CLT_FOLD_LANES); lane++) {
-        if (lane < left)
-            lanes[lane] = CLT_FOLD(join)(
-                lanes[lane], CLT_FOLD(load)(from[(i + lane) * stride], i + lane, order));
-    }
+    for (int lane = 0; lane < turns; lane++)
+        lanes[lane] = CLT_FOLD(join)(
+            lanes[lane], lane < left ? CLT_FOLD(load)(from[(i + lane) * stride], i + lane, order)
+                                     : CLT_FOLD(nothing)());
     CLT_UNROLL
     for (int upper = CLT_FOLD_LANES / 2; upper > 0; upper /= 2) {
         CLT_EACH_LANE

@@ -20,7 +20,7 @@ CLT_INLINE CLT_T CLT_FN(choice)(CLT_T a, CLT_T b, clt_b8 condition) {
     return condition ? a : b;
 }
 
-/* These three keep x if it ties with the bound, and give NaN if either is NaN. */
+/* These four keep x if it ties with the bound, and give NaN if either is NaN. */
 CLT_INLINE CLT_T CLT_FN(clamp_min)(CLT_T x, CLT_T bound) {
     const CLT_T clamped = bound > x ? bound : x;
     return bound != bound ? bound : clamped;
@@ -29,6 +29,10 @@ CLT_INLINE CLT_T CLT_FN(clamp_min)(CLT_T x, CLT_T bound) {
 CLT_INLINE CLT_T CLT_FN(clamp_max)(CLT_T x, CLT_T bound) {
     const CLT_T clamped = bound < x ? bound : x;
     return bound != bound ? bound : clamped;
+}
+
+CLT_INLINE CLT_T CLT_FN(clamp)(CLT_T x, CLT_T least, CLT_T most) {
+    return CLT_FN(clamp_max)(CLT_FN(clamp_min)(x, least), most);
 }
 
 CLT_INLINE CLT_T CLT_FN(relu)(CLT_T x) {

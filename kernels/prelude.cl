@@ -32,7 +32,12 @@ typedef struct {
     global uchar *scratch;
 } clt_share;
 
+/* AVX-512 code selects a constant by a masked load. While its mask is empty that maps no page in,
+ * and is thirty times slower for it, so one constant is read first. */
+constant int clt_any_constant = 1;
+
 CLT_INLINE clt_share clt_own_share(long count, global uchar *scratch) {
+    CLT_UNUSED const int touched = *(constant volatile int *)&clt_any_constant;
     const clt_share share = {clt_first_of_share(count, get_global_id(0), get_global_size(0)),
                              clt_first_of_share(count, get_global_id(0) + 1, get_global_size(0)),
                              scratch + get_global_id(0) * CLT_POOL_SCRATCH_BYTES};

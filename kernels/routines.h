@@ -176,6 +176,11 @@ CLT_INLINE clt_i64 clt_place_of_total(const clt_lines *lines, const clt_line_par
     return part->to + part->part * lines->to.line + column * lines->to.column;
 }
 
+/* Of a part's k best. */
+CLT_INLINE clt_i64 clt_place_of_list(const clt_lines *lines, const clt_line_part *part) {
+    return part->to + part->part * clt_smaller(lines->k, lines->span) * lines->to.line;
+}
+
 /* Whether a tile is one dense line, rather than a block whose rows run across the lines. */
 CLT_INLINE bool clt_tile_is_a_line(const clt_lines *lines) {
     return lines->width == 1 && lines->from.line == 1;

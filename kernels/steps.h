@@ -23,6 +23,7 @@
     X(MAXIMUM, maximum, T_TT, ANY, PLAIN, 1)                    \
     X(CLAMP_MIN, clamp_min, T_TT, NUMBER, PLAIN, 1)             \
     X(CLAMP_MAX, clamp_max, T_TT, NUMBER, PLAIN, 1)             \
+    X(CLAMP, clamp, T_TTT, NUMBER, PLAIN, 1)                    \
     X(RELU, relu, T_T, NUMBER, PLAIN, 1)                        \
     X(LEAKY_RELU, leaky_relu, T_TT, FLOAT, PLAIN, 1)            \
     X(EQUAL, equal, B_TT, NUMBER, PLAIN, 1)                     \

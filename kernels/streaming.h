@@ -23,9 +23,13 @@ CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 
 }
 
 CLT_INLINE void clt_stream_line(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
+#if CLT_LINE_VECTORS
+    _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
+#else
     CLT_UNROLL
     for (int part = 0; part < CLT_CACHE_LINE; part += CLT_CHUNK_BYTES)
         clt_stream_chunk(to + part, from + part);
+#endif
 }
 
 /* Only a whole cache line can be streamed, so a run's last part line is held for the next run. */

@@ -18,6 +18,7 @@ typedef struct {
     CLT_GLOBAL clt_u8 *base;
     const clt_i64 *strides;
     int item_size;
+    clt_i64 ahead; /* bytes from a tile to the one to prefetch, or 0 */
     CLT_GLOBAL clt_u8 *buffer;
     clt_block place; /* the current tile, in the tensor */
     /* What the buffer holds. A broadcast operand's tiles repeat, and are copied once. */
@@ -68,11 +69,14 @@ CLT_INLINE void clt_next_tile(clt_tile *tile, const clt_tiling *tiling, int rank
     clt_clip_tile(tile, tiling, sizes);
 }
 
-CLT_INLINE void clt_open_operand(clt_tile_operand *operand, CLT_GLOBAL void *base,
-                                 const clt_i64 *strides, int item_size, CLT_GLOBAL clt_u8 *buffer) {
+CLT_INLINE void clt_open_operand(clt_tile_operand *operand, const clt_tiling *tiling, int number,
+                                 CLT_GLOBAL void *base, const clt_i64 *strides, int item_size,
+                                 CLT_GLOBAL clt_u8 *buffer) {
     operand->base = (CLT_GLOBAL clt_u8 *)base;
     operand->strides = strides;
     operand->item_size = item_size;
+    operand->ahead =
+        tiling->prefetched >> number & 1 ? tiling->lead * strides[tiling->lead_dim] * item_size : 0;
     operand->buffer = buffer;
     operand->place.column_stride = strides[0];
     operand->place.row_stride = strides[1];
@@ -118,20 +122,20 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_read_tile(clt_tile_operand *input, const clt_t
  * stand idle while steps compute. */
 CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *operand, const clt_tile *tile,
                                   const clt_tiling *tiling) {
+    if (!operand->ahead)
+        return;
     const clt_block place = operand->place;
-    const clt_i64 ahead =
-        tiling->lead * (tiling->lead_dim ? place.row_stride : place.column_stride);
     const clt_i64 span =
         (tile->columns - 1) * place.column_stride + (tile->rows - 1) * place.row_stride + 1;
-    if (ahead > 0 && span <= 4 * tiling->capacity)
-        clt_prefetch((size_t)place.start + ahead * operand->item_size, span * operand->item_size);
+    if (span <= 4 * tiling->capacity)
+        clt_prefetch((size_t)place.start + operand->ahead, span * operand->item_size);
 }
 
 /* Where to compute the output's elements for this tile. Pass them to clt_write_tile after. */
 CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt_tile *tile,
                                              int rank, const clt_tiling *tiling) {
     const bool dense = clt_place_tile(output, tile, rank);
-    if (tiling->lead && tiling->store == CLT_STORE_DIRECT)
+    if (tiling->store == CLT_STORE_DIRECT)
         clt_prefetch_tile(output, tile, tiling);
     return dense && tiling->store == CLT_STORE_DIRECT ? output->place.start : output->buffer;
 }

@@ -18,9 +18,10 @@ enum {
 typedef struct {
     clt_i64 columns;
     clt_i64 rows;
-    clt_i64 count;    /* of tiles */
-    clt_i64 capacity; /* elements in a buffer; keeps every buffer on a cache line */
-    clt_i32 lead;     /* how far along lead_dim to prefetch, or 0 */
+    clt_i64 count;      /* of tiles */
+    clt_i64 capacity;   /* elements in a buffer; keeps every buffer on a cache line */
+    clt_u16 prefetched; /* a bit for each operand that comes from beyond the cache */
+    clt_i16 lead;       /* how far along lead_dim to prefetch */
     clt_u8 lead_dim;
     clt_u8 store;
     clt_u8 rows_first; /* tiles go down dim 1 before they move along dim 0 */

@@ -48,7 +48,7 @@ CLT_INLINE void CLT_FN(top_by_heap)(const clt_lines *lines, clt_task_memory at, 
     const clt_i64 stretch = 64;
     const clt_i64 stride = skips ? 1 : lines->from.line;
     const clt_i64 size = clt_smaller(lines->k, part.count);
-    const clt_i64 list = part.to + part.part * clt_smaller(lines->k, lines->span) * lines->to.line;
+    const clt_i64 list = clt_place_of_list(lines, &part);
     const CLT_FN(heap) heap = {(CLT_GLOBAL CLT_T *)at.values + list, at.indices + list,
                                lines->to.line};
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
@@ -82,8 +82,45 @@ CLT_ONE(top, clt_lines, lines) {
 
 #if CLT_CPU_SHAPED
 
+#define CLT_LONGEST_PICKED 1024
+
+/* Picks the best that is left, k times. In a short part that is faster than a heap's branches. */
+CLT_INLINE void CLT_FN(top_by_picking)(const clt_lines *lines, clt_task_memory at,
+                                       clt_line_part part) {
+    const clt_order order = lines->order;
+    const clt_i32 taken = 0x7fffffff;
+    const clt_i32 count = (clt_i32)part.count;
+    const clt_i32 padded = (count + 15) & -16;
+    CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
+    CLT_T ranks[CLT_LONGEST_PICKED];
+    clt_i32 positions[CLT_LONGEST_PICKED];
+    for (clt_i32 i = 0; i < 16; i++)
+        ranks[padded - 16 + i] = CLT_FN(lowest)();
+    for (clt_i32 i = 0; i < count; i++)
+        ranks[i] = CLT_FN(rank)(from[i], &order);
+    for (clt_i32 i = 0; i < padded; i++)
+        positions[i] = i;
+    clt_i64 place = clt_place_of_list(lines, &part);
+    for (clt_i64 left = clt_smaller(lines->k, count); left > 0; left--, place += lines->to.line) {
+        CLT_T best = CLT_FN(lowest)();
+        for (clt_i32 i = 0; i < padded; i++)
+            best = CLT_FN(maximum)(best, ranks[i]);
+        clt_i32 first = taken;
+        for (clt_i32 i = 0; i < padded; i++)
+            first = clt_minimum_i32(first, positions[i] | (ranks[i] == best ? 0 : taken));
+        ranks[first] = CLT_FN(lowest)();
+        positions[first] = taken;
+        ((CLT_GLOBAL CLT_T *)at.values)[place] = from[first];
+        at.indices[place] = part.first + first;
+    }
+}
+
 CLT_TILE(top, clt_lines, lines) {
-    CLT_FN(top_by_heap)(lines, at, number, true);
+    const clt_line_part part = clt_find_part(lines, number);
+    if (part.count <= CLT_LONGEST_PICKED)
+        CLT_FN(top_by_picking)(lines, at, part);
+    else
+        CLT_FN(top_by_heap)(lines, at, number, true);
     return 0;
 }
 
@@ -121,9 +158,8 @@ CLT_TEAM(top, clt_lines, lines) {
         gap = gap == 1 ? run / 2 : gap / 2;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    const clt_i64 list = part.part * clt_smaller(lines->k, span);
     for (int i = get_local_id(0); i < clt_smaller(lines->k, part.count); i += CLT_TEAM_SIZE) {
-        const clt_i64 place = part.to + (list + i) * lines->to.line;
+        const clt_i64 place = clt_place_of_list(lines, &part) + i * lines->to.line;
         ((global CLT_T *)at.values)[place] = from[positions[i] * lines->from.line];
         at.indices[place] = part.first + positions[i];
     }

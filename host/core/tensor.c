@@ -134,8 +134,7 @@ static clt_status find_data(void **data, const clt_tensor *tensor) {
         return clt_fail(CLT_BAD_ARGUMENT,
                         "the tensor is on %s; download it, or copy it to the host",
                         clt_view_context(view)->device.id);
-    *data =
-        clt_view_count(view) ? (char *)view->storage->memory + clt_view_byte_offset(view) : NULL;
+    *data = clt_view_count(view) ? clt_host_address(view) : NULL;
     return CLT_OK;
 }
 

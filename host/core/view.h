@@ -30,6 +30,11 @@ static inline size_t clt_view_byte_offset(const clt_view *view) {
     return (size_t)view->offset * (size_t)clt_item_size(view->dtype);
 }
 
+/* Of the first element of a view in the host's memory. */
+static inline void *clt_host_address(const clt_view *view) {
+    return (char *)view->storage->memory + clt_view_byte_offset(view);
+}
+
 static inline clt_text clt_view_shape(const clt_view *view) {
     return clt_shape_text(view->rank, view->sizes);
 }

@@ -97,13 +97,16 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return write_memory(context, to, 0, from, bytes);
 }
 
-/* One step from dense inputs to a dense output, all in the cache, needs no tiles and no buffers. */
+/* One step from scalars and dense inputs to a dense output, all in the cache, needs no tiles. */
 static bool is_direct(const clt_program *program, const clt_plan *plan, size_t cache_bytes) {
     const int last = program->step_count - 1;
-    if (plan->rank > 1 || plan->output_count != 1 || last != plan->operand_count ||
-        program->steps[last].args[0] != last - 1 || program->steps[last - 1].code < CLT_STEP_CAST ||
-        (plan->in_place && program->has_repairs))
+    if (plan->rank > 1 || plan->output_count != 1 || program->steps[last].args[0] != last - 1 ||
+        program->steps[last - 1].code < CLT_STEP_CAST || (plan->in_place && program->has_repairs))
         return false;
+    for (int i = 0; i < last - 1; i++) {
+        if (program->steps[i].code > CLT_STEP_SCALAR)
+            return false;
+    }
     int64_t element_bytes = 0;
     for (int i = 0; i < plan->operand_count; i++) {
         if (plan->operands[i].strides[0] != 1)

@@ -19,8 +19,15 @@ typedef struct {
 static void open_operand(tile_runner *runner, const clt_plan *plan, int number, clt_u8 *buffer) {
     const clt_operand *operand = &plan->operands[number];
     const int size = clt_item_size(operand->dtype);
-    clt_open_operand(&runner->operands[number], (clt_u8 *)operand->memory + operand->offset * size,
-                     operand->strides, size, buffer);
+    clt_open_operand(&runner->operands[number], runner->tiling, number,
+                     (clt_u8 *)operand->memory + operand->offset * size, operand->strides, size,
+                     buffer);
+}
+
+static void repeat_scalar(clt_u8 *buffer, const clt_program *program, clt_step step,
+                          int64_t count) {
+    const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
+    clt_copy_block((clt_block){buffer, 1, 0}, scalar, count, 1, clt_item_size(step.dtype));
 }
 
 /* Gives each step its loop and its buffer. A scalar becomes a buffer of copies. */
@@ -35,9 +42,7 @@ static void prepare(tile_runner *runner, const clt_plan *plan, clt_u8 *scratch) 
         } else if (step.code == CLT_STEP_STORE) {
             open_operand(runner, plan, step.args[1], buffer);
         } else if (step.code == CLT_STEP_SCALAR) {
-            const clt_block scalar = {(clt_u8 *)&program->scalars[step.args[0]], 0, 0};
-            clt_copy_block((clt_block){buffer, 1, 0}, scalar, capacity, 1,
-                           clt_item_size(step.dtype));
+            repeat_scalar(buffer, program, step, capacity);
         } else {
             runner->loops[i] = CLT_FOR_ISA(clt_loop_for)(step);
         }
@@ -52,8 +57,7 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
         const clt_step *step = &program->steps[i];
         if (step->code == CLT_STEP_LOAD) {
             values[i] = clt_read_tile(&runner->operands[step->args[0]], tile, runner->rank);
-            if (runner->tiling->lead)
-                clt_prefetch_tile(&runner->operands[step->args[0]], tile, runner->tiling);
+            clt_prefetch_tile(&runner->operands[step->args[0]], tile, runner->tiling);
         } else if (step->code == CLT_STEP_STORE) {
             clt_tile_operand *output = &runner->operands[step->args[1]];
             if (runner->buffers->outputs[step->args[0]] != step->args[1])
@@ -78,15 +82,31 @@ void CLT_FOR_ISA(clt_elementwise_direct)(void *argument, int64_t first, int64_t 
     const clt_step *steps = job->program->steps;
     const clt_step step = steps[job->program->step_count - 2];
     const int64_t start = first * CLT_DIRECT_SPAN;
-    void *arrays[1 + CLT_MAX_ARITY] = {0};
-    for (int i = 0; i <= clt_steps[step.code].arity; i++) {
-        const clt_operand *operand = &job->plan->operands[i ? steps[step.args[i - 1]].args[0] : 0];
-        arrays[i] =
-            (clt_u8 *)operand->memory + (operand->offset + start) * clt_item_size(operand->dtype);
+    int64_t left = clt_smaller(end * CLT_DIRECT_SPAN, job->plan->count) - start;
+    int64_t span = left;
+    alignas(CLT_CACHE_LINE) clt_u8 copies[CLT_MAX_ARITY][CLT_DIRECT_SPAN * sizeof(clt_value)];
+    clt_u8 *arrays[1 + CLT_MAX_ARITY] = {0};
+    int sizes[1 + CLT_MAX_ARITY] = {0};
+    const int arity = clt_steps[step.code].arity;
+    for (int i = 0; i <= arity; i++) {
+        const clt_step *source = i ? &steps[step.args[i - 1]] : NULL;
+        if (source && source->code == CLT_STEP_SCALAR) {
+            span = clt_smaller(left, CLT_DIRECT_SPAN);
+            repeat_scalar(arrays[i] = copies[i - 1], job->program, *source, span);
+            continue;
+        }
+        const clt_operand *operand = &job->plan->operands[source ? source->args[0] : 0];
+        sizes[i] = clt_item_size(operand->dtype);
+        arrays[i] = (clt_u8 *)operand->memory + (operand->offset + start) * sizes[i];
     }
-    CLT_FOR_ISA(clt_loop_for)
-    (step)(arrays[0], (const void *const *)arrays + 1,
-           (size_t)(clt_smaller(end * CLT_DIRECT_SPAN, job->plan->count) - start));
+    clt_step_loop *const loop = CLT_FOR_ISA(clt_loop_for)(step);
+    for (;; left -= span) {
+        loop(arrays[0], (const void *const *)arrays + 1, (size_t)clt_smaller(span, left));
+        if (left <= span)
+            return;
+        for (int i = 0; i <= arity; i++)
+            arrays[i] += span * sizes[i];
+    }
 }
 
 void CLT_FOR_ISA(clt_elementwise_tiles)(void *argument, int64_t first, int64_t end) {

@@ -10,7 +10,19 @@
 #include <immintrin.h>
 #endif
 
-enum { GROUP = 16, VECTOR = GROUP / 2 };
+/* A group is two vectors. A wider load of what narrower stores have just written would stall. */
+#ifdef __AVX512F__
+#define VECTOR 16
+#define WIDEN_F16(to, from) _mm512_storeu_ps(to, _mm512_cvtph_ps(_mm256_loadu_si256(from)))
+#define NARROW_F16(to, from) \
+    _mm256_storeu_si256(to, _mm512_cvtps_ph(_mm512_loadu_ps(from), _MM_FROUND_TO_NEAREST_INT))
+#else
+#define VECTOR 8
+#define WIDEN_F16(to, from) _mm256_storeu_ps(to, _mm256_cvtph_ps(_mm_loadu_si128(from)))
+#define NARROW_F16(to, from) \
+    _mm_storeu_si128(to, _mm256_cvtps_ph(_mm256_loadu_ps(from), _MM_FROUND_TO_NEAREST_INT))
+#endif
+enum { GROUP = 2 * VECTOR };
 
 #define AS_VECTORS _Pragma("omp simd")
 
@@ -18,7 +30,7 @@ enum { GROUP = 16, VECTOR = GROUP / 2 };
 CLT_INLINE void widen_f16(float *to, const clt_u16 *from) {
 #ifdef __F16C__
     for (int i = 0; i < GROUP; i += VECTOR)
-        _mm256_storeu_ps(to + i, _mm256_cvtph_ps(_mm_loadu_si128((const void *)(from + i))));
+        WIDEN_F16(to + i, (const void *)(from + i));
 #else
     for (int i = 0; i < GROUP; i++)
         to[i] = clt_widen_f16(from[i]);
@@ -28,8 +40,7 @@ CLT_INLINE void widen_f16(float *to, const clt_u16 *from) {
 CLT_INLINE void narrow_f16(clt_u16 *to, const float *from) {
 #ifdef __F16C__
     for (int i = 0; i < GROUP; i += VECTOR)
-        _mm_storeu_si128((void *)(to + i),
-                         _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT));
+        NARROW_F16((void *)(to + i), from + i);
 #else
     for (int i = 0; i < GROUP; i++)
         to[i] = clt_f16_from_f32(from[i]);

@@ -182,11 +182,12 @@ static clt_status emit_inverse_root(int *value, const emission *op) {
 static clt_status emit_clamp(int *value, const emission *op) {
     if (!op->args[1].kind && !op->args[2].kind)
         return clt_fail(CLT_BAD_ARGUMENT, "at least one of min and max must be given");
-    *value = operand(op, 0);
-    if (op->args[1].kind)
-        *value = apply(op, CLT_STEP_CLAMP_MIN, *value, operand(op, 1), 0);
-    if (op->args[2].kind)
-        *value = apply(op, CLT_STEP_CLAMP_MAX, *value, operand(op, 2), 0);
+    const bool has_min = op->args[1].kind;
+    const int input = operand(op, 0);
+    const int bound = operand(op, has_min ? 1 : 2);
+    *value = has_min && op->args[2].kind
+                 ? apply(op, CLT_STEP_CLAMP, input, bound, operand(op, 2))
+                 : apply(op, has_min ? CLT_STEP_CLAMP_MIN : CLT_STEP_CLAMP_MAX, input, bound, 0);
     return CLT_OK;
 }
 

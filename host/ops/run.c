@@ -4,6 +4,10 @@
 #include "ops/rules.h"
 #include "plan/plan.h"
 
+#include <string.h>
+
+enum { SHORT_RUN = 4096 };
+
 static clt_status launch(const clt_program *program, const clt_view *const *views, int view_count,
                          bool in_place) {
     clt_context *context = clt_view_context(views[0]);
@@ -99,11 +103,25 @@ clt_status clt_run_program(const clt_program *program, const clt_view *const *vi
     return launch(program, views, view_count, in_place);
 }
 
+/* Planning such a copy would take longer than making it. */
+static bool is_short_host_run(const clt_view *to, const clt_view *from) {
+    const clt_context *context = clt_view_context(to);
+    const int64_t count = clt_view_count(to);
+    return count > 0 && count <= SHORT_RUN && clt_is_host(context) &&
+           context->kernels != CLT_KERNELS_REFERENCE && to->dtype == from->dtype &&
+           clt_same_shape(to, from) && clt_view_is_contiguous(to) && clt_view_is_contiguous(from);
+}
+
 clt_status clt_copy_view(const clt_view *to, const clt_view *from) {
     return clt_copy_part(to, from, 0);
 }
 
 clt_status clt_copy_part(const clt_view *to, const clt_view *from, int64_t bytes_beside) {
+    if (is_short_host_run(to, from)) {
+        clt_count(&clt_view_context(to)->counters.launches, 1);
+        memmove(clt_host_address(to), clt_host_address(from), clt_view_bytes(to));
+        return CLT_OK;
+    }
     clt_program program;
     make_copy_program(&program, to->dtype, from->dtype);
     program.bytes_beside = bytes_beside;

@@ -10,17 +10,13 @@
 
 enum { RELAY_BYTES = 32 << 20 };
 
-static void *host_address(const clt_view *view) {
-    return (char *)view->storage->memory + clt_view_byte_offset(view);
-}
-
 /* Between dense views of one layout, in contexts that are not both the host. */
 static clt_status move_bytes(const clt_view *to, const clt_view *from) {
     const size_t bytes = clt_view_bytes(from);
     if (clt_is_host(clt_view_context(from)))
-        return clt_write_bytes(to, 0, host_address(from), bytes);
+        return clt_write_bytes(to, 0, clt_host_address(from), bytes);
     if (clt_is_host(clt_view_context(to)))
-        return clt_read_bytes(from, 0, host_address(to), bytes);
+        return clt_read_bytes(from, 0, clt_host_address(to), bytes);
 
     const size_t relay_bytes = bytes < RELAY_BYTES ? bytes : RELAY_BYTES;
     void *relay = malloc(relay_bytes);

@@ -5,27 +5,41 @@ enum {
     LINE_ELEMENTS = 64,      /* whole cache lines, whatever the dtype */
     BUFFER_BYTES = 24 << 10, /* for all of a tile's buffers: they stay in the first-level cache */
     /* Loads and streaming stores only overlap if they alternate quickly. */
-    STREAMED_TILE_BYTES = 1536, /* of the widest operand */
+    STREAMED_TILE_BYTES = 3072, /* of all prefetched inputs, and of the widest operand */
+    SHORTEST_STREAMED_LOOP = 192,
+    CACHED_OPERAND_BYTES = 256 << 10,
     PREFETCHED_TILES = 2,
     SHORTEST_STREAM = 512,
     TRANSPOSED_SIDE = 64,
     SHORTEST_LOOP = 256, /* a long program outgrows that cache rather than call shorter loops */
 };
 
+static int64_t bytes_of(const clt_plan *plan, const clt_operand *operand) {
+    return clt_smaller(plan->count, clt_operand_span(plan, operand)) *
+           clt_item_size(operand->dtype);
+}
+
 /* Of the first `count` operands. */
 static int64_t footprint(const clt_plan *plan, int count) {
     int64_t bytes = 0;
-    for (const clt_operand *operand = plan->operands; operand < plan->operands + count; operand++)
-        bytes += clt_smaller(plan->count, clt_operand_span(plan, operand)) *
-                 clt_item_size(operand->dtype);
+    for (int i = 0; i < count; i++)
+        bytes += bytes_of(plan, &plan->operands[i]);
     return bytes;
 }
 
-static int64_t widest_item(const clt_plan *plan) {
+/* Marks the operands to prefetch, and returns the most elements that a tile should then have. */
+static int64_t choose_prefetches(clt_tiling *tiling, const clt_plan *plan) {
     int64_t widest = 1;
-    for (int i = 0; i < plan->operand_count; i++)
-        widest = clt_larger(widest, clt_item_size(plan->operands[i].dtype));
-    return widest;
+    int64_t fetched = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        const int64_t size = clt_item_size(plan->operands[i].dtype);
+        const bool is_far = bytes_of(plan, &plan->operands[i]) > CACHED_OPERAND_BYTES;
+        tiling->prefetched |= is_far << i;
+        fetched += is_far && i >= plan->output_count ? size : 0;
+        widest = clt_larger(widest, size);
+    }
+    return clt_larger(STREAMED_TILE_BYTES / clt_larger(fetched, widest) & -LINE_ELEMENTS,
+                      SHORTEST_STREAMED_LOOP);
 }
 
 static bool outputs_have_long_runs(const clt_plan *plan) {
@@ -65,9 +79,8 @@ static int64_t rows_for(int64_t columns, int64_t elements) {
 static void cut_tiles(clt_tiling *tiling, const clt_plan *plan, int64_t capacity,
                       int64_t cache_bytes) {
     const int64_t bytes = footprint(plan, plan->operand_count);
-    const bool prefetches = bytes > cache_bytes && !plan->transposed;
-    if (prefetches)
-        capacity = clt_smaller(capacity, STREAMED_TILE_BYTES / widest_item(plan));
+    if (bytes > cache_bytes && !plan->transposed)
+        capacity = clt_smaller(capacity, choose_prefetches(tiling, plan));
     int64_t widest = capacity;
     if (plan->transposed)
         widest = clt_larger(widest / clt_smaller(tiling->rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
@@ -79,8 +92,8 @@ static void cut_tiles(clt_tiling *tiling, const clt_plan *plan, int64_t capacity
                     clt_divide_up(plan->sizes[1], tiling->rows);
     tiling->rows_first = suits_rows_first(plan);
     tiling->lead_dim = tiling->rows_first || tiling->columns == plan->sizes[0];
-    if (prefetches)
-        tiling->lead = PREFETCHED_TILES * (int)(tiling->lead_dim ? tiling->rows : tiling->columns);
+    tiling->lead =
+        (int16_t)(PREFETCHED_TILES * (tiling->lead_dim ? tiling->rows : tiling->columns));
     if (suits_streaming(plan, bytes, cache_bytes))
         tiling->store = CLT_STORE_STREAMED;
 }
