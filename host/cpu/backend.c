@@ -2,6 +2,7 @@
 
 #include "core/host_memory.h"
 #include "cpu/half_steps.h"
+#include "cpu/lookup.h"
 #include "cpu/loops.h"
 
 #include <stdio.h>
@@ -131,6 +132,18 @@ static void run_tuned(clt_context *context, clt_elementwise_job *job) {
     clt_parallel(&context->threads, job->tiling.count, work, context->loops->elementwise, job);
 }
 
+static clt_status run_by_lookup(clt_context *context, clt_elementwise_job *job) {
+    const clt_plan *plan = job->plan;
+    clt_lookup_table *table = clt_new_lookup_table(plan);
+    if (!table)
+        return clt_out_of_memory(sizeof *table);
+    job->plan = &table->plan;
+    run_tuned(context, job);
+    clt_look_up(&context->threads, table, plan);
+    free(table);
+    return CLT_OK;
+}
+
 static clt_status elementwise(clt_context *context, const clt_program *program,
                               const clt_plan *plan) {
     clt_elementwise_job job; /* clearing all of it would slow small ops down */
@@ -142,6 +155,8 @@ static clt_status elementwise(clt_context *context, const clt_program *program,
     if (context->kernels == CLT_KERNELS_REFERENCE) {
         clt_parallel(&context->threads, plan->count, clt_work(plan->count, REFERENCE_WORK),
                      clt_elementwise_reference, &job);
+    } else if (clt_suits_lookup(program, plan)) {
+        return run_by_lookup(context, &job);
     } else {
         job.program = clt_merge_half_steps(&merged, program);
         run_tuned(context, &job);

@@ -8,6 +8,7 @@ enum {
     STREAMED_TILE_BYTES = 3072, /* of all prefetched inputs, and of the widest operand */
     SHORTEST_STREAMED_LOOP = 192,
     CACHED_OPERAND_BYTES = 256 << 10,
+    LONGEST_REPEAT = 1024,
     PREFETCHED_TILES = 2,
     SHORTEST_STREAM = 512,
     TRANSPOSED_SIDE = 64,
@@ -69,6 +70,14 @@ static bool suits_rows_first(const clt_plan *plan) {
     return gathers;
 }
 
+/* Such an operand fills its buffer anew for each row, so a shorter tile means less filling. */
+static bool repeats_along_long_rows(const clt_plan *plan) {
+    bool repeats = false;
+    for (int i = 0; i < plan->operand_count; i++)
+        repeats |= plan->operands[i].strides[0] == 0 && plan->operands[i].strides[1] != 0;
+    return repeats && !plan->transposed && plan->sizes[0] > 2L * LONGEST_REPEAT;
+}
+
 /* As many rows as fit, in a number that ends each tile on a cache line if there is one. */
 static int64_t rows_for(int64_t columns, int64_t elements) {
     const int64_t rows = elements / columns;
@@ -81,6 +90,8 @@ static void cut_tiles(clt_tiling *tiling, const clt_plan *plan, int64_t capacity
     const int64_t bytes = footprint(plan, plan->operand_count);
     if (bytes > cache_bytes && !plan->transposed)
         capacity = clt_smaller(capacity, choose_prefetches(tiling, plan));
+    if (repeats_along_long_rows(plan))
+        capacity = clt_smaller(capacity, LONGEST_REPEAT);
     int64_t widest = capacity;
     if (plan->transposed)
         widest = clt_larger(widest / clt_smaller(tiling->rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,

@@ -96,3 +96,16 @@ def test_a_sum_is_as_accurate_as_pytorchs(shape):
             sums = [torch.from_dlpack(clt.from_dlpack(each).sum(dim)), each.sum(dim)]
             errors += [float((s - each.double().sum(dim)).square().mean()) for s in sums]
     assert errors[0] ** 0.5 <= 1.25 * errors[1] ** 0.5
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+@pytest.mark.parametrize("name", ["gelu", "log", "tanh"])
+def test_a_large_tensor_of_halves_gets_the_bits_of_its_small_pieces(name, dtype):
+    """The host looks a large one up in a table."""
+    bits = torch.randperm(2**20 + 9, generator=torch.manual_seed(0)).to(torch.int16)
+    whole = clt.from_dlpack(bits.view(dtype))[3:]
+    op = getattr(clt, name)
+    expected = torch.from_dlpack(clt.cat([op(piece) for piece in whole.split(50_000)]))
+    assert torch.equal(torch.from_dlpack(op(whole)).view(torch.int16), expected.view(torch.int16))
+    op(whole, out=whole)
+    assert torch.equal(bits[3:], expected.view(torch.int16))
