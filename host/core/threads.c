@@ -27,7 +27,7 @@ enum {
     /* Handing a job over takes about as long as this much work, and each worker adds a little. */
     SPINNING_WORK = 256 << 10,
     WAKE_UP_WORK = 3 << 20,
-    CROWDED_WORK = 32 << 20,
+    CROWDED_WORK = 256 << 20,
     /* A job this long hardly notices a wake-up, or a worker that loses its core for a while. */
     LONG_WORK = 64 << 20,
     /* More ranges than threads, so that one which starts late does not hold up the rest. */
@@ -162,7 +162,11 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
     const double end = clt_seconds_now();
     const double waited = end - last_range_end;
     threads->last_end = end;
-    if (spun && spins && waited > shortest_stall)
+    /* One slow wake-up proves little, so a job that woke its workers must be the second to stall.
+     */
+    const bool stalled = waited > shortest_stall && waited > last_range_end - start;
+    const bool stalled_before = atomic_exchange(&threads->stalled, stalled);
+    if (spun && spins ? waited > shortest_stall : stalled && stalled_before)
         threads->crowded_until = end + fmin(BACK_OFF * waited, longest_back_off);
 }
 

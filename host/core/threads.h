@@ -17,6 +17,7 @@ typedef struct {
     struct pthreadpool *pool;
     _Atomic double last_end;      /* of a job, by clt_seconds_now */
     atomic_bool spinning;         /* since that job */
+    atomic_bool stalled;          /* that job did */
     _Atomic double crowded_until; /* other threads want the cores */
 } clt_threads;
 
