@@ -28,9 +28,11 @@ CLT_ONE(average, clt_windows, windows) {
     const clt_window width = clt_window_at(&pool->dims[CLT_WIDTH], item.position[CLT_WIDTH]);
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + item.from;
     CLT_WIDE total = 0;
+    CLT_IN_TURN
     for (clt_i64 w = width.first; w < width.end; w++) {
         CLT_WIDE column = 0;
         for (clt_i64 d = depth.first; d < depth.end; d++) {
+            CLT_IN_TURN
             for (clt_i64 h = height.first; h < height.end; h++)
                 column = CLT_WIDE_FN(add)(
                     column, CLT_WIDEN(from[d * strides[CLT_DEPTH] + h * strides[CLT_HEIGHT] +
@@ -122,6 +124,7 @@ CLT_INLINE void CLT_FN(average_listed)(CLT_FN(average_row) row, CLT_GLOBAL const
         const CLT_WIDE divisor = row.divisor * row.sizes[i];
         if (lanes == 1) {
             CLT_WIDE total = 0;
+            CLT_IN_TURN
             for (clt_i64 tap = 0; tap < taps; tap++)
                 total = CLT_WIDE_FN(add)(total, sums[tap]);
             row.to[i] = CLT_FN(mean_of)(total, divisor);

@@ -59,6 +59,8 @@ typedef long clt_i64;
 /* For a short or rare loop, which a driver would take long to transform for no gain. */
 #define CLT_AS_WRITTEN _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
 #define CLT_SCALAR_LOOP CLT_AS_WRITTEN
+/* For a float sum, which Intel's CPU runtime would vectorise by changing its order. */
+#define CLT_IN_TURN _Pragma("clang loop vectorize(disable) interleave(disable)")
 
 /* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
 #if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
@@ -101,6 +103,7 @@ typedef int64_t clt_i64;
 
 #define CLT_GLOBAL
 #define CLT_AS_WRITTEN
+#define CLT_IN_TURN
 #define CLT_SCALAR_LOOP _Pragma("GCC unroll 4")
 #define CLT_CONSTANT static const
 #define CLT_LIBM_f32(name) name##f

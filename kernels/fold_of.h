@@ -110,6 +110,7 @@ CLT_INLINE CLT_TOTAL CLT_FOLD(across)(CLT_TOTAL total, clt_seat seat, local ulon
 CLT_INLINE CLT_TOTAL CLT_FOLD(lane)(global const CLT_ITEM *from, int count, clt_i64 stride,
                                     int lane, const clt_order *order) {
     CLT_TOTAL total = CLT_FOLD(nothing)();
+    CLT_IN_TURN
 #pragma unroll 8
     for (int i = lane; i < count; i += CLT_LANES)
         total = CLT_FOLD(join)(total, CLT_FOLD(load)(from[i * stride], i, order));

@@ -85,6 +85,7 @@ CLT_TEAM(unpool, clt_windows, windows) {
         for (clt_i64 h = height.first; h < height.end; h++) {
             const clt_i64 row =
                 (plane * dims[CLT_DEPTH].output_size + d) * dims[CLT_HEIGHT].output_size + h;
+            CLT_IN_TURN
             for (clt_i64 w = width.first; w < width.end; w++) {
                 const clt_i64 output = (row * dims[CLT_WIDTH].output_size + w) * lanes + lane;
                 if (at.index[output] == position)
