@@ -88,12 +88,18 @@ def measure(row: Row, contenders: dict[str, Contender], devices: list[str], roun
     expected = expected_results(row)
     ready: dict[str, Prepared] = {}
     for name, prepare in contenders.items():
-        prepared = prepare(row)
-        if prepared is None:
+        try:
+            prepared = prepare(row)
+            if prepared is None:
+                continue
+            # Tiny steps get OpenCL kernels of their own after 64 calls.
+            for _ in range(70 if name in devices and row.op == "yolo" else 2):
+                prepared.call()
+        except Exception as error:
+            if name in devices:
+                raise
+            print(f"{row.name}: {name} fails, and is left out: {error!r:.200}", file=sys.stderr)
             continue
-        # Tiny steps get OpenCL kernels of their own after 64 calls.
-        for _ in range(70 if name in devices and row.op == "yolo" else 2):
-            prepared.call()
         if name == "PyTorch" or agrees(row, prepared.result(), expected):
             ready[name] = prepared
         elif name in devices:

@@ -31,7 +31,8 @@ def pyopencl_on(device_name: str) -> Contender:
 
     def prepare(row: Row) -> Prepared | None:
         args = core_arrays(row)
-        alike = all(t.shape == row.tensors[0].shape and t.is_contiguous() for t in row.tensors)
+        kinds = {(t.shape, t.dtype) for t in row.tensors}
+        alike = len(kinds) == 1 and all(t.is_contiguous() for t in row.tensors)
         if args is None or row.op not in ops or not alike:
             return None
         send = partial(pyopencl.array.to_device, queue, allocator=pool)
