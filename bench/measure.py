@@ -1,5 +1,6 @@
 """Times the contenders of one row in interleaved rounds."""
 
+import gc
 import statistics
 import sys
 import time
@@ -84,6 +85,7 @@ def expected_results(row: Row) -> list[Any]:
 
 def measure(row: Row, contenders: dict[str, Contender], devices: list[str], rounds: int) -> Timing:
     """The contenders that are named in `devices` are cltensor."""
+    gc.collect()  # peers hold the last row's tensors in cycles
     row = replace(row, operands=row.draw())
     expected = expected_results(row)
     ready: dict[str, Prepared] = {}

@@ -26,7 +26,6 @@ def pyopencl_on(device_name: str) -> Contender:
     queue = pyopencl.CommandQueue(
         pyopencl.Context([d for d in devices if d.name == device_name][:1])
     )
-    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
     ops = {"sub": operator.sub, "minimum": pyopencl.array.minimum}
 
     def prepare(row: Row) -> Prepared | None:
@@ -35,6 +34,7 @@ def pyopencl_on(device_name: str) -> Contender:
         alike = len(kinds) == 1 and all(t.is_contiguous() for t in row.tensors)
         if args is None or row.op not in ops or not alike:
             return None
+        pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
         send = partial(pyopencl.array.to_device, queue, allocator=pool)
         call = partial(ops[row.op], *(send(x) if isinstance(x, np.ndarray) else x for x in args))
         return Prepared(then(call, queue.finish), lambda: call().get())
@@ -46,6 +46,7 @@ def tinygrad(row: Row) -> Prepared | None:
     """On the first OpenCL device, which is the only one that tinygrad opens by default."""
     from tinygrad import Device, Tensor, TinyJit
 
+    Device["CL"].allocator.free_cache()  # it keeps every buffer of the earlier rows
     args = core_arrays(row)
     if args is None or "return_indices" in row.options:
         return None
