@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import os
 
 import cltensor as clt
@@ -12,7 +13,7 @@ from cltensor._native import _op_table
 from draws import ARITHMETIC, Draws, assert_same, ours
 from oracle import REFUSALS, Unjudged, expected
 
-SCALE = int(os.environ.get("CLT_TEST_SCALE", "1"))
+SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
 OPS = [row for row in _op_table if row[1] != "fused"]  # test_fuse.py has that one
 
 

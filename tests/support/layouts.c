@@ -3,6 +3,7 @@
 #include "support/model.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,8 +91,11 @@ static uint64_t programs_built(void) {
 }
 
 budget make_budget(uint64_t cases, uint64_t programs) {
-    const uint64_t scale = setting("CLT_TEST_SCALE", 1);
-    return (budget){cases * scale, programs_built() + programs * scale};
+    const char *text = getenv("CLT_TEST_SCALE");
+    const double scale = text ? strtod(text, NULL) : 1;
+    assert_true(scale > 0);
+    return (budget){(uint64_t)ceil((double)cases * scale),
+                    programs_built() + (uint64_t)ceil((double)programs * scale)};
 }
 
 bool spend(budget *left) {
