@@ -19,6 +19,9 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_sources(test_workers PRIVATE ../host/core/workers.c)
+target_include_directories(test_workers PRIVATE ../host)
+target_link_libraries(test_workers PRIVATE deps::pthreadpool)
 # These compile the most kernels, so they start first.
 set_tests_properties(test_random_elementwise test_random_pools test_reported PROPERTIES COST 100)
 

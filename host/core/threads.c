@@ -41,6 +41,7 @@ enum {
 static const double burst_gap = 200e-6;
 static const double shortest_stall = 2e-3;
 static const double longest_back_off = 0.25;
+static const double steering_span = 10;
 
 /* Number `field` on the file's first line, or 0. */
 static long read_number(const char *path, int field) {
@@ -71,49 +72,12 @@ int clt_usable_cpus(void) {
 }
 
 void clt_threads_init(clt_threads *threads, int count) {
-    *threads = (clt_threads){.count = count, .process = getpid()};
-    pthread_mutex_init(&threads->start_lock, NULL);
+    *threads = (clt_threads){.count = count};
+    clt_workers_init(&threads->workers, count);
 }
 
 void clt_threads_destroy(clt_threads *threads) {
-    if (threads->process != getpid())
-        return;
-    pthreadpool_destroy(threads->pool);
-    pthread_mutex_destroy(&threads->start_lock);
-}
-
-static void *pass_gate(void *gate) {
-    pthread_mutex_lock(gate);
-    pthread_mutex_unlock(gate);
-    return NULL;
-}
-
-/* pthreadpool waits for ever for a worker that it could not start, so try as many threads first. */
-static bool can_start(int count) {
-    pthread_t started[CLT_MAX_THREADS];
-    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    int running = 0;
-    pthread_mutex_lock(&gate);
-    while (running < count && pthread_create(&started[running], NULL, pass_gate, &gate) == 0)
-        running++;
-    pthread_mutex_unlock(&gate);
-    for (int i = 0; i < running; i++)
-        pthread_join(started[i], NULL);
-    pthread_mutex_destroy(&gate);
-    return running == count;
-}
-
-/* NULL, which pthreadpool takes to mean this thread alone, if there can be no workers. */
-static pthreadpool_t workers_of(clt_threads *threads) {
-    if (threads->process != getpid())
-        return NULL;
-    pthread_mutex_lock(&threads->start_lock);
-    /* One spare, since a thread that has just been joined may still count against a limit. */
-    if (!threads->pool && can_start(threads->count))
-        threads->pool = pthreadpool_create((size_t)threads->count);
-    pthreadpool_t pool = threads->pool;
-    pthread_mutex_unlock(&threads->start_lock);
-    return pool;
+    clt_workers_destroy(&threads->workers);
 }
 
 typedef struct {
@@ -138,6 +102,19 @@ static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *thre
     return work >= handing_over + handing_over / 16 * threads->count;
 }
 
+/* Linux may wake a worker on its waker's core while another is idle, and leave it there for several
+ * time slices. Preventing that costs two system calls for each worker, so it follows a stall. */
+static void run_shared(clt_threads *threads, shared_job *shared, bool spins, bool steers) {
+    pthreadpool_t pool = shared->ranges > 1 ? clt_pool_of(&threads->workers) : NULL;
+    const bool kept_away = pool && steers && clt_keep_workers_away(&threads->workers);
+    HAND_OVER(shared);
+    pthreadpool_parallelize_1d(pool, run_range, shared, (size_t)shared->ranges,
+                               spins ? 0 : PTHREADPOOL_FLAG_YIELD_WORKERS);
+    TAKE_OVER(&shared->ranges);
+    if (kept_away)
+        clt_let_workers_back(&threads->workers);
+}
+
 /* Workers spin between the short jobs of a burst, and for some tens of milliseconds after its last.
  * On a shared core that stalls every job, so a stall sends them to sleep for a while. */
 static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
@@ -150,23 +127,24 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
     const bool crowded = start < threads->crowded_until;
     const bool spins = !crowded && work < LONG_WORK && start < threads->last_end + burst_gap;
     const bool spun = atomic_exchange(&threads->spinning, spins);
+    const bool awake = spun && spins;
     const bool shares = spins || (crowded && spun) ||
                         pays_for(work, crowded ? CROWDED_WORK : WAKE_UP_WORK, threads);
     shared_job shared = {task, job, count,
                          shares ? clt_smaller(count, (int64_t)threads->count * RANGES_PER_THREAD)
                                 : 1};
-    HAND_OVER(&shared);
-    pthreadpool_parallelize_1d(shares ? workers_of(threads) : NULL, run_range, &shared,
-                               (size_t)shared.ranges, spins ? 0 : PTHREADPOOL_FLAG_YIELD_WORKERS);
-    TAKE_OVER(&shared.ranges);
+    run_shared(threads, &shared, spins,
+               threads->stalled || (!awake && start < threads->steered_until));
     const double end = clt_seconds_now();
     const double waited = end - last_range_end;
     threads->last_end = end;
+    if (waited > shortest_stall)
+        threads->steered_until = end + steering_span;
     /* One slow wake-up proves little, so a job that woke its workers must be the second to stall.
      */
     const bool stalled = waited > shortest_stall && waited > last_range_end - start;
     const bool stalled_before = atomic_exchange(&threads->stalled, stalled);
-    if (spun && spins ? waited > shortest_stall : stalled && stalled_before)
+    if (awake ? waited > shortest_stall : stalled && stalled_before)
         threads->crowded_until = end + fmin(BACK_OFF * waited, longest_back_off);
 }
 

@@ -2,23 +2,19 @@
 #ifndef CLT_CORE_THREADS_H
 #define CLT_CORE_THREADS_H
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include "core/workers.h"
+
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/types.h>
-
-#define CLT_MAX_THREADS 1024
 
 typedef struct {
     int count;
-    pid_t process; /* a forked child has none of the workers */
-    pthread_mutex_t start_lock;
-    struct pthreadpool *pool;
+    clt_workers workers;
     _Atomic double last_end;      /* of a job, by clt_seconds_now */
     atomic_bool spinning;         /* since that job */
     atomic_bool stalled;          /* that job did */
     _Atomic double crowded_until; /* other threads want the cores */
+    _Atomic double steered_until; /* workers may be waking on the caller's core */
 } clt_threads;
 
 typedef void clt_range_task(void *job, int64_t first, int64_t end);

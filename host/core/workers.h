@@ -1,0 +1,35 @@
+/* A pool of host threads, and the cores that they may wake on. */
+#ifndef CLT_CORE_WORKERS_H
+#define CLT_CORE_WORKERS_H
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+#define CLT_MAX_THREADS 1024
+
+typedef struct {
+    int count;     /* with the calling thread, which is number 0 */
+    pid_t process; /* a forked child has none of the workers */
+    pthread_mutex_t start_lock;
+    struct pthreadpool *pool;
+    pthread_barrier_t roll_call;
+    pthread_t ids[CLT_MAX_THREADS];
+    atomic_bool kept_away;
+    cpu_set_t usual_cores; /* while they are */
+} clt_workers;
+
+void clt_workers_init(clt_workers *workers, int count);
+void clt_workers_destroy(clt_workers *workers);
+
+/* Starts them if need be. NULL, which pthreadpool takes to mean this thread alone, if there can be
+ * no workers. */
+struct pthreadpool *clt_pool_of(clt_workers *workers);
+
+/* Bars started workers from this thread's core. If it returns true, call clt_let_workers_back. */
+bool clt_keep_workers_away(clt_workers *workers);
+void clt_let_workers_back(clt_workers *workers);
+
+#endif
