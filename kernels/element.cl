@@ -14,7 +14,7 @@
 #define VALUE_PARAMETERS OUTPUTS(OUTPUT_PARAMETER) INPUTS(INPUT_PARAMETER)
 
 /* Branch-free. Returns non-zero if a check fails, and sets *unsure if the result needs repair. */
-CLT_INLINE uint NAMED(fast)(VALUE_PARAMETERS NAMED(scalars) scalars, uint *unsure) {
+CLT_INLINE uint NAMED(fast)(VALUE_PARAMETERS NAMED(scalars) scalars, bool thorough, uint *unsure) {
     uint fault = 0;
     FAST_STEPS
     return fault;
@@ -28,7 +28,7 @@ CLT_INLINE uint NAMED(exact)(VALUE_PARAMETERS NAMED(scalars) scalars) {
 
 CLT_INLINE uint NAMED(element)(VALUE_PARAMETERS NAMED(scalars) scalars) {
     uint unsure = 0;
-    uint fault = NAMED(fast)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars, &unsure);
+    uint fault = NAMED(fast)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars, false, &unsure);
     if (unsure)
         fault |= NAMED(exact)(OUTPUTS(PASS_VALUE) INPUTS(PASS_VALUE) scalars);
     return fault;

@@ -10,8 +10,8 @@
     clt_stream stream##k = clt_open_stream(scratch); \
     scratch += CLT_STREAM_BYTES;
 #define TILE_CLOSE_STREAM(k, tag, access, packet) clt_close_stream(&stream##k);
-#define TILE_READ(k, tag, access, packet)                                                         \
-    global const clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank); \
+#define TILE_READ(k, tag, access, packet)                                                   \
+    global clt_##tag *array##k = (global clt_##tag *)clt_read_tile(&tiled##k, &tile, rank); \
     clt_prefetch_tile(&tiled##k, &tile, &tiling);
 #define TILE_BEGIN(k, tag, access, packet) \
     global clt_##tag *array##k =           \
@@ -26,6 +26,31 @@
 #define TILE_KEEP(k, tag, access, packet) array##k[i] = result##k;
 
 #define PASS_BUFFER(k, tag, access, packet) operand##k,
+#define PASS_ARRAY(k, tag, access, packet) array##k,
+#define ARRAY_PARAMETER(k, tag, access, packet) global clt_##tag *array##k,
+
+/* Runs the fast steps on a tile, and returns non-zero if it needs repair. */
+CLT_INLINE uint NAMED(pass)(OUTPUTS(ARRAY_PARAMETER) INPUTS(ARRAY_PARAMETER) long count,
+                            NAMED(scalars) scalars, bool thorough, uint *fault) {
+    uint unsure = 0;
+    uint failed = 0;
+    /* Two vectors at a time, to overlap their latencies. Clang uses AVX-512's only if told. */
+#ifdef __AVX512F__
+    enum { SIZES = 0 OUTPUTS(TILE_SIZE) INPUTS(TILE_SIZE) };
+#pragma clang loop vectorize(assume_safety) vectorize_width(SIZES >= 8  ? 16 \
+                                                            : SIZES > 1 ? 32 \
+                                                                        : 64) interleave_count(1)
+#else
+#pragma clang loop vectorize(assume_safety) interleave_count(2)
+#endif
+    for (long i = 0; i < count; i++) {
+        OUTPUTS(TILE_DECLARE)
+        failed |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, thorough, &unsure);
+        OUTPUTS(TILE_KEEP)
+    }
+    *fault |= failed;
+    return unsure;
+}
 
 CLT_WORKER uint NAMED(work)(BUFFER_PARAMETERS NAMED(plan) plan, clt_tiling tiling,
                             clt_share share) {
@@ -43,21 +68,13 @@ CLT_WORKER uint NAMED(work)(BUFFER_PARAMETERS NAMED(plan) plan, clt_tiling tilin
         const long count = tile.columns * tile.rows;
         INPUTS(TILE_READ)
         OUTPUTS(TILE_BEGIN)
-        uint unsure = 0;
-        /* Two vectors at a time, to overlap their latencies. Clang uses AVX-512's only if told. */
-#ifdef __AVX512F__
-        enum { SIZES = 0 OUTPUTS(TILE_SIZE) INPUTS(TILE_SIZE) };
-#pragma clang loop vectorize(assume_safety) vectorize_width(SIZES >= 8  ? 16 \
-                                                            : SIZES > 1 ? 32 \
-                                                                        : 64) interleave_count(1)
-#else
-#pragma clang loop vectorize(assume_safety) interleave_count(2)
+        uint unsure =
+            NAMED(pass)(OUTPUTS(PASS_ARRAY) INPUTS(PASS_ARRAY) count, scalars, false, &fault);
+#if REPAIRS_FLOATS
+        if (unsure)
+            unsure =
+                NAMED(pass)(OUTPUTS(PASS_ARRAY) INPUTS(PASS_ARRAY) count, scalars, true, &fault);
 #endif
-        for (long i = 0; i < count; i++) {
-            OUTPUTS(TILE_DECLARE)
-            fault |= NAMED(fast)(OUTPUTS(TILE_RESULT) INPUTS(TILE_ELEMENT) scalars, &unsure);
-            OUTPUTS(TILE_KEEP)
-        }
         CLT_AS_WRITTEN
         for (long i = 0; unsure && i < count; i++) {
             OUTPUTS(TILE_DECLARE)

@@ -210,7 +210,7 @@ CLT_INLINE CLT_UNSIGNED CLT_FN(quarters_of_sign)(CLT_T x) {
     return 2 * (CLT_FN(bits_of)(x) >> CLT_SIGN_SHIFT);
 }
 
-CLT_INLINE CLT_T CLT_FN(sin_fast)(CLT_T x, clt_u32 *unsure) {
+CLT_INLINE CLT_T CLT_FN(sin_fast)(CLT_T x, CLT_UNUSED bool thorough, clt_u32 *unsure) {
     return CLT_FN(shifted_sin_fast)(CLT_LIBM(fabs)(x), CLT_FN(quarters_of_sign)(x), unsure);
 }
 
@@ -218,7 +218,7 @@ CLT_INLINE CLT_T CLT_FN(sin)(CLT_T x) {
     return CLT_FN(shifted_sin)(CLT_LIBM(fabs)(x), CLT_FN(quarters_of_sign)(x));
 }
 
-CLT_INLINE CLT_T CLT_FN(cos_fast)(CLT_T x, clt_u32 *unsure) {
+CLT_INLINE CLT_T CLT_FN(cos_fast)(CLT_T x, CLT_UNUSED bool thorough, clt_u32 *unsure) {
     return CLT_FN(shifted_sin_fast)(CLT_LIBM(fabs)(x), 1, unsure);
 }
 

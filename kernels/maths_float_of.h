@@ -87,32 +87,24 @@ CLT_INLINE CLT_T CLT_FN(long_fmod)(CLT_T a, CLT_T b) {
     return CLT_LIBM(copysign)((CLT_T)(clt_i64)rest * ((CLT_T)1 / (CLT_T)unit) * scale, a);
 }
 
-/* A rounded quotient leaves an exact residual, so two turns do for all but a vast one. */
-CLT_INLINE CLT_T CLT_FN(exact_fmod)(CLT_T a, CLT_T b) {
+/* A truncated quotient that fits the significand is at most one too large. Any leaves an exact
+ * residual, so a second turn does for one of twice as many bits. */
+CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, bool thorough, clt_u32 *unsure) {
+    const CLT_T limit = (CLT_T)CLT_UNIT * (thorough ? (CLT_T)CLT_UNIT : 1);
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
-    if (!(quotient < (CLT_T)CLT_UNIT * (CLT_T)CLT_UNIT && bottom < INFINITY))
-        return CLT_FN(long_fmod)(a, b);
-    const CLT_T rough = CLT_LIBM(fma)(-quotient, bottom, top);
-    const CLT_T rest =
-        CLT_LIBM(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rough, bottom)), bottom, rough);
-    return CLT_LIBM(copysign)(CLT_LIBM(fma)((CLT_T)(rest < 0), bottom, rest), a);
+    CLT_T rest = CLT_LIBM(fma)(-quotient, bottom, top);
+    if (thorough)
+        rest = CLT_LIBM(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rest, bottom)), bottom, rest);
+    *unsure |= ((quotient >= limit) & (b != 0)) | (bottom == INFINITY);
+    return CLT_LIBM(copysign)(rest + (rest < 0 ? bottom : (CLT_T)0), a);
 }
 
 CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
-    return CLT_FN(exact_fmod)(a, b);
-}
-
-/* A truncated quotient that fits the significand is at most one too large, and leaves an exact
- * residual. */
-CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
-    const CLT_T top = CLT_LIBM(fabs)(a);
-    const CLT_T bottom = CLT_LIBM(fabs)(b);
-    const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
-    const CLT_T residual = CLT_LIBM(fma)(-quotient, bottom, top);
-    *unsure |= ((quotient >= (CLT_T)CLT_UNIT) & (b != 0)) | (bottom == INFINITY);
-    return CLT_LIBM(copysign)(residual + (residual < 0 ? bottom : (CLT_T)0), a);
+    clt_u32 vast = 0;
+    const CLT_T usual = CLT_FN(fmod_fast)(a, b, true, &vast);
+    return vast ? CLT_FN(long_fmod)(a, b) : usual;
 }
 
 /* Turns fmod's result into the remainder, which has the sign of b. */
@@ -120,21 +112,25 @@ CLT_INLINE CLT_T CLT_FN(toward_divisor)(CLT_T rest, CLT_T b) {
     return CLT_LIBM(copysign)((CLT_T)1, b) * rest < 0 ? rest + b : rest;
 }
 
-/* Python's recipe, which PyTorch and NumPy share. */
-CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
-    if (b == 0)
-        return a / b;
-    const CLT_T remainder = CLT_FN(exact_fmod)(a, b);
+/* Python's recipe, which PyTorch and NumPy share. `remainder` is fmod's. */
+CLT_INLINE CLT_T CLT_FN(floor_by_remainder)(CLT_T a, CLT_T b, CLT_T remainder) {
     const int overshoots = (remainder != 0) & ((remainder < 0) != (b < 0));
-    const CLT_T quotient = CLT_FN(divide)(a - remainder, b) - (CLT_T)overshoots;
+    const CLT_T multiple = a - (b == 0 ? (CLT_T)0 : remainder);
+    const CLT_T quotient = CLT_FN(divide)(multiple, b) - (overshoots ? (CLT_T)1 : (CLT_T)0);
     const CLT_T whole = CLT_LIBM(floor)(quotient);
     const CLT_T sign = CLT_FN(from_bits)(CLT_FN(bits_of)(a) ^ CLT_FN(bits_of)(b));
-    return CLT_LIBM(copysign)(whole + (CLT_T)(quotient - whole > 0.5f), sign);
+    return CLT_LIBM(copysign)(whole + (quotient - whole > 0.5f ? (CLT_T)1 : (CLT_T)0), sign);
+}
+
+CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
+    return CLT_FN(floor_by_remainder)(a, b, CLT_FN(fmod)(a, b));
 }
 
 /* The true floor: a rounded quotient is at most one too high, which the residual's sign shows. The
  * recipe gives the same until the quotient is within two bits of filling the significand. */
-CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
+CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, bool thorough, clt_u32 *unsure) {
+    if (thorough)
+        return CLT_FN(floor_by_remainder)(a, b, CLT_FN(fmod_fast)(a, b, true, unsure));
     const CLT_T limit = (CLT_T)((clt_u64)1 << (CLT_FRACTION_BITS - 2));
     const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(a, b));
     const CLT_T residual = CLT_LIBM(fma)(-quotient, b, a);

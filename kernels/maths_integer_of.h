@@ -103,7 +103,8 @@ CLT_INLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
 
 /* CPUs have no vector integer division, but a correctly rounded quotient of integers that the
  * float type holds exactly never rounds up to the next integer. */
-CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, clt_u32 *unsure) {
+CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, CLT_UNUSED bool thorough,
+                                           clt_u32 *unsure) {
 #if CLT_CPU_SHAPED && CLT_EXACT_DIVISION && CLT_HAS_FLOAT64
     /* Adding 1.5 * 2^23 lines a small integer up with a float's low bits, and likewise for double.
      * Unlike a conversion, that is harmless after a division by zero. */

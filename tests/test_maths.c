@@ -41,7 +41,7 @@ TEST(refined_division_is_correctly_rounded) {
     assert_true(spoiled > BATCH * BATCHES / 4);
 }
 
-TEST(both_floor_divisions_follow_the_recipe) {
+TEST(all_floor_divisions_follow_the_recipe) {
     float a[BATCH];
     float b[BATCH];
     seed_draws(setting("CLT_TEST_SEED", 2));
@@ -51,9 +51,11 @@ TEST(both_floor_divisions_follow_the_recipe) {
             const float expected = (float)model_op("floor_divide", a[i], b[i], 1, CLT_FLOAT32);
             check_float("fmod", a[i], b[i], clt_fmod_f32(a[i], b[i]), fmodf(a[i], b[i]));
             check_float("exact", a[i], b[i], clt_floor_divide_f32(a[i], b[i]), expected);
-            clt_u32 unsure = 0;
-            const float fast = clt_floor_divide_fast_f32(a[i], b[i], &unsure);
-            check_float("fast", a[i], b[i], unsure ? expected : fast, expected);
+            for (int thorough = 0; thorough < 2; thorough++) {
+                clt_u32 unsure = 0;
+                const float fast = clt_floor_divide_fast_f32(a[i], b[i], thorough, &unsure);
+                check_float("fast", a[i], b[i], unsure ? expected : fast, expected);
+            }
         }
     }
 }
@@ -87,7 +89,7 @@ TEST(a_divider_gives_the_integer_quotient) {
 int main(void) {
     const struct CMUnitTest maths[] = {
         ENTRY(refined_division_is_correctly_rounded),
-        ENTRY(both_floor_divisions_follow_the_recipe),
+        ENTRY(all_floor_divisions_follow_the_recipe),
         ENTRY(every_half_widens_exactly_and_its_neighbourhood_rounds_to_even),
         ENTRY(a_divider_gives_the_integer_quotient),
     };

@@ -68,7 +68,7 @@ static void write_call(FILE *out, clt_step step, bool fast) {
     fprintf(out, "clt_%s%s_%s(", op->name, may_be_unsure ? "_fast" : "", tags[step.arg_dtype]);
     for (int i = 0; i < op->arity; i++)
         fprintf(out, i ? ", v%d" : "v%d", step.args[i]);
-    fputs(may_be_unsure ? ", unsure)" : ")", out);
+    fputs(may_be_unsure ? ", thorough, unsure)" : ")", out);
 }
 
 static void write_statement(FILE *out, clt_step step, int number, bool fast) {
@@ -102,11 +102,20 @@ static void define_steps(FILE *out, const char *name, const clt_variant *variant
     }
 }
 
+static bool repairs_floats(const clt_variant *variant) {
+    bool repairs = false;
+    for (const clt_step *step = variant->steps; step < variant->steps + variant->step_count; step++)
+        repairs |=
+            clt_steps[step->code].form == CLT_FORM_REPAIRED && clt_dtype_is_float(step->dtype);
+    return repairs;
+}
+
 static void define_elementwise(FILE *out, const clt_variant *variant) {
     define_number(out, "RANK", variant->rank);
     define_number(out, "OPERAND_COUNT", variant->operand_count);
     define_number(out, "SCALAR_COUNT", variant->scalar_count);
     define_number(out, "HAS_FUNCTIONS", variant->has_functions);
+    define_number(out, "REPAIRS_FLOATS", repairs_floats(variant));
     define_number(out, "PACKETS", variant->packets);
     define_number(out, "SIDE", variant->side);
     define_text(out, "INDEX", variant->wide_index ? "ulong" : "uint");
