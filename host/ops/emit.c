@@ -297,8 +297,12 @@ static clt_dtype common_dtype(const emission *op, clt_elementwise_op which) {
     const int end = which == CLT_OP_masked_fill ? 1 : CLT_MAX_ARITY;
     for (int i = which == CLT_OP_where; i < end; i++) {
         const clt_term *arg = &op->args[i];
-        if (is_operand(op, i))
-            by_standing[arg->standing] = clt_promote(by_standing[arg->standing], arg->dtype);
+        /* Constant indices keep the array in registers. */
+        CLT_UNROLL
+        for (clt_standing standing = 0; standing < CLT_STANDINGS; standing++) {
+            if (arg->standing == standing && is_operand(op, i))
+                by_standing[standing] = clt_promote(by_standing[standing], arg->dtype);
+        }
     }
     const clt_dtype common = clt_common_dtype(by_standing);
     return (op->rules.traits & CLT_MAKES_FLOAT) && clt_kind_of(common) != CLT_KIND_FLOAT
