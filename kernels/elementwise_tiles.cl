@@ -20,6 +20,8 @@
     clt_write_tile(&tiled##k, &stream##k, &tile, &tiling, (global uchar *)array##k);
 
 #define TILE_SIZE(k, tag, access, packet) | sizeof(clt_##tag)
+#define TILE_F16_f16 1 /* for #if, where the other tags' names count as 0 */
+#define TILE_IS_F16(k, tag, access, packet) | TILE_F16_##tag
 #define TILE_DECLARE(k, tag, access, packet) clt_##tag result##k;
 #define TILE_RESULT(k, tag, access, packet) &result##k,
 #define TILE_ELEMENT(k, tag, access, packet) array##k[i],
@@ -34,12 +36,15 @@ CLT_INLINE uint NAMED(pass)(OUTPUTS(ARRAY_PARAMETER) INPUTS(ARRAY_PARAMETER) lon
                             NAMED(scalars) scalars, bool thorough, uint *fault) {
     uint unsure = 0;
     uint failed = 0;
-    /* Two vectors at a time, to overlap their latencies. Clang uses AVX-512's only if told. */
+    /* Two vectors at a time, to overlap their latencies. Left alone, clang passes over AVX-512's,
+     * and takes half vectors for float16. */
 #ifdef __AVX512F__
     enum { SIZES = 0 OUTPUTS(TILE_SIZE) INPUTS(TILE_SIZE) };
 #pragma clang loop vectorize(assume_safety) vectorize_width(SIZES >= 8  ? 16 \
                                                             : SIZES > 1 ? 32 \
                                                                         : 64) interleave_count(1)
+#elif defined(__AVX2__) && (0 OUTPUTS(TILE_IS_F16) INPUTS(TILE_IS_F16))
+#pragma clang loop vectorize(assume_safety) vectorize_width(8) interleave_count(2)
 #else
 #pragma clang loop vectorize(assume_safety) interleave_count(2)
 #endif

@@ -36,7 +36,9 @@ CLT_INLINE int clt_walked_dim(const clt_tiling *tiling, int turn) {
 }
 
 CLT_INLINE void clt_clip_tile(clt_tile *tile, const clt_tiling *tiling, const clt_i64 *sizes) {
-    tile->columns = clt_smaller(tiling->columns, sizes[0] - tile->position[0]);
+    /* One vector load of both positions would wait for every store before it to finish. */
+    const clt_i64 column = *(volatile clt_i64 *)&tile->position[0];
+    tile->columns = clt_smaller(tiling->columns, sizes[0] - column);
     tile->rows = clt_smaller(tiling->rows, sizes[1] - tile->position[1]);
 }
 
