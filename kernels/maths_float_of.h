@@ -101,10 +101,15 @@ CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, bool thorough, clt_u32 *uns
     return CLT_LIBM(copysign)(rest + (rest < 0 ? bottom : (CLT_T)0), a);
 }
 
-CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+/* Inline, since a call within a call takes stack on a GPU. */
+CLT_INLINE CLT_T CLT_FN(exact_fmod)(CLT_T a, CLT_T b) {
     clt_u32 vast = 0;
     const CLT_T usual = CLT_FN(fmod_fast)(a, b, true, &vast);
     return vast ? CLT_FN(long_fmod)(a, b) : usual;
+}
+
+CLT_NOINLINE CLT_T CLT_FN(fmod)(CLT_T a, CLT_T b) {
+    return CLT_FN(exact_fmod)(a, b);
 }
 
 /* Turns fmod's result into the remainder, which has the sign of b. */
@@ -123,7 +128,7 @@ CLT_INLINE CLT_T CLT_FN(floor_by_remainder)(CLT_T a, CLT_T b, CLT_T remainder) {
 }
 
 CLT_NOINLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
-    return CLT_FN(floor_by_remainder)(a, b, CLT_FN(fmod)(a, b));
+    return CLT_FN(floor_by_remainder)(a, b, CLT_FN(exact_fmod)(a, b));
 }
 
 /* The true floor: a rounded quotient is at most one too high, which the residual's sign shows. The
