@@ -111,6 +111,27 @@ def test_contiguous_kernels_load_16_bytes_at_a_time(compiled, name, target):
     assert any(has_wide_loads(code.result()) for code in compiled[name, target])
 
 
+def ptx_of(compiled, name):
+    """Of the call's last kernel."""
+    (code,) = compiled[name, "ptx"]
+    return code.result().read_text().rpartition(".entry")[2]
+
+
+def test_a_work_item_has_several_packets_of_each_input_in_flight(compiled):
+    before_any_store = ptx_of(compiled, "sub with alpha").partition("st.global")[0]
+    assert len(re.findall(WIDE_LOADS["ptx"], before_any_store)) >= 4
+
+
+def test_a_broadcast_finds_its_elements_by_32_bit_multiplication(compiled):
+    code = ptx_of(compiled, "mul by a column")
+    assert "mul.hi.u32" in code
+    assert not re.findall(r"\b(?:div|rem)\.[su]\d+|\b(?:mul|mad)\.(?:lo|hi)\.[su]64", code)
+
+
+def test_a_transposed_input_goes_through_local_memory(compiled):
+    assert re.search(r"st\.shared.*bar\.sync.*ld\.shared", ptx_of(compiled, "transposed add"), re.S)
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_both_checks_catch_a_bad_kernel(tmp_path, target):
     """It keeps 300 values alive, each loaded alone."""

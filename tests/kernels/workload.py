@@ -33,6 +33,7 @@ CONTIGUOUS = {
     "float16 minimum": lambda: clt.minimum(tensor("f2", 65539), tensor("f2", 65539)),
     "int32 floor_divide": lambda: tensor("i4", 65539) // tensor("i4", 65539),
     "float32 floor_divide by a row": lambda: tensor("f4", 257, 256) // tensor("f4", 256),
+    "mul by a column": lambda: tensor("f4", 257, 256) * tensor("f4", 257, 1),
     "fused chain": lambda: chain(tensor("f4", 65539), tensor("f4", 65539)),
     "gelu": lambda: clt.gelu(tensor("f4", 65539)),
     "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
