@@ -9,9 +9,9 @@
  * time beside an addition's. FORM says which functions it has for each type:
  *   PLAIN      clt_name_T(args)
  *   REPAIRED   that, and a branch-free clt_name_fast_T(args, bool thorough, clt_u32 *unsure), whose
- *              answer counts only if it leaves *unsure at zero. `thorough` is a constant that lets
- * it take longer to be sure of more CHECK      clt_name_T(args), where true fails the call with
- * CLT_ZERO_DIVISION */
+ *              answer counts only if it leaves *unsure at zero. `thorough` is a constant that
+ *              lets it take longer to be sure of more
+ *   CHECK      clt_name_T(args), where true fails the call with CLT_ZERO_DIVISION */
 #define CLT_ARITHMETIC_STEPS(X)                                 \
     X(ADD, add, T_TT, ANY, PLAIN, 1)                            \
     X(ADD_SCALED, add_scaled, T_TTT, ANY, PLAIN, 1)             \

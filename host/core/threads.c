@@ -72,7 +72,7 @@ int clt_usable_cpus(void) {
 }
 
 void clt_threads_init(clt_threads *threads, int count) {
-    *threads = (clt_threads){.count = count};
+    *threads = (clt_threads){0};
     clt_workers_init(&threads->workers, count);
 }
 
@@ -99,7 +99,7 @@ static void run_range(void *argument, size_t range) {
 }
 
 static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *threads) {
-    return work >= handing_over + handing_over / 16 * threads->count;
+    return work >= handing_over + handing_over / 16 * threads->workers.count;
 }
 
 /* Linux may wake a worker on its waker's core while another is idle, and leave it there for several
@@ -119,7 +119,7 @@ static void run_shared(clt_threads *threads, shared_job *shared, bool spins, boo
  * On a shared core that stalls every job, so a stall sends them to sleep for a while. */
 static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
                       void *job) {
-    if (count == 1 || threads->count == 1 || !pays_for(work, SPINNING_WORK, threads)) {
+    if (count == 1 || threads->workers.count == 1 || !pays_for(work, SPINNING_WORK, threads)) {
         task(job, 0, count);
         return;
     }
@@ -130,9 +130,9 @@ static void share_out(clt_threads *threads, int64_t count, int64_t work, clt_ran
     const bool awake = spun && spins;
     const bool shares = spins || (crowded && spun) ||
                         pays_for(work, crowded ? CROWDED_WORK : WAKE_UP_WORK, threads);
-    shared_job shared = {task, job, count,
-                         shares ? clt_smaller(count, (int64_t)threads->count * RANGES_PER_THREAD)
-                                : 1};
+    shared_job shared = {
+        task, job, count,
+        shares ? clt_smaller(count, (int64_t)threads->workers.count * RANGES_PER_THREAD) : 1};
     run_shared(threads, &shared, spins,
                threads->stalled || (!awake && start < threads->steered_until));
     const double end = clt_seconds_now();

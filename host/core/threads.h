@@ -8,7 +8,6 @@
 #include <stdint.h>
 
 typedef struct {
-    int count;
     clt_workers workers;
     _Atomic double last_end;      /* of a job, by clt_seconds_now */
     atomic_bool spinning;         /* since that job */

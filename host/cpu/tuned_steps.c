@@ -36,25 +36,24 @@ enum { REPAIR_BLOCK = 128 };
     return failed != 0;                                                               \
     }
 
-#define FAST_PASS(name, signature, tag, thorough)                                     \
-    any_unsure = 0;                                                                   \
-    CLT_VECTORIZE                                                                     \
-    for (size_t i = first; i < end; i++)                                              \
-        ((clt_##tag *)result)[i] =                                                    \
-            clt_##name##_fast_##tag(ELEMENTS(signature, tag), thorough, &any_unsure); \
-    if (!any_unsure)                                                                  \
-        continue;
+#define FAST_PASS(name, signature, tag, thorough) \
+    CLT_VECTORIZE                                 \
+    for (size_t i = first; i < end; i++)          \
+        ((clt_##tag *)result)[i] =                \
+            clt_##name##_fast_##tag(ELEMENTS(signature, tag), thorough, &any_unsure);
 
+/* No integer step is surer for being thorough. */
 #define REPAIRED_LOOP(name, signature, tag)                                             \
     LOOP_HEAD(name##_##tag)                                                             \
     for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                      \
         const size_t end = count - first < REPAIR_BLOCK ? count : first + REPAIR_BLOCK; \
-        clt_u32 any_unsure;                                                             \
+        clt_u32 any_unsure = 0;                                                         \
         FAST_PASS(name, signature, tag, false)                                          \
-        if (CLT_TAG_##tag >= CLT_TAG_f16) {                                             \
+        if (any_unsure && CLT_TAG_##tag >= CLT_TAG_f16) {                               \
+            any_unsure = 0;                                                             \
             FAST_PASS(name, signature, tag, true)                                       \
         }                                                                               \
-        for (size_t i = first; i < end; i++)                                            \
+        for (size_t i = first; any_unsure && i < end; i++)                              \
             ((clt_##tag *)result)[i] = clt_##name##_##tag(ELEMENTS(signature, tag));    \
     }                                                                                   \
     return false;                                                                       \

@@ -121,7 +121,7 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
         CLT_TRY(choose_device(&index, options->device));
     if (!queue && index == HOST_INDEX) {
         context->backend = &clt_host_backend;
-        clt_host_describe(&context->device, context->loops, context->threads.count);
+        clt_host_describe(&context->device, context->loops, context->threads.workers.count);
     } else {
         CLT_TRY(clt_opencl_open(context, (clt_opencl_choice){queue, index}, profile,
                                 options->cache_dir));
