@@ -4,7 +4,11 @@
  *   CLT_HAS_FLOAT64      the device has double
  *   CLT_EXACT_DIVISION   float32 division and sqrt are correctly rounded
  *   CLT_SPOIL_DIVISION   make those two as wrong as OpenCL allows, to imitate a phone
- *   CLT_CPU_SHAPED       kernels are loops for a compiler to vectorise */
+ *   CLT_GUARD_FMA        the device's fma can give zero the wrong sign
+ *   CLT_HAS_ATTRIBUTES   the compiler takes GNU C's attributes of functions
+ *   CLT_CLANG_ON_CPU     the compiler takes clang's loop pragmas, built-ins and vector types
+ *   CLT_CPU_SHAPED       kernels are loops for a compiler to vectorise; needs CLT_CLANG_ON_CPU
+ * With the last three at 0, a program is standard OpenCL C 1.2. */
 #ifndef CLT_DIALECT_H
 #define CLT_DIALECT_H
 
@@ -22,9 +26,15 @@
 #define CLT_FN(name) CLT_PASTE(clt_##name##_, CLT_TAG)
 #define CLT_T CLT_PASTE(clt_, CLT_TAG)
 
+#if !defined(__OPENCL_C_VERSION__) || CLT_HAS_ATTRIBUTES
 #define CLT_INLINE static inline __attribute__((always_inline))
 #define CLT_UNUSED __attribute__((unused))
 #define CLT_NOINLINE static __attribute__((noinline, unused))
+#else
+#define CLT_INLINE static inline
+#define CLT_UNUSED
+#define CLT_NOINLINE static
+#endif
 
 /* For the bulk of a kernel, whose own body PoCL compiles three times over. A GPU pays for calls. */
 #if defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED && defined(__AVX512F__)
@@ -53,14 +63,21 @@ typedef long clt_i64;
 
 #define CLT_GLOBAL global
 #define CLT_CONSTANT constant
-#define CLT_UNROLL _Pragma("unroll")
+#define CLT_UNROLL _Pragma("unroll") /* which a compiler that does not know it ignores */
+
+#if CLT_CLANG_ON_CPU
 #define CLT_VECTORIZE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
-#define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
 /* For a short or rare loop, which a driver would take long to transform for no gain. */
 #define CLT_AS_WRITTEN _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
-#define CLT_SCALAR_LOOP CLT_AS_WRITTEN
 /* For a float sum, which Intel's CPU runtime would vectorise by changing its order. */
 #define CLT_IN_TURN _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define CLT_VECTORIZE
+#define CLT_AS_WRITTEN
+#define CLT_IN_TURN
+#endif
+#define CLT_VECTORIZE_BY_4 CLT_VECTORIZE
+#define CLT_SCALAR_LOOP CLT_AS_WRITTEN
 
 /* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
 #if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
@@ -72,9 +89,9 @@ typedef long clt_i64;
 #endif
 
 #define clt_bits_of_f32 as_uint
-#define clt_from_bits_f32 as_float
+#define clt_from_bits_f32(bits) as_float((uint)(bits))
 #define clt_bits_of_f64 as_ulong
-#define clt_from_bits_f64 as_double
+#define clt_from_bits_f64(bits) as_double((ulong)(bits))
 #define clt_multiply_high mul_hi
 #define clt_multiply_high_64 mul_hi
 
@@ -87,6 +104,7 @@ typedef long clt_i64;
 
 #define CLT_HAS_FLOAT64 1
 #define CLT_CPU_SHAPED 1
+#define CLT_GUARD_FMA 0
 #ifndef CLT_EXACT_DIVISION
 #define CLT_EXACT_DIVISION 1
 #define CLT_SPOIL_DIVISION 0
@@ -159,6 +177,20 @@ static __attribute__((const, noipa, unused)) float clt_opaque(float number) {
 
 /* CLT_LIBM(floor) is the C library's floor for the template's type. */
 #define CLT_LIBM CLT_PASTE(CLT_LIBM_, CLT_TAG)
+
+CLT_INLINE float clt_fma_f32(float a, float b, float c) {
+#if CLT_GUARD_FMA
+    if (a == 0 || b == 0) /* the product is exact, so it needs no fusing */
+        return a * b + c;
+#endif
+    return CLT_LIBM_f32(fma)(a, b, c);
+}
+
+#if CLT_HAS_FLOAT64
+CLT_INLINE double clt_fma_f64(double a, double b, double c) {
+    return CLT_LIBM_f64(fma)(a, b, c);
+}
+#endif
 
 CLT_INLINE clt_i64 clt_smaller(clt_i64 a, clt_i64 b) {
     return a < b ? a : b;

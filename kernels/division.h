@@ -83,11 +83,11 @@ CLT_INLINE float clt_divide_f32(float a, float b) {
     if (!clt_is_moderate(a) || !clt_is_moderate(b))
         return clt_long_divide(a, b);
     const float rough = clt_rough_divide(a, b);
-    const float close = rough + clt_rough_divide(CLT_LIBM_f32(fma)(-rough, b, a), b);
-    const float residual = CLT_LIBM_f32(fma)(-close, b, a);
+    const float close = rough + clt_rough_divide(clt_fma_f32(-rough, b, a), b);
+    const float residual = clt_fma_f32(-close, b, a);
     const bool too_small = (residual < 0) == (a < 0);
     const float neighbour = clt_from_bits_f32(clt_bits_of_f32(close) + (too_small ? 1U : ~0U));
-    const float other_residual = CLT_LIBM_f32(fma)(-neighbour, b, a);
+    const float other_residual = clt_fma_f32(-neighbour, b, a);
     return CLT_LIBM_f32(fabs)(other_residual) < CLT_LIBM_f32(fabs)(residual) ? neighbour : close;
 }
 
@@ -104,8 +104,8 @@ CLT_INLINE float clt_sqrt_f32(float x) {
 #endif
     for (int turn = 0; turn < 4; turn++) {
         const float root = clt_from_bits_f32(bits);
-        const bool too_small = CLT_LIBM_f32(fma)(-root, clt_from_bits_f32(bits + 1), x) > 0;
-        const bool too_large = CLT_LIBM_f32(fma)(-root, clt_from_bits_f32(bits - 1), x) <= 0;
+        const bool too_small = clt_fma_f32(-root, clt_from_bits_f32(bits + 1), x) > 0;
+        const bool too_large = clt_fma_f32(-root, clt_from_bits_f32(bits - 1), x) <= 0;
         bits += (clt_u32)too_small - (clt_u32)too_large;
     }
     return clt_from_bits_f32(bits) * (tiny ? 0x1p-50f : 1.0f);

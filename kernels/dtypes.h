@@ -36,11 +36,27 @@ typedef double clt_f64;
 #define CLT_TAG_ENUMERATOR(tag, kind, wide) CLT_TAG_##tag,
 enum { CLT_DTYPES(CLT_TAG_ENUMERATOR) CLT_TAG_COUNT };
 
-/* One element of any dtype. */
-#define CLT_VALUE_MEMBER(tag, kind, wide) clt_##tag tag;
-typedef union {
-    CLT_DTYPES(CLT_VALUE_MEMBER)
-} clt_value;
+/* Kernels keep an element of any dtype as its bits, in the low end of an integer. They use no
+ * union, because Mesa 25.0 miscompiles copies of one. dialect.h has these two functions for f32 and
+ * f64. */
+#define CLT_INTEGER_BITS(tag, unsigned_type)                       \
+    CLT_INLINE unsigned_type clt_bits_of_##tag(clt_##tag value) {  \
+        return (unsigned_type)value;                               \
+    }                                                              \
+    CLT_INLINE clt_##tag clt_from_bits_##tag(unsigned_type bits) { \
+        return (clt_##tag)bits;                                    \
+    }
+CLT_INTEGER_BITS(b8, clt_u8)
+CLT_INTEGER_BITS(u8, clt_u8)
+CLT_INTEGER_BITS(i8, clt_u8)
+CLT_INTEGER_BITS(u16, clt_u16)
+CLT_INTEGER_BITS(i16, clt_u16)
+CLT_INTEGER_BITS(f16, clt_u16)
+CLT_INTEGER_BITS(bf16, clt_u16)
+CLT_INTEGER_BITS(u32, clt_u32)
+CLT_INTEGER_BITS(i32, clt_u32)
+CLT_INTEGER_BITS(u64, clt_u64)
+CLT_INTEGER_BITS(i64, clt_u64)
 
 /* The types that ops compute in, as X(tag, context). The 16-bit floats compute in f32. */
 #define CLT_DOMAIN_INT32(X, context) X(i32, context)

@@ -12,10 +12,6 @@ KERNEL KERNEL_NAME(global uchar *operand0, global uchar *operand1, global uchar 
                    global uchar *operand3, global uint *fault_flag, NAMED(plan) plan,
                    NAMED(program) program) {
     global uchar *const operands[CLT_SHORT_OPERANDS] = {operand0, operand1, operand2, operand3};
-    clt_value scalars[CLT_SHORT_SCALARS];
-    for (int i = 0; i < CLT_SHORT_SCALARS; i++)
-        scalars[i] = clt_value_from_bits(plan.scalars.bits[i]);
-
     uint fault = 0;
     for (long number = get_global_id(0); number < plan.count; number += get_global_size(0)) {
         global uchar *elements[CLT_SHORT_OPERANDS];
@@ -23,9 +19,9 @@ KERNEL KERNEL_NAME(global uchar *operand0, global uchar *operand1, global uchar 
             const long offset = clt_element_offset(number, plan.rank, plan.sizes, plan.strides[k]);
             elements[k] = operands[k] + (plan.offsets[k] + offset) * program.item_sizes[k];
         }
-        clt_value values[CLT_SHORT_STEPS];
-        fault |= clt_interpret(program.steps, program.step_count, scalars, elements, values,
-                               HAS_FUNCTIONS);
+        ulong values[CLT_SHORT_STEPS];
+        fault |= clt_interpret(program.steps, program.step_count, plan.scalars.bits, elements,
+                               values, HAS_FUNCTIONS);
     }
     clt_report_fault(fault_flag, fault);
 }

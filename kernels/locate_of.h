@@ -73,8 +73,8 @@ CLT_TILE(locate, clt_locating, mask) {
 
 CLT_TEAM(locate, clt_locating, mask) {
     const int own = get_local_id(0);
-    const clt_i64 first = number * CLT_LOCATE_SPAN + own * (CLT_LOCATE_SPAN / CLT_TEAM_SIZE);
-    const clt_i64 count = clt_smaller(CLT_LOCATE_SPAN / CLT_TEAM_SIZE, mask->count - first);
+    const clt_i64 first = number * CLT_LOCATE_SPAN + own * (CLT_LOCATE_SPAN / GROUP_SIZE);
+    const clt_i64 count = clt_smaller(CLT_LOCATE_SPAN / GROUP_SIZE, mask->count - first);
     int found = 0;
     for (int i = 0; i < count; i++)
         found += ((global const clt_b8 *)at.input)[first + i] != 0;
@@ -82,7 +82,7 @@ CLT_TEAM(locate, clt_locating, mask) {
     local int *totals = (local int *)shared;
     int through_own = found;
     CLT_UNROLL
-    for (int reach = 1; reach < CLT_TEAM_SIZE; reach *= 2) {
+    for (int reach = 1; reach < GROUP_SIZE; reach *= 2) {
         totals[own] = through_own;
         barrier(CLK_LOCAL_MEM_FENCE);
         through_own += own >= reach ? totals[own - reach] : 0;

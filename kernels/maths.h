@@ -34,9 +34,11 @@ CLT_INLINE clt_b8 clt_bit_not_b8(clt_b8 a) {
 }
 
 /* The templates ask whether an unsigned number is negative, and whether an integer is NaN. */
+#ifndef __OPENCL_C_VERSION__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wtype-limits"
 #pragma GCC diagnostic ignored "-Wtautological-compare"
+#endif
 
 #define CLT_TAG u8
 #define CLT_UNSIGNED clt_u32
@@ -58,7 +60,9 @@ CLT_INLINE clt_b8 clt_bit_not_b8(clt_b8 a) {
 #define CLT_UNSIGNED clt_u64
 #include "maths_integer_of.h"
 
+#ifndef __OPENCL_C_VERSION__
 #pragma GCC diagnostic pop
+#endif
 
 #define CLT_TAG f32
 #define CLT_UNSIGNED clt_u32

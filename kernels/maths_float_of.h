@@ -44,7 +44,7 @@ CLT_INLINE CLT_T CLT_FN(leaky_relu)(CLT_T a, CLT_T slope) {
 }
 
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
-    return CLT_LIBM(fma)(alpha, b, a);
+    return CLT_FN(fma)(alpha, b, a);
 }
 
 /* The two selections differ only for zeros of both signs and for a NaN. ORing their bits gives -0
@@ -94,9 +94,9 @@ CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, bool thorough, clt_u32 *uns
     const CLT_T top = CLT_LIBM(fabs)(a);
     const CLT_T bottom = CLT_LIBM(fabs)(b);
     const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(top, bottom));
-    CLT_T rest = CLT_LIBM(fma)(-quotient, bottom, top);
+    CLT_T rest = CLT_FN(fma)(-quotient, bottom, top);
     if (thorough)
-        rest = CLT_LIBM(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rest, bottom)), bottom, rest);
+        rest = CLT_FN(fma)(-CLT_LIBM(floor)(CLT_FN(divide)(rest, bottom)), bottom, rest);
     *unsure |= ((quotient >= limit) & (b != 0)) | (bottom == INFINITY);
     return CLT_LIBM(copysign)(rest + (rest < 0 ? bottom : (CLT_T)0), a);
 }
@@ -138,7 +138,7 @@ CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, bool thorough, clt_
         return CLT_FN(floor_by_remainder)(a, b, CLT_FN(fmod_fast)(a, b, true, unsure));
     const CLT_T limit = (CLT_T)((clt_u64)1 << (CLT_FRACTION_BITS - 2));
     const CLT_T quotient = CLT_LIBM(floor)(CLT_FN(divide)(a, b));
-    const CLT_T residual = CLT_LIBM(fma)(-quotient, b, a);
+    const CLT_T residual = CLT_FN(fma)(-quotient, b, a);
     const CLT_T toward_b = CLT_LIBM(copysign)((CLT_T)1, b) * residual;
     *unsure |= ((CLT_LIBM(fabs)(quotient) >= limit) & (b != 0)) | (CLT_LIBM(fabs)(b) == INFINITY);
     return quotient - (toward_b < 0 ? (CLT_T)1 : (CLT_T)0);

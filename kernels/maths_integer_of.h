@@ -1,4 +1,7 @@
-/* Template: the maths of one integer type. Arithmetic wraps, so it is done in CLT_UNSIGNED. */
+/* Template: the maths of one integer type. Arithmetic wraps, so it is done in CLT_UNSIGNED.
+ *
+ * `?:` widens an 8-bit number to an int, and Mesa 25.0 miscompiles a choice between such a number
+ * and a constant. So those choices are `if` statements or masks. */
 
 #include "maths_number_of.h"
 
@@ -22,7 +25,10 @@ CLT_INLINE CLT_T CLT_FN(abs)(CLT_T a) {
 #if CLT_CPU_SHAPED
     return a < 0 ? CLT_FN(neg)(a) : a;
 #else
-    return (CLT_T)abs(a); /* the other form becomes an intrinsic that Oclgrind lacks */
+    /* The other form becomes an intrinsic that Oclgrind lacks, and PoCL's abs is undefined for the
+     * lowest number. */
+    const bool is_signed = (CLT_T)-1 < 1;
+    return is_signed ? max(a, CLT_FN(neg)(a)) : a;
 #endif
 }
 
@@ -57,19 +63,22 @@ CLT_INLINE CLT_T CLT_FN(bit_not)(CLT_T a) {
 /* A count that is negative or too large shifts every bit out. */
 CLT_INLINE CLT_T CLT_FN(shift_left)(CLT_T a, CLT_T count) {
     const CLT_UNSIGNED last = 8 * sizeof(CLT_UNSIGNED) - 1;
-    const CLT_T shifted = (CLT_T)((CLT_UNSIGNED)a << ((CLT_UNSIGNED)count & last));
-    return (CLT_UNSIGNED)count <= last ? shifted : (CLT_T)0;
+    const CLT_UNSIGNED shifted = (CLT_UNSIGNED)a << ((CLT_UNSIGNED)count & last);
+    return (CLT_T)((CLT_UNSIGNED)count <= last ? shifted : 0);
 }
 
 CLT_INLINE CLT_T CLT_FN(shift_right)(CLT_T a, CLT_T count) {
     const CLT_UNSIGNED last = 8 * sizeof(CLT_UNSIGNED) - 1;
-    return (CLT_T)(a >> ((CLT_UNSIGNED)count < last ? (CLT_UNSIGNED)count : last));
+    const CLT_UNSIGNED ones_if_too_large = 0 - (CLT_UNSIGNED)((CLT_UNSIGNED)count > last);
+    return (CLT_T)(a >> (((CLT_UNSIGNED)count | ones_if_too_large) & last));
 }
 
 /* A negative power is truncated, so it is 0 unless the base is 1 or -1. */
 CLT_INLINE CLT_T CLT_FN(pow)(CLT_T base, CLT_T exponent) {
+    if (exponent < 0 && CLT_FN(abs)(base) != 1)
+        return 0;
     if (exponent < 0)
-        return CLT_FN(abs)(base) != 1 ? (CLT_T)0 : exponent & 1 ? base : (CLT_T)1;
+        exponent &= 1;
     CLT_T result = 1;
     for (; exponent != 0; exponent >>= 1, base = CLT_FN(mul)(base, base))
         result = exponent & 1 ? CLT_FN(mul)(result, base) : result;
@@ -94,7 +103,9 @@ CLT_INLINE bool CLT_FN(is_zero_divisor)(CLT_T b) {
 CLT_INLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
     const bool is_signed = (CLT_T)-1 < 1;
     const bool negates = is_signed && b == (CLT_T)-1;
-    const CLT_T divisor = b == 0 || negates ? (CLT_T)1 : b;
+    CLT_T divisor = b;
+    if (b == 0 || negates)
+        divisor = 1;
     const CLT_T quotient = (CLT_T)(a / divisor);
     const CLT_T remainder = (CLT_T)(a - quotient * divisor);
     const bool rounded_up = (remainder != 0) & ((remainder ^ divisor) < 0);

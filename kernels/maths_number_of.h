@@ -35,8 +35,11 @@ CLT_INLINE CLT_T CLT_FN(clamp)(CLT_T x, CLT_T least, CLT_T most) {
     return CLT_FN(clamp_max)(CLT_FN(clamp_min)(x, least), most);
 }
 
+/* An `if`, for the reason at the top of maths_integer_of.h. */
 CLT_INLINE CLT_T CLT_FN(relu)(CLT_T x) {
-    return CLT_FN(clamp_min)(x, 0);
+    if (x < 0)
+        x = 0;
+    return x;
 }
 
 CLT_INLINE CLT_T CLT_FN(sign)(CLT_T x) {

@@ -10,7 +10,8 @@ CLT_INLINE CLT_T CLT_FN(key)(CLT_T bits, const clt_order *order) {
 
 CLT_INLINE CLT_T CLT_FN(bits_of_key)(CLT_T key, const clt_order *order) {
     const CLT_T folded = (CLT_T)(CLT_FN(add)(key, (CLT_T)order->bias) ^ (CLT_T)order->flip);
-    return (CLT_T)(folded ^ (folded < 0 ? (CLT_T)order->fold : 0));
+    const CLT_T negative = (CLT_T)(folded >> (8 * sizeof folded - 1));
+    return (CLT_T)(folded ^ (negative & (CLT_T)order->fold));
 }
 
 /* A rank is a key that equal values share: both zeros, all NaNs, and all bytes that are true. */

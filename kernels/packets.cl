@@ -1,5 +1,5 @@
 /* Packets: up to 16 bytes of elements that a GPU moves with one instruction. Elements come apart
- * and go together by shifts, because compilers keep a union of small elements in slow memory. */
+ * and go together by shifts, because compilers keep an array of small elements in slow memory. */
 
 #define EACH_LANE(lane) \
     CLT_UNROLL          \
@@ -17,21 +17,22 @@
 #define clt_packet_uint2(words) (words).xy
 #define clt_packet_uint4(words) (words)
 
-CLT_INLINE clt_value clt_get_lane(uint4 packet, int lane, int size) {
+/* The lane's bits are the low ones of the result. */
+CLT_INLINE ulong clt_get_lane(uint4 packet, int lane, int size) {
     const uint words[4] = {packet.x, packet.y, packet.z, packet.w};
     const int word = lane * size / 4;
     if (size == 8)
-        return clt_value_from_bits(words[word] | (ulong)words[word | 1] << 32);
-    return clt_value_from_bits(words[word] >> (lane * size % 4 * 8));
+        return words[word] | (ulong)words[word | 1] << 32;
+    return words[word] >> (lane * size % 4 * 8);
 }
 
-/* The lane must hold zeros, and so must the rest of the value. */
-CLT_INLINE uint4 clt_set_lane(uint4 packet, int lane, int size, clt_value value) {
+/* The lane must hold zeros, and so must `bits` beyond the lane's size. */
+CLT_INLINE uint4 clt_set_lane(uint4 packet, int lane, int size, ulong bits) {
     uint words[4] = {packet.x, packet.y, packet.z, packet.w};
     const int word = lane * size / 4;
-    words[word] |= (uint)value.u64 << (lane * size % 4 * 8);
+    words[word] |= (uint)bits << (lane * size % 4 * 8);
     if (size == 8)
-        words[word | 1] |= (uint)(value.u64 >> 32);
+        words[word | 1] |= (uint)(bits >> 32);
     return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
@@ -40,16 +41,16 @@ CLT_INLINE uint4 clt_set_lane(uint4 packet, int lane, int size, clt_value value)
     {                                                                                            \
         const uint4 words = CLT_PASTE(clt_words_of_, packet)(*(global const packet *)(address)); \
         EACH_LANE (lane)                                                                         \
-            (lanes)[lane] = clt_get_lane(words, lane, sizeof *(lanes)).tag;                      \
+            (lanes)[lane] =                                                                      \
+                CLT_PASTE(clt_from_bits_, tag)(clt_get_lane(words, lane, sizeof *(lanes)));      \
     }
 
 #define STORE_PACKET(lanes, tag, packet, address)                            \
     {                                                                        \
         uint4 words = 0U;                                                    \
         EACH_LANE (lane) {                                                   \
-            clt_value value = clt_value_from_bits(0);                        \
-            value.tag = (lanes)[lane];                                       \
-            words = clt_set_lane(words, lane, sizeof *(lanes), value);       \
+            const ulong bits = CLT_PASTE(clt_bits_of_, tag)((lanes)[lane]);  \
+            words = clt_set_lane(words, lane, sizeof *(lanes), bits);        \
         }                                                                    \
         *(global packet *)(address) = CLT_PASTE(clt_packet_, packet)(words); \
     }

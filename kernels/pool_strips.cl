@@ -8,48 +8,53 @@
 
 #define STRIP_ROWS ((STRIP - 1) * STRIDE_H + (TAPS_H - 1) * DILATION_H + 1)
 
+/* It is passed by address: Mesa 25.0 miscompiles a struct that an unrolled loop fills and copies.
+ */
 typedef struct {
     CLT_T values[LANES];
     int indices[LANES];
 } NAMED(best);
 
-/* Padding, and a window that has seen nothing yet. */
-CLT_INLINE NAMED(best) NAMED(nothing)(void) {
-    NAMED(best) best;
+/* For padding, and for a window that has seen nothing yet. */
+CLT_INLINE void NAMED(clear)(NAMED(best) *best) {
     EACH_LANE (lane) {
-        best.values[lane] = CLT_FN(lowest)();
-        best.indices[lane] = -1;
+        best->values[lane] = CLT_FN(lowest)();
+        best->indices[lane] = -1;
     }
-    return best;
 }
 
-CLT_INLINE NAMED(best) NAMED(combine)(NAMED(best) best, NAMED(best) later) {
+CLT_INLINE void NAMED(combine)(NAMED(best) *best, const NAMED(best) *later) {
     EACH_LANE (lane) {
-        const CLT_T value = later.values[lane];
-        const bool wins =
-            CLT_FN(beats)(value, best.values[lane]) | (INDEXED && best.indices[lane] < 0);
-        best.values[lane] = wins ? value : best.values[lane];
-        best.indices[lane] = wins ? later.indices[lane] : best.indices[lane];
-    }
-    return best;
-}
-
-/* The window's part of one row. `line` numbers the row in its plane, and `left` may be negative. */
-CLT_INLINE NAMED(best) NAMED(reduce_row)(global const CLT_T *row, bool row_inside, uint line,
-                                         int left, uint width, uint stride) {
-    NAMED(best) best;
-    CLT_UNROLL
-    for (int tap = 0; tap < TAPS_W; tap++) {
-        const uint column = left + tap * DILATION_W;
-        NAMED(best) here = NAMED(nothing)();
-        if (row_inside && column < width) {
-            LOAD_PACKET(here.values, CLT_TAG, PACKET, row + column * stride)
-            EACH_LANE (lane)
-                here.indices[lane] = line * width + column;
+        const CLT_T value = later->values[lane];
+        const int index = later->indices[lane];
+        if (CLT_FN(beats)(value, best->values[lane]) | (INDEXED && best->indices[lane] < 0)) {
+            best->values[lane] = value;
+            best->indices[lane] = index;
         }
-        best = tap == 0 ? here : NAMED(combine)(best, here);
     }
-    return best;
+}
+
+/* One tap of a row. `line` numbers the row in its plane, and a column may be out of range. */
+CLT_INLINE void NAMED(load_tap)(NAMED(best) *tap, global const CLT_T *row, bool row_inside,
+                                uint line, uint column, uint width, uint stride) {
+    NAMED(clear)(tap);
+    if (row_inside && column < width) {
+        LOAD_PACKET(tap->values, CLT_TAG, PACKET, row + column * stride)
+        EACH_LANE (lane)
+            tap->indices[lane] = line * width + column;
+    }
+}
+
+/* The window's part of one row. `left` may be negative. */
+CLT_INLINE void NAMED(reduce_row)(NAMED(best) *best, global const CLT_T *row, bool row_inside,
+                                  uint line, int left, uint width, uint stride) {
+    NAMED(load_tap)(best, row, row_inside, line, left, width, stride);
+    CLT_UNROLL
+    for (int tap = 1; tap < TAPS_W; tap++) {
+        NAMED(best) later;
+        NAMED(load_tap)(&later, row, row_inside, line, left + tap * DILATION_W, width, stride);
+        NAMED(combine)(best, &later);
+    }
 }
 
 CLT_INLINE uint NAMED(offset)(const clt_pool_layout *layout, const int *position) {
@@ -89,7 +94,7 @@ KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long 
     NAMED(best) best[STRIP];
     CLT_UNROLL
     for (int out = 0; out < STRIP; out++)
-        best[out] = NAMED(nothing)();
+        NAMED(clear)(&best[out]);
 
     const bool has_depth = (USED_DIMS >> CLT_DEPTH) & 1;
     for (int tap = 0; tap < (has_depth ? (int)depth.taps : 1); tap++) {
@@ -105,14 +110,15 @@ KERNEL KERNEL_NAME(global const CLT_T *input, global CLT_T *values, global long 
             const uint h = top + row;
             const uint row_offset =
                 d * (uint)pool.input.strides[CLT_DEPTH] + h * (uint)pool.input.strides[CLT_HEIGHT];
-            const NAMED(best) reduced = NAMED(reduce_row)(
-                input + row_offset, h < (uint)height.input_size, d * (uint)height.input_size + h,
-                left, width.input_size, pool.input.strides[CLT_WIDTH]);
+            NAMED(best) reduced;
+            NAMED(reduce_row)(&reduced, input + row_offset, h < (uint)height.input_size,
+                              d * (uint)height.input_size + h, left, width.input_size,
+                              pool.input.strides[CLT_WIDTH]);
             CLT_UNROLL
             for (int out = 0; out < STRIP; out++) {
                 const int below = row - out * STRIDE_H;
                 if (below >= 0 && below % DILATION_H == 0 && below / DILATION_H < TAPS_H)
-                    best[out] = NAMED(combine)(best[out], reduced);
+                    NAMED(combine)(&best[out], &reduced);
             }
         }
     }

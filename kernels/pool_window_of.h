@@ -6,26 +6,25 @@ CLT_INLINE void CLT_FN(pool_window)(const clt_pool_geometry *pool, clt_i64 numbe
                                     CLT_GLOBAL clt_i64 *indices) {
     const clt_pool_dim *dims = pool->dims;
     const clt_i64 *strides = pool->input.strides;
-    clt_tap_range taps[CLT_POOL_RANK];
+    clt_i64 position[CLT_POOL_RANK];
     clt_i64 value_offset = pool->values.offset;
     clt_i64 index_offset = pool->indices.offset;
     CLT_UNROLL
     for (int dim = CLT_POOL_RANK - 1; dim >= 0; dim--) {
         const clt_i64 size = dims[dim].output_size;
-        const clt_i64 position = size == 1 ? 0 : number % size;
+        position[dim] = size == 1 ? 0 : number % size;
         number = size == 1 ? number : number / size;
-        taps[dim] = clt_taps_inside(&dims[dim], position);
-        value_offset += position * pool->values.strides[dim];
-        index_offset += position * pool->indices.strides[dim];
+        value_offset += position[dim] * pool->values.strides[dim];
+        index_offset += position[dim] * pool->indices.strides[dim];
     }
-    input += pool->input.offset + taps[CLT_BATCH].first * strides[CLT_BATCH] +
-             taps[CLT_GROUP].first * strides[CLT_GROUP] + taps[CLT_LANE].first * strides[CLT_LANE];
+    input += pool->input.offset + position[CLT_BATCH] * strides[CLT_BATCH] +
+             position[CLT_GROUP] * strides[CLT_GROUP] + position[CLT_LANE] * strides[CLT_LANE];
 
     CLT_T best = CLT_FN(lowest)();
     clt_i64 best_index = -1;
-    const clt_tap_range depth = taps[CLT_DEPTH];
-    const clt_tap_range height = taps[CLT_HEIGHT];
-    const clt_tap_range width = taps[CLT_WIDTH];
+    const clt_tap_range depth = clt_taps_inside(&dims[CLT_DEPTH], position[CLT_DEPTH]);
+    const clt_tap_range height = clt_taps_inside(&dims[CLT_HEIGHT], position[CLT_HEIGHT]);
+    const clt_tap_range width = clt_taps_inside(&dims[CLT_WIDTH], position[CLT_WIDTH]);
     for (clt_i64 d = depth.first; d < depth.end; d += dims[CLT_DEPTH].dilation) {
         for (clt_i64 h = height.first; h < height.end; h += dims[CLT_HEIGHT].dilation) {
             const clt_i64 row = d * strides[CLT_DEPTH] + h * strides[CLT_HEIGHT];

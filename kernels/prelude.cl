@@ -13,12 +13,6 @@
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
-CLT_INLINE clt_value clt_value_from_bits(ulong bits) {
-    clt_value value;
-    value.u64 = bits;
-    return value;
-}
-
 CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
     if (fault)
         atomic_or(flag, 1U);

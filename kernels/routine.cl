@@ -3,7 +3,7 @@
  * IS_TILE or IS_TEAM. A program holds one copy of this file at most. */
 #include "routines.h"
 
-#define CLT_SHARED_WORDS (2 * CLT_TEAM_SIZE)
+#define CLT_SHARED_WORDS CLT_TEAM_WORDS
 
 #if defined(IS_extreme) || defined(IS_best) || defined(IS_top) || defined(IS_merge) || \
     defined(IS_adaptive_max)

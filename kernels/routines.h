@@ -55,8 +55,12 @@
     CLT_INLINE clt_u32 CLT_FN(name##_team)(const type *geometry, clt_task_memory at, \
                                            clt_i64 number, CLT_UNUSED local ulong *shared)
 
-/* The work-items in a team. A device with smaller groups runs no teams. */
-#define CLT_TEAM_SIZE 256
+/* A team is a work-group: a power of two of work-items, from CLT_LANES up to this many. */
+#define CLT_LARGEST_TEAM 256
+
+/* The 8-byte words of local memory that a team has, and that one which sorts has. */
+#define CLT_TEAM_WORDS (2 * CLT_LARGEST_TEAM)
+#define CLT_SORT_WORDS (CLT_SPAN + CLT_SPAN / 4)
 
 /* The first element of each tensor. Those that a routine does not use are null. */
 typedef struct {
@@ -222,7 +226,7 @@ typedef struct {
 } clt_seat;
 
 CLT_INLINE clt_seat clt_find_seat(const clt_lines *lines, clt_i64 team) {
-    const int parts = CLT_TEAM_SIZE / CLT_LANES;
+    const int parts = GROUP_SIZE / CLT_LANES;
     const int own = get_local_id(0);
     const bool along = lines->from.line == 1;
     const clt_i64 number = team * parts + (along ? own / CLT_LANES : own % parts);
@@ -245,7 +249,7 @@ typedef struct {
 } clt_gathering;
 
 /* A contiguous mask of `count` elements, in parts of CLT_LOCATE_SPAN. Dims run outermost first. */
-#define CLT_LOCATE_SPAN (16 * CLT_TEAM_SIZE)
+#define CLT_LOCATE_SPAN (16 * CLT_LARGEST_TEAM)
 typedef struct {
     clt_i64 count;
     clt_i64 rank;

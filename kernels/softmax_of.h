@@ -124,7 +124,7 @@ CLT_TEAM(softmax, clt_lines, lines) {
     global const CLT_T *from = (global const CLT_T *)at.input + seat.part.from;
     const CLT_WIDE peak =
         CLT_FN(peak_across)(CLT_FN(peak_lane)(from, length, stride, seat.lane, 0), seat, shared);
-    shared += CLT_TEAM_SIZE; /* PoCL 7 loads the peak again after each barrier, so it must stay */
+    shared += GROUP_SIZE; /* PoCL 7 loads the peak again after each barrier, so it must stay */
     CLT_WIDE kept = 0;
     for (int part = 0; part * CLT_SPAN < lines->length; part++) {
         CLT_WIDE total = 0;

@@ -127,7 +127,7 @@ CLT_TILE(top, clt_lines, lines) {
 #else
 
 #undef CLT_SHARED_WORDS
-#define CLT_SHARED_WORDS (CLT_SPAN + CLT_SPAN / 4)
+#define CLT_SHARED_WORDS CLT_SORT_WORDS
 
 /* A bitonic sort of the part. The span is a power of two, up to CLT_SPAN. */
 CLT_TEAM(top, clt_lines, lines) {
@@ -136,14 +136,16 @@ CLT_TEAM(top, clt_lines, lines) {
     global const CLT_T *from = (global const CLT_T *)at.input + part.from;
     local CLT_T *ranks = (local CLT_T *)shared;
     local ushort *positions = (local ushort *)(shared + CLT_SPAN);
-    for (int i = get_local_id(0); i < span; i += CLT_TEAM_SIZE) {
-        ranks[i] = i < part.count ? CLT_FN(rank)(from[i * lines->from.line], &lines->order)
-                                  : CLT_FN(lowest)();
+    for (int i = get_local_id(0); i < span; i += GROUP_SIZE) {
+        CLT_T rank = CLT_FN(lowest)();
+        if (i < part.count)
+            rank = CLT_FN(rank)(from[i * lines->from.line], &lines->order);
+        ranks[i] = rank;
         positions[i] = i;
     }
     for (int run = 2, gap = 1; run <= span;) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (int pair = get_local_id(0); pair < span / 2; pair += CLT_TEAM_SIZE) {
+        for (int pair = get_local_id(0); pair < span / 2; pair += GROUP_SIZE) {
             const int i = 2 * pair - (pair & (gap - 1));
             const CLT_FN(entry) left = {ranks[i], positions[i]};
             const CLT_FN(entry) right = {ranks[i + gap], positions[i + gap]};
@@ -158,7 +160,7 @@ CLT_TEAM(top, clt_lines, lines) {
         gap = gap == 1 ? run / 2 : gap / 2;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int i = get_local_id(0); i < clt_smaller(lines->k, part.count); i += CLT_TEAM_SIZE) {
+    for (int i = get_local_id(0); i < clt_smaller(lines->k, part.count); i += GROUP_SIZE) {
         const clt_i64 place = clt_place_of_list(lines, &part) + i * lines->to.line;
         ((global CLT_T *)at.values)[place] = from[positions[i] * lines->from.line];
         at.indices[place] = part.first + positions[i];

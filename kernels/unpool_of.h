@@ -38,6 +38,9 @@ CLT_ONE(unpool, clt_windows, windows) {
 
 #if !CLT_CPU_SHAPED
 
+#undef CLT_SHARED_WORDS
+#define CLT_SHARED_WORDS 1 /* it uses none, but an array cannot be empty */
+
 /* The outputs along a dim whose windows span an input position. */
 CLT_INLINE clt_tap_range CLT_FN(outputs_over)(const clt_pool_dim *dim, clt_i64 position) {
     const clt_i64 beyond = position + dim->padding - (dim->taps - 1) * dim->dilation;
@@ -66,7 +69,7 @@ CLT_INLINE bool CLT_FN(strays)(const clt_pool_dim *dims, clt_i64 number, clt_i64
  * atomics. That misses an index outside its own window, so it reports any. */
 CLT_TEAM(unpool, clt_windows, windows) {
     const clt_pool_dim *dims = windows->pool.dims;
-    const clt_i64 own = number * CLT_TEAM_SIZE + get_local_id(0);
+    const clt_i64 own = number * GROUP_SIZE + get_local_id(0);
     const bool strays = own < windows->pool.count && CLT_FN(strays)(dims, own, at.index[own]);
     const clt_i64 lanes = dims[CLT_LANE].input_size;
     clt_i64 plane = own;

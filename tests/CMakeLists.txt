@@ -57,7 +57,7 @@ set_target_properties(test_faults PROPERTIES ENABLE_EXPORTS ON)
 add_test(NAME test_faults COMMAND test_faults)
 set_tests_properties(test_faults PROPERTIES COST 90)
 
-foreach(name plant_fault spy)
+foreach(name imitate_driver plant_fault spy)
   add_library(${name} MODULE ${name}.c)
   # Python would load OpenCL where RTLD_NEXT does not look.
   target_link_libraries(${name} PRIVATE -Wl,--no-as-needed deps::OpenCL ${CMAKE_DL_LIBS})

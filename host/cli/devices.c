@@ -10,9 +10,13 @@ static void print_device(const clt_device_info *device) {
         printf("          %d threads, %.1f GiB\n", device->compute_units, gibibytes);
         return;
     }
-    printf("          %s, %d compute units, %.1f GiB, %s\n", clt_device_kind_name(device->kind),
+    printf("          %s%s, %d compute units, %.1f GiB, %s\n",
+           device->integrated ? "integrated " : "", clt_device_kind_name(device->kind),
            device->compute_units, gibibytes, device->driver);
-    print_lacks("          ", device);
+    if (device->unusable)
+        printf("          cannot be used: %s\n", device->unusable);
+    else
+        print_lacks("          ", device);
 }
 
 int devices_command(const command_line *line) {

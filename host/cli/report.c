@@ -94,6 +94,8 @@ json_t *device_json(const clt_device_info *device) {
     ADD_FLAG(object, device, float64);
     ADD_FLAG(object, device, denormals);
     ADD_FLAG(object, device, exact_division);
+    ADD_FLAG(object, device, integrated);
+    json_object_set_new(object, "unusable", json_pack("s?", device->unusable));
     return object;
 }
 

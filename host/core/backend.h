@@ -28,8 +28,10 @@ typedef struct {
     clt_status (*max_pool)(clt_context *context, const struct clt_pool_plan *plan);
     /* Returns CLT_BAD_INDEX, with no message, if the routine reports one. */
     clt_status (*task)(clt_context *context, const struct clt_task *task);
-    /* Asked only under a GPU's profile. */
-    bool (*runs_teams)(const clt_context *context);
+    /* The work-items in a team of the task's kernel, or 0 if the device cannot run that kernel.
+     * Asked only under a GPU's profile. */
+    clt_status (*team_size)(int64_t *size, clt_context *context, const struct clt_task *task,
+                            size_t local_bytes);
 
     clt_status (*synchronize)(clt_context *context);
     void (*release_sub_buffer)(clt_context *context, void *sub_buffer);

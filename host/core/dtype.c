@@ -83,10 +83,10 @@ bool clt_scalar_fits(clt_scalar value, clt_dtype dtype) {
 
 clt_value clt_value_of(clt_scalar scalar, clt_dtype dtype) {
     if (scalar.kind == CLT_SCALAR_FLOAT)
-        return clt_value_from_f64(scalar.f, dtype);
+        return (clt_value){.u64 = clt_cast_f64(scalar.f, dtype)};
     if (scalar.kind == CLT_SCALAR_UINT)
-        return clt_value_from_u64(scalar.u, dtype);
-    return clt_value_from_integer(scalar.i, dtype);
+        return (clt_value){.u64 = clt_cast_u64(scalar.u, dtype)};
+    return (clt_value){.u64 = clt_cast_i64(scalar.i, dtype)};
 }
 
 double clt_scalar_to_double(clt_scalar scalar) {
@@ -94,12 +94,12 @@ double clt_scalar_to_double(clt_scalar scalar) {
 }
 
 clt_scalar clt_scalar_at(const void *elements, int64_t index, clt_dtype dtype) {
-    const clt_value value = clt_load_value(elements, index, dtype);
+    const uint64_t bits = clt_load_bits(elements, index, dtype);
     if (dtype == CLT_BOOL)
-        return clt_bool(value.b8);
+        return clt_bool(bits);
     if (dtype == CLT_UINT64)
-        return clt_uint(value.u64);
+        return clt_uint(bits);
     if (clt_kind_of(dtype) == CLT_KIND_INTEGER)
-        return clt_int(clt_cast_value(value, dtype, CLT_INT64).i64);
-    return clt_float(clt_cast_value(value, dtype, CLT_FLOAT64).f64);
+        return clt_int((int64_t)clt_cast_bits(bits, dtype, CLT_INT64));
+    return clt_float(clt_from_bits_f64(clt_cast_bits(bits, dtype, CLT_FLOAT64)));
 }

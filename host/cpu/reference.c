@@ -18,9 +18,9 @@ void clt_elementwise_reference(void *argument, int64_t first, int64_t end) {
                 clt_element_offset(number, plan->rank, plan->sizes, operand->strides);
             elements[i] = (clt_u8 *)operand->memory + offset * clt_item_size(operand->dtype);
         }
-        clt_value values[CLT_MAX_STEPS];
-        if (clt_interpret(program->steps, program->step_count, program->scalars, elements, values,
-                          true))
+        uint64_t values[CLT_MAX_STEPS];
+        if (clt_interpret(program->steps, program->step_count, &program->scalars->u64, elements,
+                          values, true))
             job->fault = true;
     }
 }

@@ -6,6 +6,8 @@
 
 #include "core/error.h"
 #include "opencl/backend.h"
+#include "opencl/drivers.h"
+#include "opencl/flusher.h"
 #include "opencl/variant.h"
 #include "plan/plan.h"
 #include "plan/pool_plan.h"
@@ -17,12 +19,14 @@
 typedef struct clt_cl_kernel {
     clt_variant variant;
     cl_kernel handle;     /* NULL until it is built */
+    size_t group_size;    /* that it was built for */
+    bool is_too_large;    /* the driver allows it fewer work-items than it needs */
     bool has_run[2];      /* as a small launch, and as a large one */
     int64_t work_without; /* done by general kernels in its place */
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
-enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024 };
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_KERNELS_IN_PROGRAM = 16, CLT_MOST_IN_FLIGHT = 1024 };
 
 typedef struct {
     cl_event event;
@@ -34,7 +38,9 @@ typedef struct clt_cl_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    unsigned traits; /* clt_driver_trait */
     clt_dialect dialect;
+    clt_flusher flusher;
     bool offers_exact_division; /* whatever the profile says */
     bool uses_host_memory;      /* buffers wrap memory that we allocate */
     bool stages_transfers;
@@ -63,6 +69,9 @@ clt_status clt_cl_failure(cl_int code, const char *call);
 static inline clt_status clt_cl_check(cl_int code, const char *call) {
     return code == CL_SUCCESS ? CLT_OK : clt_cl_failure(code, call);
 }
+
+/* For a call that allocates on the device, where CL_OUT_OF_RESOURCES means no memory too. */
+clt_status clt_cl_check_allocation(cl_int code, const char *call);
 
 #define CLT_CL(function, ...) clt_cl_check(function(__VA_ARGS__), #function)
 
@@ -109,9 +118,9 @@ void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
 
 /* kernels.c; all but the last need the lock. */
 
-/* Builds the variants as one program. */
+/* Builds the variants as one program, for the largest group that the driver allows them all. */
 clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count);
-/* The variant's kernel, built if need be. */
+/* The variant's kernel, built if need be. NULL if it cannot have its least group size. */
 clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
                              const clt_variant *variant);
 /* The same, but NULL while the work it has been asked for is too little to pay for compiling. */
@@ -120,6 +129,13 @@ clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *cont
 /* The variant's kernel if it is built, else NULL. */
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant);
 void clt_cl_release_kernels(clt_cl_device *device);
+
+/* Group sizes are powers of two. This is the largest within both the size and the limit. */
+static inline size_t clt_cl_fit_group_size(size_t size, size_t limit) {
+    while (size > 1 && size > limit)
+        size /= 2;
+    return size;
+}
 
 /* launch.c */
 typedef struct {
@@ -133,9 +149,12 @@ typedef struct {
 
 /* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many.
  */
-static inline int64_t clt_cl_most_groups(const clt_cl_device *device) {
-    return (int64_t)(device->dialect.cpu_shaped ? device->workers
-                                                : INT32_MAX / device->dialect.group_size);
+static inline int64_t clt_cl_most_groups(const clt_cl_device *device, const clt_cl_kernel *kernel) {
+    return (int64_t)(device->dialect.cpu_shaped ? device->workers : INT32_MAX / kernel->group_size);
+}
+
+static inline int64_t clt_cl_groups_for(const clt_cl_kernel *kernel, int64_t work_items) {
+    return clt_divide_up(work_items, (int64_t)kernel->group_size);
 }
 
 /* Needs the lock. It launches at most clt_cl_most_groups(); kernels that can need more loop. */

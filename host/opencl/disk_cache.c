@@ -22,12 +22,11 @@ static char *join(const char *folder, const char *name) {
     return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
 }
 
-char *clt_cache_dir(const char *option, const char *driver) {
+char *clt_cache_dir(const char *option, bool driver_has_cache) {
     const char *chosen = option ? option : getenv("CLT_CACHE_DIR");
     if (chosen)
         return *chosen ? strdup(chosen) : NULL;
-    /* PoCL has a cache of its own, and asking it for a binary triples the time of a cold start. */
-    if (strstr(driver, "Portable Computing Language"))
+    if (driver_has_cache)
         return NULL;
     const char *caches = getenv("XDG_CACHE_HOME");
     if (caches && *caches)

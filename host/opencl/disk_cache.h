@@ -2,10 +2,11 @@
 #ifndef CLT_OPENCL_DISK_CACHE_H
 #define CLT_OPENCL_DISK_CACHE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The folder to use, given the context's option, or NULL for none. The caller frees it. */
-char *clt_cache_dir(const char *option, const char *driver);
+char *clt_cache_dir(const char *option, bool driver_has_cache);
 
 /* The file for a program that all these texts describe, or NULL. The caller frees it. */
 char *clt_cache_path(const char *dir, const char *const *texts, size_t count);

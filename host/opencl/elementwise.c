@@ -86,8 +86,13 @@ static clt_status choose_kernel(clt_cl_kernel **kernel, clt_context *context,
 }
 
 static int64_t gpu_groups(const clt_variant *variant, const clt_plan *plan, int64_t group_size) {
-    if (variant->file == CLT_FILE_ELEMENTWISE_PACKETS)
-        return clt_divide_up(plan->count, group_size * variant->lanes * variant->packets);
+    if (variant->file == CLT_FILE_ELEMENTWISE_PACKETS) {
+        /* The elements after the last whole packet take a work-item each. */
+        const int64_t items =
+            clt_larger(clt_divide_up(plan->count, variant->lanes * variant->packets),
+                       plan->count % variant->lanes);
+        return clt_divide_up(items, group_size);
+    }
     int64_t squares = 1;
     for (int dim = 0; dim < plan->rank; dim++)
         squares *= grid_size(variant, plan, dim);
@@ -109,7 +114,7 @@ static clt_status launch(clt_context *context, clt_cl_kernel *kernel, const clt_
     pack_plan(&packed, variant, program, plan);
     arguments[count++] = (clt_cl_argument){packed.words, packed.count * sizeof(cl_ulong)};
 
-    const int64_t group_size = (int64_t)device->dialect.group_size;
+    const int64_t group_size = (int64_t)kernel->group_size;
     if (variant->file == CLT_FILE_ELEMENTWISE_INTERPRETED) {
         program_argument steps = {.step_count = program->step_count};
         memcpy(steps.steps, program->steps, program->step_count * sizeof(clt_step));

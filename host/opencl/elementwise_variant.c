@@ -8,7 +8,7 @@ enum {
     BYTES_PER_WORK_ITEM = 32, /* of the widest operand, so that enough loads are in flight */
     MOST_PACKETS = 4,
     SQUARE_SIDE = 32,
-    MOST_SQUARES = 3, /* OpenCL promises 32 KiB of local memory */
+    MOST_SQUARES = 3, /* with more, too few groups would share a compute unit's local memory */
     STRIDED_RANK = 4,
     /* Leaves room for the work-items that round the last group up. */
     MOST_NARROW_COUNT = INT32_MAX - (1 << 16),
@@ -75,12 +75,17 @@ static void choose_packets(clt_variant *variant, const clt_plan *plan) {
 }
 
 static bool suits_squares(const clt_dialect *dialect, const clt_plan *plan) {
-    int transposed = 0;
-    for (int i = plan->output_count; i < plan->operand_count; i++)
-        transposed += clt_operand_is_transposed(&plan->operands[i]);
-    return plan->transposed && transposed <= MOST_SQUARES && plan->sizes[0] >= SQUARE_SIDE / 2 &&
-           plan->sizes[1] >= SQUARE_SIDE / 2 && dialect->group_size >= 4 * (size_t)SQUARE_SIDE &&
-           fits_31_bits(plan);
+    int squares = 0;
+    size_t local_bytes = 0;
+    for (int i = plan->output_count; i < plan->operand_count; i++) {
+        if (clt_operand_is_transposed(&plan->operands[i])) {
+            squares++;
+            local_bytes += SQUARE_SIDE * (SQUARE_SIDE + 1) * clt_item_size(plan->operands[i].dtype);
+        }
+    }
+    return plan->transposed && squares <= MOST_SQUARES && local_bytes <= dialect->local_bytes &&
+           plan->sizes[0] >= SQUARE_SIDE / 2 && plan->sizes[1] >= SQUARE_SIDE / 2 &&
+           dialect->group_size >= 4 * (size_t)SQUARE_SIDE && fits_31_bits(plan);
 }
 
 void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
@@ -92,7 +97,7 @@ void clt_cl_tuned_variant(clt_variant *variant, const clt_dialect *dialect,
             variant->rank /= 2;
     } else if (suits_squares(dialect, plan)) {
         begin_variant(variant, CLT_FILE_ELEMENTWISE_SQUARES, program, plan);
-        variant->side = SQUARE_SIDE;
+        variant->side = variant->least_group_size = SQUARE_SIDE;
         for (int i = plan->output_count; i < plan->operand_count; i++) {
             if (clt_operand_is_transposed(&plan->operands[i]))
                 variant->access[i] = CLT_ACCESS_TRANSPOSED;

@@ -31,8 +31,16 @@ static const char *name_of(cl_int code) {
     }
 }
 
+static clt_status fail_as(clt_status status, cl_int code, const char *call) {
+    return clt_fail(status, "%s failed with %s (%d)", call, name_of(code), code);
+}
+
 clt_status clt_cl_failure(cl_int code, const char *call) {
     const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
-    return clt_fail(memory ? CLT_OUT_OF_MEMORY : CLT_DEVICE_ERROR, "%s failed with %s (%d)", call,
-                    name_of(code), code);
+    return fail_as(memory ? CLT_OUT_OF_MEMORY : CLT_DEVICE_ERROR, code, call);
+}
+
+clt_status clt_cl_check_allocation(cl_int code, const char *call) {
+    return code == CL_OUT_OF_RESOURCES ? fail_as(CLT_OUT_OF_MEMORY, code, call)
+                                       : clt_cl_check(code, call);
 }

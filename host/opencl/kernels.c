@@ -33,37 +33,93 @@ static clt_status find_or_add(clt_cl_kernel **kernel, clt_cl_device *device,
     return CLT_OK;
 }
 
-static clt_status create_kernels(clt_cl_device *device, cl_program program,
-                                 const clt_variant *variants, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        clt_cl_kernel *kernel = NULL;
-        CLT_TRY(find_or_add(&kernel, device, &variants[i]));
+/* The kernels of one program, while it is not known whether they can run. */
+typedef struct {
+    cl_kernel handles[CLT_MOST_KERNELS_IN_PROGRAM];
+    size_t count;
+    size_t group_limit; /* the lowest that the driver sets for any of them */
+} new_kernels;
+
+static void release_new_kernels(new_kernels *made) {
+    while (made->count > 0)
+        clReleaseKernel(made->handles[--made->count]);
+}
+
+static clt_status create_kernels(new_kernels *made, const clt_cl_device *device, cl_program program,
+                                 size_t count) {
+    made->group_limit = SIZE_MAX;
+    while (made->count < count) {
         char name[32];
-        snprintf(name, sizeof name, "kernel_%zu", i);
+        snprintf(name, sizeof name, "kernel_%zu", made->count);
         cl_int code = CL_SUCCESS;
-        kernel->handle = clCreateKernel(program, name, &code);
+        cl_kernel handle = clCreateKernel(program, name, &code);
         CLT_TRY(clt_cl_check(code, "clCreateKernel"));
+        made->handles[made->count++] = handle;
+        size_t limit = 0;
+        CLT_TRY(CLT_CL(clGetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                       sizeof limit, &limit, NULL));
+        made->group_limit = limit < made->group_limit ? limit : made->group_limit;
     }
     return CLT_OK;
 }
 
-clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count) {
-    char *source = clt_program_source(&context->opencl->dialect, variants, count);
+static clt_status compile_kernels(new_kernels *made, clt_context *context,
+                                  const clt_dialect *dialect, const clt_variant *variants,
+                                  size_t count) {
+    char *source = clt_program_source(dialect, variants, count);
     if (!source)
         return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory for a kernel's source");
     cl_program program = NULL;
     clt_status status = clt_cl_compile(&program, context, source);
     free(source);
     CLT_TRY(status);
-    status = create_kernels(context->opencl, program, variants, count);
+    status = create_kernels(made, context->opencl, program, count);
     clReleaseProgram(program); /* its kernels keep it */
+    if (status != CLT_OK)
+        release_new_kernels(made);
     return status;
+}
+
+/* A kernel's own limit depends on its registers, and so is known only once it is compiled. */
+clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count) {
+    clt_cl_kernel *kernels[CLT_MOST_KERNELS_IN_PROGRAM];
+    size_t least_group_size = 1;
+    for (size_t i = 0; i < count; i++) {
+        CLT_TRY(find_or_add(&kernels[i], context->opencl, &variants[i]));
+        least_group_size = clt_larger((int64_t)least_group_size, variants[i].least_group_size);
+    }
+    clt_dialect dialect = context->opencl->dialect;
+    new_kernels made = {0};
+    while (dialect.group_size >= least_group_size) {
+        CLT_TRY(compile_kernels(&made, context, &dialect, variants, count));
+        const size_t allowed = clt_cl_fit_group_size(dialect.group_size, made.group_limit);
+        if (allowed == dialect.group_size)
+            break;
+        release_new_kernels(&made);
+        clt_write_log("%s: the driver limits a kernel to groups of %zu", context->device.id,
+                      made.group_limit);
+        dialect.group_size = allowed;
+    }
+    for (size_t i = 0; i < count; i++) {
+        kernels[i]->is_too_large = made.count == 0;
+        kernels[i]->handle = kernels[i]->is_too_large ? NULL : made.handles[i];
+        kernels[i]->group_size = dialect.group_size;
+    }
+    return CLT_OK;
+}
+
+static clt_status build_once(clt_cl_kernel **kernel, clt_context *context) {
+    if (!(*kernel)->handle && !(*kernel)->is_too_large)
+        CLT_TRY(clt_cl_build(context, &(*kernel)->variant, 1));
+    if ((*kernel)->is_too_large)
+        *kernel = NULL;
+    return CLT_OK;
 }
 
 clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
                              const clt_variant *variant) {
     CLT_TRY(find_or_add(kernel, context->opencl, variant));
-    return (*kernel)->handle ? CLT_OK : clt_cl_build(context, variant, 1);
+    return build_once(kernel, context);
 }
 
 clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
@@ -74,14 +130,14 @@ clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *cont
     (*kernel)->work_without += clt_smaller(work, WORK_WORTH_COMPILING) + WORK_PER_LAUNCH;
     if ((*kernel)->work_without >= WORK_WORTH_COMPILING || clt_warming_up ||
         context->kernels == CLT_KERNELS_SPECIALIZED)
-        return clt_cl_build(context, variant, 1);
+        return build_once(kernel, context);
     *kernel = NULL;
     return CLT_OK;
 }
 
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant) {
     clt_cl_kernel *kernel = *slot_of(device, variant);
-    return kernel &&kernel->handle ? kernel : NULL;
+    return (kernel &&kernel->handle) ? kernel : NULL;
 }
 
 void clt_cl_release_kernels(clt_cl_device *device) {

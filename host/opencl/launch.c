@@ -44,6 +44,16 @@ static void log_time(const clt_context *context, cl_event event, double enqueued
                    profiled ? (double)(end - start) * 1e-9 : clt_seconds_now() - enqueued_at);
 }
 
+/* A large launch is worth a flush of its own. If that fails, the next wait says so. */
+static void start_work(clt_cl_device *device, size_t items) {
+    if (device->traits & CLT_DRIVER_NEEDS_NO_FLUSH)
+        return;
+    if (items >= LARGE_LAUNCH_ITEMS)
+        clFlush(device->queue);
+    else
+        clt_flush_soon(&device->flusher);
+}
+
 clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
                          const clt_cl_argument *arguments, int argument_count) {
     clt_cl_device *device = context->opencl;
@@ -51,8 +61,9 @@ clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t gr
     CLT_TRY(clt_require_own(context));
     CLT_TRY(set_arguments(&command, context, kernel->handle, arguments, argument_count));
     CLT_TRY(clear_stale_flag(device));
-    const size_t group_size = device->dialect.group_size;
-    const size_t items = (size_t)clt_smaller(groups, clt_cl_most_groups(device)) * group_size;
+    const size_t group_size = kernel->group_size;
+    const size_t items =
+        (size_t)clt_smaller(groups, clt_cl_most_groups(device, kernel)) * group_size;
     if (items == 0)
         return CLT_OK;
     const bool logs = clt_logging();
@@ -62,6 +73,7 @@ clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t gr
     CLT_TRY(CLT_CL(clEnqueueNDRangeKernel, device->queue, kernel->handle, 1, NULL, &items,
                    &group_size, 0, NULL, &command.event));
     clt_count(&context->counters.launches, 1);
+    start_work(device, items);
     if (logs)
         log_time(context, command.event, enqueued_at);
     /* PoCL compiles at the first launch, and crashes if the process exits meanwhile. */

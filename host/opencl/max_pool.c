@@ -91,7 +91,6 @@ static clt_pool_grid grid_for(const clt_variant *variant, const clt_pool_geometr
 clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     const clt_cl_device *device = context->opencl;
     const clt_pool_geometry *pool = &plan->geometry;
-    const int64_t group_size = (int64_t)device->dialect.group_size;
     clt_variant tuned = {
         .file = CLT_FILE_POOL_TILES, .dtype = plan->dtype, .indexed = plan->indices != NULL};
     clt_pool_tiling tiling;
@@ -109,7 +108,7 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     if (!kernel) {
         const clt_variant general = {.file = CLT_FILE_POOL_WINDOWS, .dtype = plan->dtype};
         CLT_TRY(clt_cl_kernel_for(&kernel, context, &general));
-        return clt_cl_launch(context, kernel, clt_divide_up(pool->count, group_size), arguments, 4);
+        return clt_cl_launch(context, kernel, clt_cl_groups_for(kernel, pool->count), arguments, 4);
     }
     if (device->dialect.cpu_shaped) {
         arguments[4] = CLT_ARGUMENT(tiling);
@@ -118,7 +117,7 @@ clt_status clt_cl_max_pool(clt_context *context, const clt_pool_plan *plan) {
     }
     const clt_pool_grid grid = grid_for(&tuned, pool);
     arguments[4] = CLT_ARGUMENT(grid);
-    return clt_cl_launch(context, kernel, clt_divide_up(grid.count, group_size), arguments, 5);
+    return clt_cl_launch(context, kernel, clt_cl_groups_for(kernel, grid.count), arguments, 5);
 }
 
 size_t clt_cl_core_max_pool(clt_variant *variants, const clt_cl_device *device) {

@@ -31,7 +31,7 @@ static clt_status wrap_host_memory(clt_cl_device *device, size_t bytes, cl_mem *
     }
     if (code != CL_SUCCESS)
         free(memory);
-    return clt_cl_check(code, "clCreateBuffer");
+    return clt_cl_check_allocation(code, "clCreateBuffer");
 }
 
 /* Drivers allocate at first use. Migrating is a use, so a full device is found out while the pool
@@ -39,9 +39,10 @@ static clt_status wrap_host_memory(clt_cl_device *device, size_t bytes, cl_mem *
 static clt_status create_resident_buffer(clt_cl_device *device, size_t bytes, cl_mem *buffer) {
     cl_int code = CL_SUCCESS;
     *buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
-    CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
-    const clt_status status = CLT_CL(clEnqueueMigrateMemObjects, device->queue, 1, buffer,
-                                     CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    CLT_TRY(clt_cl_check_allocation(code, "clCreateBuffer"));
+    code = clEnqueueMigrateMemObjects(device->queue, 1, buffer,
+                                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    const clt_status status = clt_cl_check_allocation(code, "clEnqueueMigrateMemObjects");
     if (status != CLT_OUT_OF_MEMORY)
         return CLT_OK; /* it is only a hint, which a driver may refuse */
     clReleaseMemObject(*buffer);
@@ -114,7 +115,7 @@ static clt_status open_staging(clt_cl_device *device) {
     if (!device->staging)
         device->staging =
             clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
-    CLT_TRY(clt_cl_check(code, "clCreateBuffer"));
+    CLT_TRY(clt_cl_check_allocation(code, "clCreateBuffer"));
     if (!device->staging_memory)
         device->staging_memory =
             clEnqueueMapBuffer(device->queue, device->staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
@@ -184,9 +185,7 @@ static clt_status read_parts(staged_transfer *transfer) {
 static clt_status run_staged(staged_transfer *transfer, clt_status (*move)(staged_transfer *)) {
     clt_cl_device *device = transfer->context->opencl;
     pthread_mutex_lock(&device->lock);
-    clt_status status = open_staging(device);
-    if (status == CLT_OK)
-        status = move(transfer);
+    clt_status status = move(transfer);
     for (int slot = 0; slot < 2; slot++) {
         const clt_status finished = await(&transfer->moving[slot]);
         status = status == CLT_OK ? finished : status;
@@ -197,13 +196,19 @@ static clt_status run_staged(staged_transfer *transfer, clt_status (*move)(stage
     return status;
 }
 
-static bool is_staged(const clt_context *context, size_t bytes) {
-    return context->opencl->stages_transfers && bytes >= SMALLEST_STAGED_BYTES;
+/* A device that has no room for the slots still takes a plain transfer. */
+static bool can_stage(clt_cl_device *device, size_t bytes) {
+    if (!device->stages_transfers || bytes < SMALLEST_STAGED_BYTES)
+        return false;
+    pthread_mutex_lock(&device->lock);
+    const bool has_slots = open_staging(device) == CLT_OK;
+    pthread_mutex_unlock(&device->lock);
+    return has_slots;
 }
 
 static clt_status write_buffer(clt_context *context, cl_mem buffer, size_t offset, void *data,
                                size_t bytes) {
-    if (is_staged(context, bytes))
+    if (can_stage(context->opencl, bytes))
         return run_staged(&(staged_transfer){context, buffer, offset, data, bytes, {0}},
                           write_parts);
     return CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, buffer, CL_TRUE, offset, bytes,
@@ -212,7 +217,7 @@ static clt_status write_buffer(clt_context *context, cl_mem buffer, size_t offse
 
 static clt_status read_buffer(clt_context *context, cl_mem buffer, size_t offset, void *data,
                               size_t bytes) {
-    if (is_staged(context, bytes))
+    if (can_stage(context->opencl, bytes))
         return run_staged(&(staged_transfer){context, buffer, offset, data, bytes, {0}},
                           read_parts);
     return CLT_CL(clEnqueueReadBuffer, context->opencl->queue, buffer, CL_TRUE, offset, bytes, data,

@@ -20,7 +20,8 @@ size_t clt_cl_core_elementwise(clt_variant *variants, const clt_cl_device *devic
 size_t clt_cl_core_max_pool(clt_variant *variants, const clt_cl_device *device);
 
 /* task.c. The second needs the lock. */
-bool clt_cl_runs_teams(const clt_context *context);
+clt_status clt_cl_team_size(int64_t *size, clt_context *context, const clt_task *task,
+                            size_t local_bytes);
 clt_status clt_cl_task(clt_context *context, const clt_task *task);
 
 /* elementwise_variant.c */

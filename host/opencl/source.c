@@ -85,7 +85,7 @@ static void write_statement(FILE *out, clt_step step, int number, bool fast) {
     else if (step.code == CLT_STEP_LOAD)
         fprintf(out, "value%d", step.args[0]);
     else if (step.code == CLT_STEP_SCALAR)
-        fprintf(out, "clt_value_from_bits(scalars.bits[%d]).%s", step.args[0], tag);
+        fprintf(out, "clt_from_bits_%s(scalars.bits[%d])", tag, step.args[0]);
     else if (step.code == CLT_STEP_CAST)
         fprintf(out, "clt_%s_from_%s(clt_widen_%s(v%d))", tag, kinds[step.arg_dtype],
                 tags[step.arg_dtype], step.args[0]);
@@ -162,7 +162,10 @@ char *clt_program_source(const clt_dialect *dialect, const clt_variant *variants
     define_number(out, "CLT_HAS_FLOAT64", dialect->float64);
     define_number(out, "CLT_EXACT_DIVISION", dialect->exact_division);
     define_number(out, "CLT_SPOIL_DIVISION", dialect->spoil_division);
+    define_number(out, "CLT_HAS_ATTRIBUTES", dialect->has_attributes);
+    define_number(out, "CLT_CLANG_ON_CPU", dialect->clang_on_cpu);
     define_number(out, "CLT_CPU_SHAPED", dialect->cpu_shaped);
+    define_number(out, "CLT_GUARD_FMA", dialect->guard_fma);
     define_number(out, "GROUP_SIZE", dialect->group_size);
     fprintf(out, "\n%s", clt_text_of_prelude);
     for (size_t i = 0; i < count; i++) {

@@ -4,18 +4,31 @@
 #define GEOMETRY_SIZE(code, name, geometry, domain) sizeof(geometry),
 static const size_t geometry_sizes[] = {CLT_ROUTINES(GEOMETRY_SIZE)};
 
-bool clt_cl_runs_teams(const clt_context *context) {
-    return context->opencl->dialect.group_size == CLT_TEAM_SIZE;
+static clt_status find_kernel(clt_cl_kernel **kernel, clt_context *context, const clt_task *task) {
+    const clt_variant variant = {.file = CLT_FILE_ROUTINE,
+                                 .least_group_size = task->shape == CLT_SHAPE_TEAM ? CLT_LANES : 1,
+                                 .routine = task->routine,
+                                 .shape = task->shape,
+                                 .dtype = task->dtype};
+    return clt_cl_kernel_for(kernel, context, &variant);
+}
+
+clt_status clt_cl_team_size(int64_t *size, clt_context *context, const clt_task *task,
+                            size_t local_bytes) {
+    clt_cl_device *device = context->opencl;
+    clt_cl_kernel *kernel = NULL;
+    pthread_mutex_lock(&device->lock);
+    const clt_status status =
+        local_bytes <= device->dialect.local_bytes ? find_kernel(&kernel, context, task) : CLT_OK;
+    pthread_mutex_unlock(&device->lock);
+    *size = kernel ? (int64_t)kernel->group_size : 0;
+    return status;
 }
 
 clt_status clt_cl_task(clt_context *context, const clt_task *task) {
     const clt_cl_device *device = context->opencl;
-    const clt_variant variant = {.file = CLT_FILE_ROUTINE,
-                                 .routine = task->routine,
-                                 .shape = task->shape,
-                                 .dtype = task->dtype};
     clt_cl_kernel *kernel = NULL;
-    CLT_TRY(clt_cl_kernel_for(&kernel, context, &variant));
+    CLT_TRY(find_kernel(&kernel, context, task));
     const clt_task_tensor *tensors = task->tensors;
     cl_ulong4 offsets;
     for (int i = 0; i < CLT_TASK_TENSORS; i++)
@@ -33,10 +46,9 @@ clt_status clt_cl_task(clt_context *context, const clt_task *task) {
                                          {&device->scratch, sizeof(cl_mem)}};
 
     /* A CPU's work-items share all the items out; a GPU may need several grids. */
-    const int64_t per_group =
-        task->shape == CLT_SHAPE_TEAM ? 1 : (int64_t)device->dialect.group_size;
+    const int64_t per_group = task->shape == CLT_SHAPE_TEAM ? 1 : (int64_t)kernel->group_size;
     const int64_t per_launch =
-        device->dialect.cpu_shaped ? task->count : clt_cl_most_groups(device) * per_group;
+        device->dialect.cpu_shaped ? task->count : clt_cl_most_groups(device, kernel) * per_group;
     for (; first < task->count; first += per_launch)
         CLT_TRY(clt_cl_launch(context, kernel, clt_divide_up(task->count - first, per_group),
                               arguments, sizeof arguments / sizeof *arguments));

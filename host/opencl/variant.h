@@ -31,6 +31,7 @@ typedef enum {
 typedef struct {
     uint8_t file;
     uint8_t lanes;
+    uint8_t least_group_size; /* below which it would not work */
 
     uint8_t rank;
     uint8_t operand_count;
@@ -62,8 +63,12 @@ typedef struct {
     bool float64;
     bool exact_division;
     bool spoil_division;
+    bool has_attributes;
+    bool clang_on_cpu;
     bool cpu_shaped;
-    size_t group_size;
+    bool guard_fma;
+    size_t group_size; /* a kernel gets a smaller one if its driver asks for that */
+    size_t local_bytes;
 } clt_dialect;
 
 /* The source of a program whose kernels are named kernel_0, kernel_1 and so on. The caller frees

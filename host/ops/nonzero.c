@@ -22,7 +22,7 @@ static clt_status count_parts(const search *call) {
     task.geometry.lines = (clt_lines){
         .outer = 1, .length = clt_view_count(&call->mask), .columns = 1, .from = {0, 1, 1}};
     clt_cut_lines(&task, CLT_LOCATE_SPAN, 1);
-    clt_group_lines(&task, false, 0);
+    CLT_TRY(clt_group_lines(&task, false, 0));
     return clt_run_task(&task, &call->mask, NULL, &call->starts->view, NULL);
 }
 
@@ -47,6 +47,8 @@ static clt_status place_parts(search *call) {
 static clt_status write_coordinates(const search *call, const clt_view *out) {
     clt_task task;
     clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_LOCATE, CLT_BOOL);
+    int64_t team_size = 0;
+    CLT_TRY(clt_size_team(&team_size, &task, CLT_TEAM_WORDS));
     clt_locating *mask = &task.geometry.locating;
     mask->count = clt_view_count(&call->mask);
     mask->rank = call->mask.rank;

@@ -63,10 +63,38 @@ static clt_status choose_profile(clt_profile *profile, clt_profile option) {
                 : clt_fail(CLT_BAD_ARGUMENT, "%d is not a profile", (int)option);
 }
 
-/* A GPU before an accelerator before a CPU; among equals, the most compute units. */
-static int64_t merit(const clt_device_info *device) {
-    const int64_t tier = device->kind == CLT_DEVICE_GPU ? 2 : device->kind == CLT_DEVICE_OTHER;
-    return tier << 32 | device->compute_units;
+static int tier_of(const clt_device_info *device) {
+    enum { EMULATED_GPU, CPU, ACCELERATOR, INTEGRATED_GPU, DISCRETE_GPU };
+    if (device->kind == CLT_DEVICE_GPU)
+        return device->integrated ? INTEGRATED_GPU : DISCRETE_GPU;
+    if (device->kind == CLT_DEVICE_CPU)
+        return device->profile == CLT_PROFILE_CPU ? CPU : EMULATED_GPU;
+    return ACCELERATOR;
+}
+
+/* Vendors count compute units differently, so memory says more about a discrete card. */
+static bool is_better(const clt_device_info *device, const clt_device_info *other) {
+    if (tier_of(device) != tier_of(other))
+        return tier_of(device) > tier_of(other);
+    const bool is_discrete = device->kind == CLT_DEVICE_GPU && !device->integrated;
+    const uint64_t gibibytes = (device->memory_bytes + (1 << 29)) >> 30;
+    const uint64_t other_gibibytes = (other->memory_bytes + (1 << 29)) >> 30;
+    if (is_discrete && gibibytes != other_gibibytes)
+        return gibibytes > other_gibibytes;
+    return device->compute_units > other->compute_units;
+}
+
+/* One that can run the library comes before any that cannot. NULL if there is no candidate. */
+static const clt_device_info *best_device(const clt_device_info *devices, size_t count,
+                                          bool needs_gpu) {
+    const clt_device_info *best = NULL;
+    for (const clt_device_info *device = devices; device < devices + count; device++) {
+        if (needs_gpu && device->kind != CLT_DEVICE_GPU)
+            continue;
+        if (!best || (!device->unusable && (best->unusable || is_better(device, best))))
+            best = device;
+    }
+    return best;
 }
 
 static clt_status choose_device(size_t *index, const char *name) {
@@ -97,14 +125,13 @@ static clt_status choose_device(size_t *index, const char *name) {
                               : clt_fail(CLT_NO_DEVICE, "there is no %s; the last is opencl:%zu",
                                          name, count - 1);
     }
-    for (size_t i = 0; i < count; i++) {
-        if ((!needs_gpu || devices[i].kind == CLT_DEVICE_GPU) &&
-            (*index == HOST_INDEX || merit(&devices[i]) > merit(&devices[*index])))
-            *index = i;
-    }
-    if (*index == HOST_INDEX && !automatic)
+    const clt_device_info *best = best_device(devices, count, needs_gpu);
+    if (automatic && (!best || best->unusable))
+        return CLT_OK;
+    if (!best)
         return clt_fail(CLT_NO_DEVICE, "no OpenCL device is a GPU; opencl:0 is %s",
                         devices[0].name);
+    *index = (size_t)(best - devices); /* if it is unusable, opening it says why */
     return CLT_OK;
 }
 

@@ -52,8 +52,7 @@ static clt_status plan_launch(clt_task *task, reduction *call, unsigned run) {
     const bool dense =
         task->shape == CLT_SHAPE_TILE && lines->columns == 1 && lines->from.line == 1;
     clt_cut_lines(task, dense && !keeps_order ? EXACT_SPAN : CLT_SPAN, 1);
-    clt_group_lines(task, keeps_order, 0);
-    return CLT_OK;
+    return clt_group_lines(task, keeps_order, 0);
 }
 
 static clt_status finish_sum(const reduction *call, const clt_view *out) {

@@ -118,7 +118,7 @@ static clt_status run_in_two(bool *ran, clt_task *first, const clt_pooling *call
 clt_status clt_try_small_max(bool *ran, const clt_pooling *call, const clt_pool_geometry *pool,
                              const clt_view *values, const clt_view *indices) {
     const clt_view *input = call->input;
-    const clt_context *context = clt_view_context(input);
+    clt_context *context = clt_view_context(input);
     clt_task task;
     clt_begin_task(&task, context, indices ? CLT_ROUTINE_SMALL_BEST : CLT_ROUTINE_SMALL_MAX,
                    input->dtype);

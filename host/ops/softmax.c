@@ -6,7 +6,11 @@
 
 #include <stdio.h>
 
-enum { LONGEST_TEAM_LINE = 8 * CLT_SPAN, WORK_PER_BYTE = 8 };
+enum {
+    LONGEST_TEAM_LINE = 8 * CLT_SPAN,
+    LONGEST_TILE_LINE = CLT_SPAN * CLT_SPAN,
+    WORK_PER_BYTE = 8
+};
 
 static clt_status run_separate_ops(const clt_view *out, const clt_view *source, int dim) {
     const clt_tensor input = {.view = *source};
@@ -34,18 +38,11 @@ static clt_status run_separate_ops(const clt_view *out, const clt_view *source, 
     return status;
 }
 
-/* Returns false if the routine cannot take these lines, or would be slow on them. */
-static bool plan_routine(clt_task *task) {
+/* Returns false if a tile cannot take these lines, or would be slow on them. */
+static bool plan_scratch(clt_task *task) {
     const clt_lines *lines = &task->geometry.lines;
     const int size = clt_item_size(task->dtype);
     const int wide_size = clt_item_size(clt_compute_dtype(task->dtype));
-    if (task->shape == CLT_SHAPE_ONE || lines->length > (int64_t)CLT_SPAN * CLT_SPAN)
-        return false;
-    clt_cut_lines(task, lines->length, lines->length);
-    clt_group_lines(task, true, wide_size);
-    task->work = clt_work(task->work, WORK_PER_BYTE);
-    if (task->shape == CLT_SHAPE_TEAM)
-        return lines->length <= LONGEST_TEAM_LINE;
     if (clt_tile_is_a_line(lines))
         task->scratch_bytes = (size_t)(size == wide_size ? clt_divide_up(lines->length, CLT_SPAN)
                                                          : CLT_SPAN + lines->length) *
@@ -55,14 +52,29 @@ static bool plan_routine(clt_task *task) {
     return task->scratch_bytes <= CLT_POOL_SCRATCH_BYTES;
 }
 
+static clt_status plan_routine(bool *suits, clt_task *task) {
+    const clt_lines *lines = &task->geometry.lines;
+    const int64_t longest = task->shape == CLT_SHAPE_TEAM ? LONGEST_TEAM_LINE : LONGEST_TILE_LINE;
+    *suits = false;
+    if (task->shape == CLT_SHAPE_ONE || lines->length > longest)
+        return CLT_OK;
+    clt_cut_lines(task, lines->length, lines->length);
+    CLT_TRY(clt_group_lines(task, true, clt_item_size(clt_compute_dtype(task->dtype))));
+    task->work = clt_work(task->work, WORK_PER_BYTE);
+    *suits = task->shape == CLT_SHAPE_TEAM || (task->shape == CLT_SHAPE_TILE && plan_scratch(task));
+    return CLT_OK;
+}
+
 static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
     if (stage->values.dtype != out->dtype)
         CLT_TRY(clt_make_dense(&stage->values, &stage->owner, out->dtype, stage->order));
     clt_task task;
     clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_SOFTMAX, out->dtype);
     CLT_TRY(clt_stage_lines(&task.geometry.lines, stage, 1U << dim));
-    return plan_routine(&task) ? clt_run_task(&task, &stage->values, NULL, out, NULL)
-                               : run_separate_ops(out, &stage->values, dim);
+    bool suits = false;
+    CLT_TRY(plan_routine(&suits, &task));
+    return suits ? clt_run_task(&task, &stage->values, NULL, out, NULL)
+                 : run_separate_ops(out, &stage->values, dim);
 }
 
 clt_status clt_call_softmax(clt_tensor_list *results, const clt_arg *args, CLT_UNUSED int which) {

@@ -15,13 +15,13 @@ enum {
 
 static int64_t choose_span(clt_task *task) {
     const clt_lines *lines = &task->geometry.lines;
-    if (task->shape == CLT_SHAPE_TEAM && lines->length > SHORT_LINE)
+    if (task->shape == CLT_SHAPE_TEAM)
         return clt_smaller(CLT_SPAN,
                            (int64_t)2 << (63 - __builtin_clzll((uint64_t)lines->length - 1)));
     const int64_t parts = task->shape == CLT_SHAPE_TILE
                               ? clt_divide_up(task->workers, lines->outer * lines->columns)
                               : 1;
-    if (task->shape == CLT_SHAPE_TEAM || lines->from.line != 1)
+    if (lines->from.line != 1)
         task->shape = CLT_SHAPE_ONE;
     const int64_t shortest = clt_larger(clt_work(lines->k, SPAN_PER_RESULT), SHORTEST_SPAN);
     return clt_divide_up(lines->length,
@@ -30,7 +30,7 @@ static int64_t choose_span(clt_task *task) {
 
 static clt_status compute(clt_stage *stage, const clt_outputs *outputs, unsigned dim, int64_t k,
                           bool largest) {
-    const clt_context *context = clt_view_context(&stage->values);
+    clt_context *context = clt_view_context(&stage->values);
     const clt_dtype dtype = stage->values.dtype;
     clt_task task;
     clt_lines *lines = &task.geometry.lines;
@@ -38,6 +38,10 @@ static clt_status compute(clt_stage *stage, const clt_outputs *outputs, unsigned
     CLT_TRY(clt_stage_lines(lines, stage, dim));
     lines->k = k;
     lines->order = clt_make_order(dtype, largest ? CLT_LARGEST : CLT_SMALLEST_FIRST);
+    if (task.shape == CLT_SHAPE_TEAM && lines->length <= SHORT_LINE)
+        task.shape = CLT_SHAPE_ONE;
+    int64_t team_size = 0;
+    CLT_TRY(clt_size_team(&team_size, &task, CLT_SORT_WORDS));
     const int64_t span = choose_span(&task);
     clt_cut_lines(&task, span, clt_smaller(k, span));
     task.work = clt_larger(task.work, clt_work(task.count * clt_smaller(k, span), ENTRY_WORK));

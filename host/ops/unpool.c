@@ -27,9 +27,10 @@ static clt_status launch(const clt_view *out, const clt_pooling *call, const clt
     task.geometry.windows = (clt_windows){.pool = plan.geometry};
     task.checks_indices = true;
     task.work = clt_work(plan.geometry.count, WORK_PER_OUTPUT);
+    int64_t team_size = 0;
+    CLT_TRY(clt_size_team(&team_size, &task, 0));
     if (task.shape == CLT_SHAPE_TEAM) {
-        task.count =
-            clt_divide_up(clt_larger(clt_view_count(out), plan.geometry.count), CLT_TEAM_SIZE);
+        task.count = clt_divide_up(clt_larger(clt_view_count(out), plan.geometry.count), team_size);
         const clt_status status = clt_run_task(&task, gradients, indices, out, NULL);
         if (status != CLT_BAD_INDEX) /* an index outside its window may yet be in the plane */
             return status;

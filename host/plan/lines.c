@@ -1,5 +1,7 @@
 #include "plan/lines.h"
 
+#include "core/error.h"
+
 enum {
     /* With fewer elements than this, lines make better columns of a block than tiles of their own.
      */
@@ -83,18 +85,19 @@ static void group_into_tiles(clt_task *task, bool keeps_order, int extra_bytes) 
     task->scratch_bytes = (size_t)(lines->totals_bytes + rows * lines->width * element_bytes);
 }
 
-void clt_group_lines(clt_task *task, bool keeps_order, int extra_bytes) {
+clt_status clt_group_lines(clt_task *task, bool keeps_order, int extra_bytes) {
     const clt_lines *lines = &task->geometry.lines;
     if (task->shape == CLT_SHAPE_TILE)
         group_into_tiles(task, keeps_order, extra_bytes);
-    if (task->shape != CLT_SHAPE_TEAM)
-        return;
     /* Single work-items read well enough when their lines are short, or are many and side by side.
      */
     const bool alone =
         lines->length < CLT_LANES || (lines->from.line != 1 && task->count >= GPU_ITEMS);
-    if (alone && task->routine != CLT_ROUTINE_SOFTMAX)
+    if (task->shape == CLT_SHAPE_TEAM && alone && task->routine != CLT_ROUTINE_SOFTMAX)
         task->shape = CLT_SHAPE_ONE;
-    else
-        task->count = clt_divide_up(task->count, CLT_TEAM_SIZE / CLT_LANES);
+    int64_t team_size = 0;
+    CLT_TRY(clt_size_team(&team_size, task, CLT_TEAM_WORDS));
+    if (task->shape == CLT_SHAPE_TEAM)
+        task->count = clt_divide_up(task->count, team_size / CLT_LANES);
+    return CLT_OK;
 }

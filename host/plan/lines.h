@@ -15,6 +15,6 @@ void clt_cut_lines(clt_task *task, int64_t span, int64_t each);
 
 /* For a task that clt_cut_lines has cut, groups the lines into tiles or teams. A tile needs
  * `extra_bytes` of scratch for each of its elements. */
-void clt_group_lines(clt_task *task, bool keeps_order, int extra_bytes);
+clt_status clt_group_lines(clt_task *task, bool keeps_order, int extra_bytes);
 
 #endif

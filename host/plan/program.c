@@ -147,11 +147,11 @@ void clt_program_checks_alone(clt_program *checks, int *operands, const clt_prog
 }
 
 clt_status clt_program_evaluate(clt_value *value, const clt_program *program, int step) {
-    clt_value values[CLT_MAX_STEPS] = {0};
+    uint64_t values[CLT_MAX_STEPS] = {0};
     clt_u8 *const no_operands[CLT_MAX_OPERANDS] = {0};
-    const clt_u32 fault = clt_interpret(program->steps, program->step_count, program->scalars,
+    const clt_u32 fault = clt_interpret(program->steps, program->step_count, &program->scalars->u64,
                                         no_operands, values, true);
-    *value = values[step];
+    value->u64 = values[step];
     return fault ? CLT_ZERO_DIVISION : CLT_OK;
 }
 

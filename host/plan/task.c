@@ -1,18 +1,30 @@
 #include "plan/task.h"
 
-void clt_begin_task(clt_task *task, const clt_context *context, clt_routine routine,
-                    clt_dtype dtype) {
+#include "core/error.h"
+
+void clt_begin_task(clt_task *task, clt_context *context, clt_routine routine, clt_dtype dtype) {
     const bool on_cpu = context->device.profile < CLT_PROFILE_GPU ||
                         (dtype == CLT_FLOAT64 && !context->device.float64);
+    task->context = context;
     task->routine = routine;
     task->dtype = dtype;
     task->workers = 2L * context->device.compute_units;
     task->scratch_bytes = 0;
     task->checks_indices = false;
     task->shape = on_cpu ? CLT_SHAPE_TILE : CLT_SHAPE_TEAM;
-    if (context->kernels == CLT_KERNELS_REFERENCE ||
-        (!on_cpu && !context->backend->runs_teams(context)))
+    if (context->kernels == CLT_KERNELS_REFERENCE)
         task->shape = CLT_SHAPE_ONE;
+}
+
+clt_status clt_size_team(int64_t *size, clt_task *task, int local_words) {
+    *size = 0;
+    if (task->shape != CLT_SHAPE_TEAM)
+        return CLT_OK;
+    CLT_TRY(task->context->backend->team_size(size, task->context, task,
+                                              local_words * sizeof(uint64_t)));
+    if (*size == 0)
+        task->shape = CLT_SHAPE_ONE;
+    return CLT_OK;
 }
 
 clt_status clt_run_task(clt_task *task, const clt_view *input, const clt_view *index,
@@ -24,8 +36,7 @@ clt_status clt_run_task(clt_task *task, const clt_view *input, const clt_view *i
                                                     clt_view_span(view), clt_item_size(view->dtype)}
                                 : (clt_task_tensor){0};
     }
-    clt_context *context = input->storage->context;
-    return task->count ? context->backend->task(context, task) : CLT_OK;
+    return task->count ? task->context->backend->task(task->context, task) : CLT_OK;
 }
 
 clt_order clt_make_order(clt_dtype dtype, clt_ranking ranking) {

@@ -23,6 +23,7 @@ typedef struct {
 } clt_task_tensor;
 
 typedef struct clt_task {
+    clt_context *context;
     clt_routine routine;
     clt_shape shape;
     clt_dtype dtype;
@@ -48,8 +49,11 @@ static inline int64_t clt_work(int64_t count, int64_t each) {
 }
 
 /* Starts a task in the shape that suits the context and the dtype. */
-void clt_begin_task(clt_task *task, const clt_context *context, clt_routine routine,
-                    clt_dtype dtype);
+void clt_begin_task(clt_task *task, clt_context *context, clt_routine routine, clt_dtype dtype);
+
+/* For a task in the shape of a team, which needs this much local memory, gives the work-items in a
+ * team. If the device cannot run it so, the shape becomes CLT_SHAPE_ONE. Other shapes give 0. */
+clt_status clt_size_team(int64_t *size, clt_task *task, int local_words);
 
 /* The views are the tensors in order, or NULL. The outputs overlap nothing. CLT_BAD_INDEX comes
  * with no message. */

@@ -15,7 +15,8 @@ typedef enum { CLT_DEVICE_HOST, CLT_DEVICE_CPU, CLT_DEVICE_GPU, CLT_DEVICE_OTHER
 /* "host", "cpu", "gpu" or "other". NULL if kind is not a kind. */
 CLT_API const char *clt_device_kind_name(clt_device_kind kind);
 
-/* The shape of the OpenCL kernels. Results are the same under every profile. */
+/* The shape of the OpenCL kernels. Results are the same under every profile. The cpu profile needs
+ * PoCL or Intel's CPU runtime, and any other driver gets the gpu profile in its place. */
 typedef enum {
     CLT_PROFILE_DEFAULT, /* $CLT_PROFILE, else the one that suits the device */
     CLT_PROFILE_CPU,     /* a few work-items, each looping over cache-sized tiles */
@@ -39,6 +40,10 @@ typedef struct {
     bool float64;        /* if not, float64 ops run on the host and count as fallbacks */
     bool denormals;      /* if not, float32 denormals flush to zero and results can differ */
     bool exact_division; /* if not, kernels refine each quotient */
+    bool integrated;     /* it is a GPU that shares the host's memory */
+    /* Why the library cannot run on it, or NULL if it can. The text lives as long as the process.
+     */
+    const char *unusable;
 } clt_device_info;
 
 /* Describes the host, then each OpenCL device. Fills at most capacity entries, and sets *count to

@@ -95,6 +95,8 @@ RETURNS_CODE(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, co
              (a, b, c, d, e, f), 0)
 RETURNS_CODE(clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_uint c, size_t d, void *e, size_t *f),
              (a, b, c, d, e, f), 0)
+RETURNS_CODE(clGetKernelWorkGroupInfo, (cl_kernel a, cl_device_id b, cl_uint c, size_t d, void *e, size_t *f),
+             (a, b, c, d, e, f), 0)
 RETURNS_CODE(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d), 0)
 RETURNS_CODE(clSetMemObjectDestructorCallback, (cl_mem a, on_destroyed *b, void *c), (a, b, c), 0)
 RETURNS_CODE(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b), 0)
