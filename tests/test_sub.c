@@ -99,6 +99,24 @@ TEST(refuses_a_float_alpha_for_integers) {
     HOLDS(out, SHAPE(2, 2), 9);
 }
 
+TEST(refuses_an_alpha_that_the_dtype_cannot_hold) {
+    const struct {
+        clt_dtype dtype;
+        clt_scalar alpha;
+    } cases[] = {{CLT_UINT8, clt_int(256)},         {CLT_INT8, clt_int(-129)},
+                 {CLT_INT16, clt_int(32768)},       {CLT_INT32, clt_int(1L << 31)},
+                 {CLT_INT64, clt_uint(1UL << 63)},  {CLT_FLOAT32, clt_float(-3.41e38)},
+                 {CLT_BFLOAT16, clt_float(3.41e38)}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const clt_tensor *ones = TENSOR(cases[i].dtype, SHAPE(2), 1);
+        clt_tensor *out = TENSOR(cases[i].dtype, SHAPE(2), 9);
+        REFUSED(clt_sub(&out, ones, ones, cases[i].alpha), CLT_BAD_ARGUMENT, "out of range");
+        REFUSED(clt_add_scalar(&out, ones, clt_int(1), cases[i].alpha), CLT_BAD_ARGUMENT,
+                "out of range");
+        HOLDS(out, SHAPE(2), 9);
+    }
+}
+
 TEST(refuses_bool_operands) {
     clt_tensor *out = TENSOR(CLT_BOOL, SHAPE(2, 2), 0);
     REFUSED(clt_sub(&out, TENSOR(CLT_BOOL, SHAPE(2, 2), 0, 1, 0, 1),
@@ -190,6 +208,7 @@ int main(void) {
         ENTRY(broadcasts_a_0_dim_tensor),
         ENTRY(broadcasts_a_row_whose_outer_dim_is_1_or_missing_from_either_side),
         ENTRY(refuses_a_float_alpha_for_integers),
+        ENTRY(refuses_an_alpha_that_the_dtype_cannot_hold),
         ENTRY(refuses_bool_operands),
         ENTRY(refuses_an_integer_out_for_a_float_result),
         ENTRY(refuses_a_bool_out_for_an_integer_result),

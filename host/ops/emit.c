@@ -61,6 +61,12 @@ static clt_status emit_plain(int *value, const emission *op) {
     return CLT_OK;
 }
 
+/* For a number such as alpha. Beside 16-bit floats it stays float32, and so need only fit that. */
+static clt_status check_parameter_fits(const emission *op, int param) {
+    return clt_check_fits(scalar_at(op, param), is_float(op) ? op->compute : op->common,
+                          op->params[param].name);
+}
+
 static clt_status emit_scaled(int *value, const emission *op) {
     if (!is_number(op, 2))
         return emit_plain(value, op);
@@ -71,6 +77,7 @@ static clt_status emit_scaled(int *value, const emission *op) {
     if (given.kind == CLT_SCALAR_BOOL && op->common != CLT_BOOL)
         return clt_fail(CLT_BAD_DTYPE, "alpha is a bool, but the operands are %s",
                         clt_dtype_name(op->common));
+    CLT_TRY(check_parameter_fits(op, 2));
     /* Converts, then negates: an integer alpha of 0 becomes -0. */
     clt_value alpha = clt_value_of(given, op->compute);
     if (op->rules.step == CLT_STEP_SUB)
@@ -157,6 +164,8 @@ static clt_status emit_power(int *value, const emission *op) {
     if (exponent < 0 && !is_float(op))
         return clt_fail(CLT_BAD_ARGUMENT, "an integer cannot be raised to the negative power %s",
                         clt_scalar_text(scalar_at(op, 1)).text);
+    if (is_number(op, 1) && !is_float(op))
+        CLT_TRY(check_parameter_fits(op, 1));
     if (size != 0.5 && size != 1 && size != 2 && exponent != 3)
         return emit_plain(value, op);
     const int base = *value = operand(op, 0);
@@ -191,23 +200,29 @@ static clt_status emit_clamp(int *value, const emission *op) {
     return CLT_OK;
 }
 
-static clt_status choose(int *value, const emission *op, int condition, int if_true, int if_false) {
-    if (op->args[condition].dtype != CLT_BOOL)
-        return clt_fail(CLT_BAD_DTYPE, "%s is %s, and must be bool", op->params[condition].name,
-                        clt_dtype_name(op->args[condition].dtype));
+/* condition is a bool step, and the other two are parameters. */
+static int choose(const emission *op, int condition, int if_true, int if_false) {
     const int first = operand(op, if_true);
-    *value = apply(op, CLT_STEP_CHOICE, first, operand(op, if_false), op->args[condition].step);
-    return CLT_OK;
+    return apply(op, CLT_STEP_CHOICE, first, operand(op, if_false), condition);
 }
 
 static clt_status emit_where(int *value, const emission *op) {
-    return choose(value, op, 0, 1, 2);
+    const clt_term *condition = &op->args[0];
+    if (condition->dtype != CLT_BOOL && condition->dtype != CLT_UINT8)
+        return clt_fail(CLT_BAD_DTYPE, "condition is %s, and must be bool or uint8",
+                        clt_dtype_name(condition->dtype));
+    *value = choose(op, clt_program_cast(op->program, condition->step, CLT_BOOL), 1, 2);
+    return CLT_OK;
 }
 
 static clt_status emit_masked_fill(int *value, const emission *op) {
     if (op->args[2].standing == CLT_WITH_DIMS)
         return clt_fail(CLT_BAD_SHAPE, "value must be a number or a 0-dim tensor; where takes any");
-    return choose(value, op, 1, 2, 0);
+    const clt_term *mask = &op->args[1];
+    if (mask->dtype != CLT_BOOL)
+        return clt_fail(CLT_BAD_DTYPE, "mask is %s, and must be bool", clt_dtype_name(mask->dtype));
+    *value = choose(op, mask->step, 2, 0);
+    return CLT_OK;
 }
 
 static clt_status emit_rounded(int *value, const emission *op) {
@@ -255,6 +270,8 @@ static clt_status emit_logical(int *value, const emission *op) {
 }
 
 static clt_status emit_leaky(int *value, const emission *op) {
+    if (is_number(op, 1))
+        CLT_TRY(check_parameter_fits(op, 1));
     const int input = operand(op, 0);
     *value = apply(op, CLT_STEP_LEAKY_RELU, input,
                    number(op, is_number(op, 1) ? scalar_at(op, 1) : clt_float(0.01)), 0);
@@ -290,8 +307,7 @@ static bool is_operand(const emission *op, int param) {
     return op->args[param].kind && (op->params[param].accepts & CLT_ARG_TENSOR);
 }
 
-/* where's condition is bool, which never raises the result's dtype but must not lend it a standing.
- */
+/* where's condition has no say in the result's dtype. */
 static clt_dtype common_dtype(const emission *op, clt_elementwise_op which) {
     clt_dtype by_standing[CLT_STANDINGS] = {CLT_NO_DTYPE, CLT_NO_DTYPE, CLT_NO_DTYPE};
     const int end = which == CLT_OP_masked_fill ? 1 : CLT_MAX_ARITY;

@@ -5,7 +5,7 @@
 #include <cltensor/tensor.h>
 
 /* input + alpha * other, input - alpha * other, and other - alpha * input. alpha is 1 if it is
- * clt_none(). */
+ * clt_none(). One that the common dtype cannot hold is CLT_BAD_ARGUMENT. */
 CLT_API clt_status clt_add(clt_tensor **out, const clt_tensor *input, const clt_tensor *other,
                            clt_scalar alpha);
 CLT_API clt_status clt_add_scalar(clt_tensor **out, const clt_tensor *input, clt_scalar other,
@@ -22,7 +22,8 @@ CLT_API clt_status clt_rsub_scalar(clt_tensor **out, const clt_tensor *input, cl
 CLT_API clt_status clt_mul(clt_tensor **out, const clt_tensor *input, const clt_tensor *other);
 CLT_API clt_status clt_mul_scalar(clt_tensor **out, const clt_tensor *input, clt_scalar other);
 
-/* input to the power other. Integers refuse a negative scalar exponent. */
+/* input to the power other. Integers refuse a scalar exponent that is negative or beyond their
+ * range. */
 CLT_API clt_status clt_pow(clt_tensor **out, const clt_tensor *input, const clt_tensor *other);
 CLT_API clt_status clt_pow_scalar(clt_tensor **out, const clt_tensor *input, clt_scalar other);
 
@@ -103,7 +104,7 @@ CLT_API clt_status clt_clamp(clt_tensor **out, const clt_tensor *input, clt_scal
 CLT_API clt_status clt_clamp_tensor(clt_tensor **out, const clt_tensor *input,
                                     const clt_tensor *min, const clt_tensor *max);
 
-/* condition and mask are bool. */
+/* condition is bool or uint8, and mask is bool. */
 CLT_API clt_status clt_where(clt_tensor **out, const clt_tensor *condition, const clt_tensor *input,
                              const clt_tensor *other);
 CLT_API clt_status clt_where_scalar(clt_tensor **out, const clt_tensor *condition,

@@ -22,7 +22,7 @@ def draw_option(draws, name):
 
 def operand_types(name, kinds, has_default):
     if name in ("condition", "mask"):
-        return ["bool"] * 9 + ["int32"]
+        return ["bool"] * 8 + ["uint8", "int32"]
     return ARITHMETIC + [bool, int, float] * ("number" in kinds) + [None] * 4 * has_default
 
 

@@ -151,7 +151,7 @@ def as_pytorch_takes_it(name, operands):
 
 
 def elementwise(name, *operands, **options):
-    # These options get PyTorch's dtype and refusals, other than those of alpha's range.
+    # These options get PyTorch's dtype and refusals. Alpha's range is judged below.
     plain = {
         key: type(value)(1) if key == "alpha" else "floor" if value == "trunc" else value
         for key, value in options.items()
@@ -159,6 +159,9 @@ def elementwise(name, *operands, **options):
     name, operands = as_pytorch_takes_it(name, operands)
     plain = {key: value for key, value in plain.items() if (key, value) != ("decimals", 0)}
     result = torch_op(name)(*operands, **plain)
+    if "alpha" in options:  # it is not negated first, and stays float32 beside 16-bit floats
+        holder = torch.float32 if result.dtype in HALVES else result.dtype
+        torch.add(torch.ones(2, dtype=holder), torch.ones(2, dtype=holder), alpha=options["alpha"])
     if name == "where":  # PyTorch lets a number overflow when the result has under two elements
         for number in (x for x in operands if not torch.is_tensor(x)):
             torch.full([2], number, dtype=result.dtype)

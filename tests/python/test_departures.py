@@ -27,8 +27,10 @@ def test_minus_zero_is_below_plus_zero(tensor):
     assert repr(clt.maximum(a, b).tolist()) == "[0.0, 0.0]"
 
 
-def test_an_integer_alpha_wraps(tensor):
-    assert clt.add(tensor([1], clt.int8), tensor([1], clt.int8), alpha=258).item() == 3
+def test_the_range_of_alpha_is_checked_before_it_is_negated(tensor):
+    assert clt.sub(tensor([-1], clt.int8), 1, alpha=-128).item() == 127
+    with pytest.raises(ValueError, match="alpha is 128, which is out of range for int8"):
+        clt.sub(tensor([1], clt.int8), 1, alpha=128)
 
 
 def test_a_float_alpha_rounds_once_at_every_position(tensor):

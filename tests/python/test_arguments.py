@@ -1,0 +1,44 @@
+"""Arguments at the edge of what PyTorch takes, which random calls seldom reach."""
+
+import cltensor as clt
+import pytest
+import torch
+from draws import assert_same, ours
+
+
+def alone_and_fused(function):
+    return [function, clt.fuse(function)]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "code", "fitting", "too_large"),
+    [
+        ("int8", "x.add(x, alpha=number)", -128, 128),
+        ("uint8", "x.sub(1, alpha=number)", 255, 256),
+        ("uint8", "x.add(x, alpha=number)", -255, -256),
+        ("float32", "x.add(0, alpha=number)", 3e38, 4e38),
+        ("int8", "x**number", 127, 128),
+        ("int32", "x**number", 2**31 - 1, 2**32 + 2),
+        ("float32", "leaky_relu(-x, number)", 3e38, 4e38),
+        ("uint8", "x.clamp(min=number)", -1, -256),
+    ],
+)
+def test_a_number_must_fit_the_dtype(dtype, code, fitting, too_large, device):
+    def call(x, number):
+        leaky_relu = torch.nn.functional.leaky_relu if torch.is_tensor(x) else clt.leaky_relu
+        return eval(code, {"x": x, "number": number, "leaky_relu": leaky_relu})
+
+    theirs = torch.tensor([1, 3], dtype=getattr(torch, dtype))
+    with pytest.raises(RuntimeError, match="overflow"):
+        call(theirs, too_large)
+    for function in alone_and_fused(call):
+        assert_same(function(ours(theirs, device), fitting), call(theirs, fitting), code)
+        with pytest.raises(clt.ArgumentError, match=f"out of range for {dtype}"):
+            function(ours(theirs, device), too_large)
+
+
+@pytest.mark.filterwarnings("ignore:where received a uint8")
+def test_where_takes_any_byte_but_zero_as_true(device):
+    args = [torch.tensor([0, 1, 2, 128], dtype=torch.uint8), torch.arange(4, dtype=torch.int8), -1]
+    for where in alone_and_fused(clt.where):
+        assert_same(where(*ours(args, device)), torch.where(*args), "where")
