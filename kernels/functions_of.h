@@ -121,10 +121,17 @@ typedef struct {
     CLT_T low;
 } CLT_FN(pair);
 
+/* a is 0, or at least as large as b. */
+CLT_INLINE CLT_FN(pair) CLT_FN(exact_sum)(CLT_T a, CLT_T b) {
+    const CLT_T high = a + b;
+    const CLT_FN(pair) sum = {high, a - high + b};
+    return sum;
+}
+
 /* a.high is 0, or at least as large as b.high. */
 CLT_INLINE CLT_FN(pair) CLT_FN(pair_sum)(CLT_FN(pair) a, CLT_FN(pair) b) {
-    const CLT_T high = a.high + b.high;
-    const CLT_FN(pair) sum = {high, (a.high - high + b.high) + (a.low + b.low)};
+    CLT_FN(pair) sum = CLT_FN(exact_sum)(a.high, b.high);
+    sum.low += a.low + b.low;
     return sum;
 }
 
@@ -135,6 +142,24 @@ CLT_INLINE CLT_FN(pair) CLT_FN(pair_product)(CLT_T a, CLT_T a_low, CLT_FN(pair) 
     return product;
 }
 
+/* (log((1 + s) / (1 - s)) - 2 s) / s^3, given z = s^2. float64's wider range lets pow magnify its
+ * error eight times as much, so there the second term needs twice the precision too. */
+#if CLT_FRACTION_BITS == 52
+CLT_POLYNOMIAL(CLT_FN(precise_log_series), CLT_K(PRECISE_LOG))
+
+CLT_INLINE CLT_FN(pair) CLT_FN(cubic_factor)(CLT_FN(pair) z) {
+    const CLT_FN(pair) two_thirds = {CLT_K(TWO_THIRDS), CLT_K(TWO_THIRDS_LOW)};
+    const CLT_T rest = CLT_FMA(z.high, CLT_FN(precise_log_series)(z.high), CLT_K(TWO_FIFTHS_LOW));
+    const CLT_FN(pair) slope = CLT_FN(exact_sum)(CLT_K(TWO_FIFTHS), rest);
+    return CLT_FN(pair_sum)(two_thirds, CLT_FN(pair_product)(z.high, z.low, slope));
+}
+#else
+CLT_INLINE CLT_FN(pair) CLT_FN(cubic_factor)(CLT_FN(pair) z) {
+    const CLT_T rest = CLT_FMA(z.high, CLT_FN(log_series)(z.high), CLT_K(TWO_THIRDS_LOW));
+    return CLT_FN(exact_sum)(CLT_K(TWO_THIRDS), rest);
+}
+#endif
+
 /* pow magnifies the logarithm's error several hundred times. */
 CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
     CLT_T exponent;
@@ -143,10 +168,9 @@ CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
     const CLT_T rough = f * inverse;
     const CLT_FN(pair) s = {rough, CLT_FMA(-rough, f, f - 2 * rough) * inverse};
     const CLT_FN(pair) z = CLT_FN(pair_product)(s.high, s.low, s);
-    const CLT_T rest = CLT_FMA(z.high, CLT_FN(log_series)(z.high), CLT_K(TWO_THIRDS_LOW));
-    const CLT_T factor = CLT_K(TWO_THIRDS) + rest;
-    const CLT_FN(pair) cubic = CLT_FN(pair_product)(factor, CLT_K(TWO_THIRDS) - factor + rest,
-                                                    CLT_FN(pair_product)(s.high, s.low, z));
+    const CLT_FN(pair) factor = CLT_FN(cubic_factor)(z);
+    const CLT_FN(pair) cubic =
+        CLT_FN(pair_product)(factor.high, factor.low, CLT_FN(pair_product)(s.high, s.low, z));
     const CLT_FN(pair) linear = {2 * s.high, 2 * s.low};
     const CLT_FN(pair) ln_2 = {CLT_K(LN_2), CLT_K(LN_2_LOW)};
     return CLT_FN(pair_sum)(CLT_FN(pair_product)(exponent, 0, ln_2),

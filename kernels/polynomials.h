@@ -41,6 +41,8 @@
 #define CLT_ROOT_HALF_f64 (0x1.6a09e667f3bcdp-1)
 #define CLT_GELU_LINEAR_f64 (0x1.9884533d43651p+0)
 #define CLT_GELU_CUBIC_f64 (0x1.2444f2a4d8b4bp-4)
+#define CLT_TWO_FIFTHS_f64 (0x1.999999999999ap-2)
+#define CLT_TWO_FIFTHS_LOW_f64 (-0x1.999999999999ap-56)
 /* exp(r) = 1 + r + r^2 P(r) */
 #define CLT_EXP_f64                                                                                \
     0x1.1e48b98f190ecp-29, 0x1.af6db6aa3ad35p-26, 0x1.27e5aea4625dap-22, 0x1.71ddef1b9d617p-19,    \
@@ -50,6 +52,10 @@
 #define CLT_LOG_f64                                                                         \
     0x1.0e45a7c8fd896p-3, 0x1.0f7f99ebb3618p-3, 0x1.3b1eef592c6d9p-3, 0x1.745ce9d1ab194p-3, \
         0x1.c71c722d98102p-3, 0x1.2492492457b3ap-2, 0x1.9999999999b31p-2
+/* log((1 + s) / (1 - s)) = 2 s + 2 s^3 / 3 + 2 s^5 / 5 + s^7 P(s^2) */
+#define CLT_PRECISE_LOG_f64                                                                 \
+    0x1.e7e3b44f6f3dbp-4, 0x1.de9e15a1533fcp-4, 0x1.111dd0ed14cbcp-3, 0x1.3b13782556ca5p-3, \
+        0x1.745d17d791fbep-3, 0x1.c71c71c659c0dp-3, 0x1.24924924927cfp-2
 /* sin(r) = r + r^3 P(r^2) */
 #define CLT_SIN_f64                                                                              \
     0x1.5d711619f5f4bp-33, -0x1.ae5df30784a45p-26, 0x1.71de34e7590c2p-19, -0x1.a01a019b6efbp-13, \

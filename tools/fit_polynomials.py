@@ -81,6 +81,16 @@ def fits(double: bool) -> Iterator[Fit]:
         mp.mpf(0.02945),
         6 if double else 2,
     )
+    if double:
+        yield Fit(
+            "PRECISE_LOG",
+            "log((1 + s) / (1 - s)) = 2 s + 2 s^3 / 3 + 2 s^5 / 5 + s^7 P(s^2)",
+            lambda z: (2 * mp.atanh(root(z)) / root(z) - 2 - 2 * z / 3 - 2 * z**2 / 5) / z**3,
+            lambda z: z**3,
+            zero,
+            mp.mpf(0.02945),
+            6,
+        )
     yield Fit(
         "SIN",
         "sin(r) = r + r^3 P(r^2)",
@@ -133,6 +143,8 @@ def print_type(double: bool) -> None:
         "GELU_LINEAR": (mp.sqrt(8 / mp.pi), 1),
         "GELU_CUBIC": (mp.sqrt(8 / mp.pi) * mp.mpf("0.044715"), 1),
     }
+    if double:
+        constants["TWO_FIFTHS"] = (mp.mpf(2) / 5, 2)
     for name, (rest, parts) in constants.items():
         for suffix in ["", "_LOW", "_LOWEST"][:parts]:
             print(f"#define CLT_{name}{suffix}_{tag} ({literal(rest, double)})")

@@ -79,6 +79,18 @@ def test_a_function_is_within_its_bound_and_the_same_on_the_device(name, dtype, 
     assert (error[~excused] <= ULPS[name]).all(), np.nanmax(error[~excused])
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_pow_is_within_its_bound_where_it_magnifies_the_logarithms_error_most(dtype, device):
+    """The series is at its worst for a base near 2 ** ±0.5, and the result is near overflow."""
+    random = np.random.default_rng(2)
+    x = (2 ** (random.choice([-1, 1], 100_000) * random.uniform(0.48, 0.5, 100_000))).astype(dtype)
+    reach = np.log(np.finfo(dtype).max) / np.log(x)
+    y = (reach * random.choice([-1, 1], len(x)) * random.uniform(0.9, 0.99, len(x))).astype(dtype)
+    got = clt.pow(clt.asarray(x, device=device), clt.asarray(y, device=device)).numpy()
+    exact = x.astype(WIDE) ** y.astype(WIDE)
+    assert (np.abs(got - exact) / np.spacing(exact.astype(dtype))).max() <= ULPS["pow"]
+
+
 def test_powers_that_a_float_holds_are_exact(device):
     pairs = [(b, e) for b in range(2, 200) for e in range(25) if b**e < 2**24]
     bases, exponents = (
