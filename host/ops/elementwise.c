@@ -37,3 +37,30 @@ clt_status clt_call_elementwise(clt_tensor_list *results, const clt_arg *args, i
                       clt_dtype_name(value.dtype));
     return clt_close_target(&target, status);
 }
+
+static bool takes_two_numbers(const clt_op *op) {
+    const int which = ((const clt_op_row *)op)->which;
+    return op->family == CLT_FAMILY_ELEMENTWISE &&
+           (which == CLT_OP_add || which == CLT_OP_sub || which == CLT_OP_mul ||
+            which == CLT_OP_div || which == CLT_OP_floor_divide);
+}
+
+static clt_status place_numbers(clt_arg *args, const clt_op *op, clt_context *context) {
+    CLT_REQUIRE(args);
+    CLT_REQUIRE(op);
+    if (!takes_two_numbers(op) || args[0].kind != CLT_ARG_SCALAR || args[1].kind != CLT_ARG_SCALAR)
+        return CLT_OK;
+    CLT_TRY(clt_check_arg(&op->params[0], &args[0]));
+    const clt_dtype dtype = clt_dtype_of_scalar(args[0].scalar);
+    if (dtype == CLT_INT64) /* a float beyond float32 becomes infinite, as any operand does */
+        CLT_TRY(clt_check_fits(args[0].scalar, dtype, "input"));
+    const clt_value value = clt_value_of(args[0].scalar, dtype);
+    clt_tensor *tensor = NULL;
+    CLT_TRY(clt_from_data(&tensor, context, dtype, 0, NULL, &value));
+    args[0] = clt_tensor_arg(tensor);
+    return CLT_OK;
+}
+
+clt_status clt_place_numbers(clt_arg *args, const clt_op *op, clt_context *context) {
+    return clt_named(op ? op->name : "call", place_numbers(args, op, context));
+}

@@ -79,6 +79,24 @@ PyObject *run_call(const bound_call *call, bool in_place) {
     return result;
 }
 
+static bool has_numbers_alone(const bound_call *call) {
+    return call->args[0].kind == CLT_ARG_SCALAR && call->args[1].kind == CLT_ARG_SCALAR &&
+           !call->traced;
+}
+
+/* It runs on out's device, or else on the default one. */
+static PyObject *run_on_numbers(bound_call *call) {
+    clt_context *context =
+        call->outs[0] ? clt_context_of(tensor_of(call->outs[0])) : context_named(NULL);
+    if (!context)
+        return NULL;
+    clt_status status = CLT_OK;
+    CALL(takes_long(context, 0), status, clt_place_numbers(call->args, call->op, context));
+    PyObject *result = succeeded(status) ? run_call(call, false) : NULL;
+    clt_arg_release(&call->args[0]);
+    return result;
+}
+
 /* Each function's `self` is a small module with this as its state. That is how a built-in gets data
  * of its own, and still prints and pickles as a plain function. */
 typedef struct {
@@ -98,8 +116,10 @@ static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count
     begin_binding(&call, of_two ? function->pairwise : function->op);
     if (function->in_place && count > 0 && (is_tensor(args[0]) || is_traced(args[0])))
         call.outs[0] = args[0];
-    PyObject *result =
-        bind_arguments(&call, args, count, names) ? run_call(&call, function->in_place) : NULL;
+    PyObject *result = NULL;
+    if (bind_arguments(&call, args, count, names))
+        result =
+            has_numbers_alone(&call) ? run_on_numbers(&call) : run_call(&call, function->in_place);
     if (result && function->op->family == CLT_FAMILY_IN_PLACE && count > 0)
         Py_SETREF(result, Py_NewRef(args[0])); /* itself, rather than a view of it */
     end_binding(&call);

@@ -108,6 +108,11 @@ CLT_API int clt_op_param_index(const clt_op *op, const char *name);
 CLT_API clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                             clt_tensor *const *outs);
 
+/* add, sub, mul, div and floor_divide take two numbers, as in PyTorch, but clt_call needs a tensor
+ * to tell it the context. For such a call this makes args[0] a 0-dim tensor on the context, which
+ * the caller releases with clt_arg_release. It leaves any other call as it is. */
+CLT_API clt_status clt_place_numbers(clt_arg *args, const clt_op *op, clt_context *context);
+
 /* Runs the op once, discards its results and waits, so that later calls with these dtypes and
  * layouts find their tuned kernel compiled. */
 CLT_API clt_status clt_warm_up(const clt_op *op, const clt_arg *args);

@@ -1,5 +1,7 @@
 """Arguments at the edge of what PyTorch takes, which random calls seldom reach."""
 
+import itertools
+
 import cltensor as clt
 import pytest
 import torch
@@ -42,3 +44,30 @@ def test_where_takes_any_byte_but_zero_as_true(device):
     args = [torch.tensor([0, 1, 2, 128], dtype=torch.uint8), torch.arange(4, dtype=torch.int8), -1]
     for where in alone_and_fused(clt.where):
         assert_same(where(*ours(args, device)), torch.where(*args), "where")
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "div", "floor_divide"])
+def test_two_numbers_give_a_0_dim_tensor(name):
+    for pair in itertools.product([True, -7, 2**40 + 1, 0.1, -2.5, 1e300], repeat=2):
+        try:
+            expected = getattr(torch, name)(*pair)
+        except RuntimeError:
+            with pytest.raises(clt.DTypeError):
+                getattr(clt, name)(*pair)
+        else:
+            got = getattr(clt, name)(*pair)
+            assert got.device == clt.empty(0).device
+            assert_same(got, expected, pair)
+
+
+def test_two_numbers_take_options_and_run_on_outs_device(device):
+    out = clt.empty((), dtype=clt.float64, device=device)
+    assert clt.sub(1, 2.5, alpha=2, out=out) is out
+    assert out.item() == -4
+    assert clt.div(-7, 2, rounding_mode="trunc", out=out).item() == -3
+    with pytest.raises(ZeroDivisionError):
+        clt.floor_divide(1, 0, out=out)
+    with pytest.raises(ValueError, match="out of range for int64"):
+        clt.add(2**63, 1, out=out)
+    with pytest.raises(TypeError, match="must be a tensor"):
+        clt.pow(2, 3, out=out)
