@@ -21,6 +21,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "a list of integers";
     case CLT_ARG_INT | CLT_ARG_INTS:
         return "an integer or a list of integers";
+    case CLT_ARG_INT | CLT_ARG_INTS | CLT_ACCEPTS_NONE_ITEMS:
+        return "an integer or a list of integers and Nones";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TENSOR:
         return "an integer, a list of integers or a tensor";
     case CLT_ARG_BOOL:
@@ -62,7 +64,7 @@ clt_status clt_check_arg_kind(const clt_param *param, clt_arg_kind kind) {
     if (kind == CLT_ARG_ABSENT)
         return param->default_text ? CLT_OK
                                    : clt_fail(CLT_BAD_ARGUMENT, "%s is missing", param->name);
-    if (!(kind & param->accepts) || (kind & (kind - 1)))
+    if (!(kind & param->accepts & ~CLT_ACCEPTS_NONE_ITEMS) || (kind & (kind - 1)))
         return clt_fail(CLT_BAD_DTYPE, "%s must be %s", param->name,
                         clt_arg_kinds_text(param->accepts));
     return CLT_OK;

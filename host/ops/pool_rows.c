@@ -93,6 +93,7 @@ static clt_status call_adaptive(clt_tensor_list *results, const clt_arg *args, i
 #define FLAG(name, text) OPTIONAL(name, CLT_ARG_BOOL, text)
 #define WINDOWS REQUIRED("kernel_size", INT_OR_INTS), OPTIONAL("stride", INT_OR_INTS, "None"),     \
                 OPTIONAL("padding", INT_OR_INTS, "0")
+#define OUTPUT_SIZE REQUIRED("output_size", INT_OR_INTS | CLT_ACCEPTS_NONE_ITEMS)
 
 #define MAX_ROW(rank, dims)                                                                        \
     ROW("max_pool" #rank "d", "The largest value in each window of the last " dims, POOL, 2, true, \
@@ -118,10 +119,9 @@ static const clt_op_row rows[] = {
     [BACKWARD] = BACKWARD_ROW(1), BACKWARD_ROW(2), BACKWARD_ROW(3),
     [AVERAGE] = AVERAGE_ROW(1, "dim"), AVERAGE_ROW(2, "two dims"), AVERAGE_ROW(3, "three dims"),
     [ADAPTIVE_AVERAGE] = ROW("adaptive_avg_pool2d", "The means of the windows that give this size",
-        POOL, 1, true, call_adaptive, false, INPUT, REQUIRED("output_size", INT_OR_INTS)),
+        POOL, 1, true, call_adaptive, false, INPUT, OUTPUT_SIZE),
     [ADAPTIVE_MAX] = ROW("adaptive_max_pool2d", "The largest values of the windows that give this size",
-        POOL, 2, true, call_adaptive, true, INPUT, REQUIRED("output_size", INT_OR_INTS),
-        FLAG("return_indices", "False")),
+        POOL, 2, true, call_adaptive, true, INPUT, OUTPUT_SIZE, FLAG("return_indices", "False")),
 };
 /* clang-format on */
 

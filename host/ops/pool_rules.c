@@ -90,11 +90,13 @@ clt_status clt_find_adaptive_pooling(clt_pooling *call, const clt_view *input,
                                      const int64_t sizes[2]) {
     CLT_TRY(begin(call, input, 2));
     const int height = input->rank - 2;
-    CLT_TRY(check_range("output_size", sizes, 2, 0));
-    CLT_TRY(check_range("the input's plane", &input->sizes[height], 2, 1));
+    const int64_t *input_plane = &input->sizes[height];
+    int64_t *output_plane = &call->result.sizes[height];
     for (int i = 0; i < 2; i++) {
-        call->windows[i] = (clt_pool_dim){input->sizes[height + i], sizes[i], .dilation = 1};
-        call->result.sizes[height + i] = sizes[i];
+        output_plane[i] = sizes[i] == CLT_KEEP_SIZE ? input_plane[i] : sizes[i];
+        call->windows[i] = (clt_pool_dim){input_plane[i], output_plane[i], .dilation = 1};
     }
+    CLT_TRY(check_range("the input's plane", input_plane, 2, 1));
+    CLT_TRY(check_range("output_size", output_plane, 2, 0));
     return clt_check_sizes(&call->result);
 }

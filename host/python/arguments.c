@@ -106,7 +106,10 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
                                   : NOT_THAT_KIND;
     if (result != NOT_THAT_KIND || !(accepts & CLT_ARG_INTS))
         return result;
-    return keep_list(call, param, to_integers(&call->lists[param], value));
+    integer_list *list = &call->lists[param];
+    return keep_list(call, param,
+                     accepts & CLT_ACCEPTS_NONE_ITEMS ? to_integers_or_nones(list, value)
+                                                      : to_integers(list, value));
 }
 
 static bool check_bound(const bound_call *call, int param, PyObject *value, conversion result) {

@@ -78,6 +78,8 @@ typedef struct {
 conversion items_to_integers(integer_list *list, PyObject *const *items, Py_ssize_t count);
 /* From a list or a tuple. */
 conversion to_integers(integer_list *list, PyObject *object);
+/* The same, with CLT_KEEP_SIZE for each None. */
+conversion to_integers_or_nones(integer_list *list, PyObject *object);
 void free_integers(integer_list *list);
 
 /* These two are converters for PyArg_Parse's O&. */

@@ -86,6 +86,22 @@ conversion to_integers(integer_list *list, PyObject *object) {
     return result;
 }
 
+conversion to_integers_or_nones(integer_list *list, PyObject *object) {
+    if (!PyTuple_Check(object) && !PyList_Check(object))
+        return NOT_THAT_KIND;
+    PyObject *items = PySequence_List(object);
+    for (Py_ssize_t i = 0; items && i < PyList_GET_SIZE(items); i++) {
+        if (PyList_GET_ITEM(items, i) != Py_None)
+            continue;
+        PyObject *keep = PyLong_FromLongLong(CLT_KEEP_SIZE);
+        if (!keep || PyList_SetItem(items, i, keep) != 0)
+            Py_CLEAR(items);
+    }
+    const conversion result = items ? to_integers(list, items) : FAILED;
+    Py_XDECREF(items);
+    return result;
+}
+
 void free_integers(integer_list *list) {
     if (list->values != list->few)
         PyMem_Free(list->values);

@@ -20,6 +20,10 @@ typedef enum {
     CLT_ARG_LIST = 128 /* of tensors; a fused expression takes numbers too */
 } clt_arg_kind;
 
+/* A bit beside CLT_ARG_INTS among a parameter's kinds: the list may hold None, which is passed as
+ * pooling.h's CLT_KEEP_SIZE. */
+#define CLT_ACCEPTS_NONE_ITEMS 256U
+
 /* A parameter's kinds in words, such as "a tensor or a number". */
 CLT_API const char *clt_arg_kinds_text(unsigned kinds);
 

@@ -53,6 +53,9 @@ CLT_API clt_status clt_avg_pool2d(clt_tensor **out, const clt_tensor *input,
 CLT_API clt_status clt_avg_pool3d(clt_tensor **out, const clt_tensor *input,
                                   const clt_pool_params *params);
 
+/* As a height or a width, it keeps the input's. It is PyTorch's None. */
+#define CLT_KEEP_SIZE INT64_MIN
+
 /* Windows that give a result of this height and width. input is of a float dtype. */
 CLT_API clt_status clt_adaptive_avg_pool2d(clt_tensor **out, const clt_tensor *input,
                                            int64_t height, int64_t width);

@@ -10,6 +10,7 @@ _Number: TypeAlias = float | np.number[Any] | np.bool
 _Operand: TypeAlias = Tensor | _Number
 _Ints: TypeAlias = Sequence[int]
 _IntOrInts: TypeAlias = int | Sequence[int]
+_OutputSize: TypeAlias = int | Sequence[int | None]
 _Pieces: TypeAlias = tuple[Tensor, ...]
 _Index: TypeAlias = SupportsIndex | builtins.slice | EllipsisType | None
 _DType: TypeAlias = dtype
@@ -601,18 +602,18 @@ def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: _Out = None) -> Tenso
 def fused(
     formula: str, inputs: Sequence[_Operand], *, out: Tensor | _Pieces | None = None
 ) -> Any: ...
-def adaptive_avg_pool2d(input: Tensor, output_size: _IntOrInts, *, out: _Out = None) -> Tensor: ...
+def adaptive_avg_pool2d(input: Tensor, output_size: _OutputSize, *, out: _Out = None) -> Tensor: ...
 @overload
 def adaptive_max_pool2d(
     input: Tensor,
-    output_size: _IntOrInts,
+    output_size: _OutputSize,
     return_indices: Literal[False] = False,
     *,
     out: _Out = None,
 ) -> Tensor: ...
 @overload
 def adaptive_max_pool2d(
-    input: Tensor, output_size: _IntOrInts, return_indices: Literal[True], *, out: _Outs = None
+    input: Tensor, output_size: _OutputSize, return_indices: Literal[True], *, out: _Outs = None
 ) -> tuple[Tensor, Tensor]: ...
 def _call_fused(
     function: Callable[..., object],

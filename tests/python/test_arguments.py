@@ -71,3 +71,21 @@ def test_two_numbers_take_options_and_run_on_outs_device(device):
         clt.add(2**63, 1, out=out)
     with pytest.raises(TypeError, match="must be a tensor"):
         clt.pow(2, 3, out=out)
+
+
+@pytest.mark.parametrize("name", ["adaptive_avg_pool2d", "adaptive_max_pool2d"])
+@pytest.mark.parametrize("size", [(None, 2), [3, None], (None, None)])
+def test_none_keeps_a_dim_of_an_adaptive_pool(name, size, device):
+    image = torch.randint(-50, 50, (2, 6, 4), generator=torch.manual_seed(0)).float()
+    expected = getattr(torch.nn.functional, name)(image, size)
+    assert_same(getattr(clt, name)(ours(image, device), size), expected, size)
+
+
+def test_none_is_a_size_only_in_an_adaptive_pools_list():
+    image = clt.ones(2, 6, 4, device="host")
+    with pytest.raises(TypeError, match="kernel_size must be"):
+        clt.max_pool2d(image, (None, 2))
+    with pytest.raises(TypeError, match="output_size must be"):
+        clt.adaptive_avg_pool2d(image, None)
+    with pytest.raises(ValueError, match=r"output_size is \[6,-1\]"):
+        clt.adaptive_avg_pool2d(image, (None, -1))
