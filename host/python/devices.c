@@ -102,6 +102,16 @@ clt_context *host_context(void) {
     return host;
 }
 
+/* Reads an optional `device`. *context is NULL if the call is for all devices. */
+static bool read_one_or_all(clt_context **context, PyObject *args, PyObject *keywords,
+                            const char *format) {
+    PyObject *name = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, format, (char *[]){"device", NULL}, &name))
+        return false;
+    *context = name == Py_None ? NULL : context_named(name);
+    return *context || name == Py_None;
+}
+
 static clt_status synchronize_all(Py_ssize_t count) {
     clt_status status = CLT_OK;
     for (Py_ssize_t i = 0; i < count; i++) {
@@ -113,18 +123,33 @@ static clt_status synchronize_all(Py_ssize_t count) {
 }
 
 static PyObject *synchronize(PyObject *Py_UNUSED(module), PyObject *args, PyObject *keywords) {
-    PyObject *name = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:synchronize", (char *[]){"device", NULL},
-                                     &name))
-        return NULL;
-    clt_context *context = name == Py_None ? NULL : context_named(name);
-    if (!context && name != Py_None)
+    clt_context *context = NULL;
+    if (!read_one_or_all(&context, args, keywords, "|O:synchronize"))
         return NULL;
     const Py_ssize_t count = opened_count;
     clt_status status = CLT_OK;
     CALL(!context || takes_long(context, 0), status,
          context ? clt_synchronize(context) : synchronize_all(count));
     return succeeded(status) ? Py_NewRef(Py_None) : NULL;
+}
+
+static void trim_all(Py_ssize_t count) {
+    for (Py_ssize_t i = 0; i < count; i++)
+        clt_context_trim(opened[i].context);
+}
+
+static PyObject *empty_cache(PyObject *Py_UNUSED(module), PyObject *args, PyObject *keywords) {
+    clt_context *context = NULL;
+    if (!read_one_or_all(&context, args, keywords, "|O:empty_cache"))
+        return NULL;
+    const Py_ssize_t count = opened_count;
+    PyThreadState *released = begin_call(true);
+    if (context)
+        clt_context_trim(context);
+    else
+        trim_all(count);
+    end_call(released);
+    Py_RETURN_NONE;
 }
 
 static PyObject *stats(PyObject *Py_UNUSED(module), PyObject *args, PyObject *keywords) {
@@ -197,6 +222,9 @@ static void forget_other_threads(void) {
 static PyMethodDef functions[] = {
     {"synchronize", METHOD(synchronize), METH_VARARGS | METH_KEYWORDS,
      "synchronize(device=None)\n--\n\nWait for the ops queued on a device, or on all devices."},
+    {"empty_cache", METHOD(empty_cache), METH_VARARGS | METH_KEYWORDS,
+     "empty_cache(device=None)\n--\n\nFree the buffers that a device, or each device, keeps for "
+     "reuse."},
     {"stats", METHOD(stats), METH_VARARGS | METH_KEYWORDS,
      "stats(device=None)\n--\n\nA device's counters: launches, compiles, bytes and so on."},
     {"devices", devices, METH_NOARGS, "devices()\n--\n\nDescribe the host and each OpenCL device."},

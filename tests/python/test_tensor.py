@@ -91,6 +91,17 @@ def test_to_moves_casts_and_otherwise_returns_the_tensor(device):
     assert moved.clone().fill_(9).item() != moved.item()
 
 
+@pytest.mark.parametrize("names_the_device", [True, False])
+def test_empty_cache_frees_pooled_buffers_and_no_others(names_the_device, device):
+    kept = clt.arange(3, device=device)
+    for _ in range(3):
+        clt.empty(50_000, device=device)
+    assert clt.stats(device)["bytes_pooled"] >= 200_000
+    clt.empty_cache(device if names_the_device else None)
+    assert clt.stats(device)["bytes_pooled"] == 0
+    assert kept.tolist() == [0, 1, 2]
+
+
 def test_the_repr_shows_values_dtype_and_device():
     assert repr(clt.arange(4, dtype=clt.bfloat16, device="host").reshape(2, 2)) == (
         "cltensor([[0., 1.],\n          [2., 3.]], dtype=bfloat16, device='host')"
