@@ -33,13 +33,6 @@ static conversion keep_as(clt_arg *arg, clt_arg_kind kind, conversion result) {
     return result;
 }
 
-static conversion to_flag(bool *flag, PyObject *value) {
-    clt_scalar scalar = clt_none();
-    const conversion result = to_scalar(&scalar, value);
-    *flag = scalar.i != 0;
-    return scalar.kind == CLT_SCALAR_FLOAT ? NOT_THAT_KIND : result;
-}
-
 /* A stand-in for a computed value has no tensor. */
 static bool to_tensor(clt_arg *arg, bound_call *call, PyObject *value) {
     if (!is_tensor(value) && !is_traced(value))

@@ -64,9 +64,10 @@ PyObject *dtype_object(clt_dtype dtype);
 /* Returns false, with no exception, if the object is not a dtype. */
 bool is_dtype(PyObject *object, clt_dtype *dtype);
 
-/* values.c. The first two set no exception for an object of another kind. */
+/* values.c. The first three set no exception for an object of another kind. */
 typedef enum { NOT_THAT_KIND, CONVERTED, FAILED } conversion;
 conversion to_scalar(clt_scalar *scalar, PyObject *object);
+conversion to_flag(bool *flag, PyObject *value);
 conversion to_integer(int64_t *integer, PyObject *object);
 
 typedef struct {

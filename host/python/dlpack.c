@@ -67,16 +67,39 @@ static PyObject *make_capsule(clt_tensor *tensor, bool versioned, uint64_t flags
     return capsule;
 }
 
-/* The first of a pair of integers, `absent` for None, or -1. */
-static long first_of_pair(PyObject *pair, long absent) {
-    long first = absent;
-    long second = 0;
-    if (pair != Py_None &&
-        !(PyTuple_Check(pair) && PyArg_ParseTuple(pair, "ll", &first, &second))) {
-        PyErr_Clear();
-        return -1;
-    }
-    return first;
+/* None leaves the pair as it is. */
+static bool read_pair(long pair[2], PyObject *object, const char *name) {
+    if (object == Py_None ||
+        (PyTuple_Check(object) && PyArg_ParseTuple(object, "ll", &pair[0], &pair[1])))
+        return true;
+    PyErr_Clear();
+    return fail(DTYPE_ERROR, "__dlpack__: %s must be None or a tuple of two integers, not %R", name,
+                object);
+}
+
+static bool check_destination(PyObject *dl_device, PyObject *stream) {
+    long device[2] = {DL_CPU, 0};
+    if (!read_pair(device, dl_device, "dl_device"))
+        return false;
+    if (device[0] != DL_CPU || device[1] != 0)
+        return fail(EXCHANGE_ERROR,
+                    "__dlpack__: dl_device is %R, but a tensor can be exported only to the host, "
+                    "which is (1, 0)",
+                    dl_device);
+    return stream == Py_None ||
+           fail(ARGUMENT_ERROR, "__dlpack__: stream must be None, since the host has no streams");
+}
+
+static bool decide_copy(bool *copies, PyObject *copy, bool must_copy) {
+    *copies = must_copy;
+    if (copy == Py_None)
+        return true;
+    const conversion result = to_flag(copies, copy);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "__dlpack__: copy must be True, False or None, not %R", copy);
+    return result == CONVERTED &&
+           (*copies || !must_copy ||
+            fail(EXCHANGE_ERROR, "__dlpack__: this tensor can be exported only as a copy"));
 }
 
 PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
@@ -90,18 +113,17 @@ PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
         return NULL;
     const clt_tensor *tensor = tensor_of(self);
     clt_context *host = host_context();
-    if (!host)
+    long version[2] = {0, 0};
+    if (!host || !read_pair(version, max_version, "max_version") ||
+        !check_destination(device, stream))
         return NULL;
-    const bool versioned = first_of_pair(max_version, 0) >= 1;
+    const bool versioned = version[0] >= 1;
     /* The legacy struct cannot say that memory is read-only. */
     const bool must_copy =
         clt_context_of(tensor) != host || (clt_is_read_only(tensor) && !versioned);
-    if (first_of_pair(device, DL_CPU) != DL_CPU || (must_copy && copy == Py_False)) {
-        (void)fail(EXCHANGE_ERROR, "this tensor can be exported only to the host%s",
-                   must_copy ? ", and only as a copy" : "");
+    bool copies = false;
+    if (!decide_copy(&copies, copy, must_copy))
         return NULL;
-    }
-    const bool copies = must_copy || copy == Py_True;
     clt_tensor *exported = NULL;
     clt_status status = CLT_OK;
     CALL(copies, status,
@@ -114,10 +136,9 @@ PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
                                                    : 0);
 }
 
-PyObject *dlpack_device(PyObject *self, PyObject *Py_UNUSED(unused)) {
-    const char *number = strchr(clt_context_device(clt_context_of(tensor_of(self)))->id, ':');
-    return Py_BuildValue("il", number ? DL_OPENCL : DL_CPU,
-                         number ? strtol(number + 1, NULL, 10) : 0);
+/* A consumer takes this to be where the capsule's data will lie, and that is always the host. */
+PyObject *dlpack_device(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(unused)) {
+    return Py_BuildValue("ii", DL_CPU, 0);
 }
 
 static bool find_dtype(clt_dtype *dtype, const dl_tensor *source) {

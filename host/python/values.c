@@ -41,6 +41,13 @@ conversion to_scalar(clt_scalar *scalar, PyObject *object) {
     return result;
 }
 
+conversion to_flag(bool *flag, PyObject *value) {
+    clt_scalar scalar = clt_none();
+    const conversion result = to_scalar(&scalar, value);
+    *flag = scalar.i != 0;
+    return scalar.kind == CLT_SCALAR_FLOAT ? NOT_THAT_KIND : result;
+}
+
 conversion to_integer(int64_t *integer, PyObject *object) {
     if (PyBool_Check(object) || !PyIndex_Check(object))
         return NOT_THAT_KIND;

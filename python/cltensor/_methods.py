@@ -127,7 +127,7 @@ def __array__(
 ) -> NDArray[Any]:
     import numpy as np
 
-    if copy is False and self.device != "host":
+    if copy is not None and not copy and self.device != "host":
         raise ArgumentError(f"a tensor on {self.device} becomes an array only by a copy")
     return np.asarray(self.numpy(), dtype, copy=copy)
 

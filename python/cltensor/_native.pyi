@@ -451,7 +451,7 @@ class Tensor(_Casts):
     def __dlpack__(
         self,
         *,
-        stream: Any = None,
+        stream: None = None,
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: builtins.bool | None = None,

@@ -41,6 +41,43 @@ def test_a_device_tensor_leaves_as_a_copy(device):
             np.from_dlpack(tensor, copy=False)
 
 
+def test_the_device_that_is_reported_is_the_one_that_is_exported(device):
+    tensor = clt.arange(3, device=device)
+    reported = tensor.__dlpack_device__()
+    for capsule in (tensor.__dlpack__(), tensor.__dlpack__(dl_device=reported)):
+        imported = torch.from_dlpack(capsule)
+        assert (imported.__dlpack_device__(), imported.tolist()) == (reported, [0, 1, 2])
+
+
+@pytest.mark.parametrize("copy", [None, True, False, np.True_, np.False_, 1, 0], ids=repr)
+def test_copy_is_read_for_its_truth(copy, device):
+    tensor = clt.zeros(1, device=device)
+    if device != "host" and copy is not None and not copy:
+        with pytest.raises(BufferError, match="only as a copy"):
+            tensor.__dlpack__(copy=copy)
+    else:
+        torch.from_dlpack(tensor.__dlpack__(copy=copy)).fill_(1)
+        assert tensor.item() == (device == "host" and not copy)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "value", "kind"),
+    [
+        ("stream", 1, clt.ArgumentError),
+        ("stream", -1, clt.ArgumentError),
+        ("dl_device", (2, 0), clt.ExchangeError),
+        ("dl_device", (4, 0), clt.ExchangeError),
+        ("dl_device", (1, 3), clt.ExchangeError),
+        ("dl_device", "cpu", clt.DTypeError),
+        ("max_version", 1, clt.DTypeError),
+        ("copy", "no", clt.DTypeError),
+    ],
+)
+def test_an_export_that_cannot_be_made_as_asked_is_refused(keyword, value, kind, device):
+    with pytest.raises(kind, match=keyword):
+        clt.zeros(1, device=device).__dlpack__(**{keyword: value})
+
+
 GRID = np.arange(12.0).reshape(3, 4)
 MISALIGNED = np.frombuffer(b"x" + GRID.tobytes(), offset=1).reshape(3, 4)
 AWKWARD = {
