@@ -75,6 +75,20 @@ static conversion to_text(const char **text, PyObject *value) {
     return PyArg_Parse(value, "s", text) ? CONVERTED : FAILED;
 }
 
+static bool has_dims(PyObject *array) {
+    if (PyObject_Length(array) >= 0)
+        return true;
+    PyErr_Clear();
+    return false;
+}
+
+/* To a split, an array with dims is a list of cuts, though __index__ could make it a count. */
+static bool is_array_of_cuts(const bound_call *call, int param, PyObject *value) {
+    return call->op->family == CLT_FAMILY_SPLIT &&
+           (call->op->params[param].accepts & CLT_ARG_INTS) && PyIndex_Check(value) &&
+           is_array(value) && has_dims(value);
+}
+
 conversion bind_value(bound_call *call, int param, PyObject *value) {
     const unsigned accepts = call->op->params[param].accepts;
     clt_arg *arg = &call->args[param];
@@ -94,6 +108,8 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
     if (accepts & CLT_ARG_DTYPE)
         return keep_as(arg, CLT_ARG_DTYPE,
                        is_dtype(value, &arg->dtype) ? CONVERTED : NOT_THAT_KIND);
+    if (is_array_of_cuts(call, param, value))
+        return NOT_THAT_KIND;
     const conversion result = accepts & CLT_ARG_INT
                                   ? keep_as(arg, CLT_ARG_INT, to_integer(&arg->integer, value))
                                   : NOT_THAT_KIND;
@@ -105,17 +121,19 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
                                                       : to_integers(list, value));
 }
 
-static bool check_bound(const bound_call *call, int param, PyObject *value, conversion result) {
+bool refuse_value(const bound_call *call, int param, PyObject *value) {
     const clt_param *own = &call->op->params[param];
-    if (result != NOT_THAT_KIND)
-        return result == CONVERTED;
     if (is_traced(value))
         return fail(FUSION_ERROR, "%s: a tensor as %s cannot be fused", call->op->name, own->name);
-    const bool is_array =
-        (own->accepts & CLT_ARG_TENSOR) && PyObject_HasAttrString(value, "__dlpack__");
-    return fail(DTYPE_ERROR, "%s: %s must be %s, not %s%s", call->op->name, own->name,
-                clt_arg_kinds_text(own->accepts), Py_TYPE(value)->tp_name,
-                is_array ? "; convert it with cltensor.asarray" : "");
+    if ((own->accepts & CLT_ARG_TENSOR) && is_array(value))
+        return fail(DTYPE_ERROR, "%s: %s is another library's %s; convert it with cltensor.asarray",
+                    call->op->name, own->name, Py_TYPE(value)->tp_name);
+    return fail(DTYPE_ERROR, "%s: %s must be %s, not %s", call->op->name, own->name,
+                clt_arg_kinds_text(own->accepts), Py_TYPE(value)->tp_name);
+}
+
+static bool check_bound(const bound_call *call, int param, PyObject *value, conversion result) {
+    return result == NOT_THAT_KIND ? refuse_value(call, param, value) : result == CONVERTED;
 }
 
 bool bind_outs(bound_call *call, PyObject *out) {

@@ -19,6 +19,8 @@ static inline bool makes_views(const clt_op *op) {
 
 void begin_binding(bound_call *call, const clt_op *op);
 conversion bind_value(bound_call *call, int param, PyObject *value);
+/* Raises the error for a value that is not of the parameter's kinds, and returns false. */
+bool refuse_value(const bound_call *call, int param, PyObject *value);
 /* Takes the arguments of a vectorcall. */
 bool bind_arguments(bound_call *call, PyObject *const *args, Py_ssize_t count, PyObject *names);
 bool bind_outs(bound_call *call, PyObject *out);

@@ -83,6 +83,11 @@ conversion to_integers(integer_list *list, PyObject *object);
 conversion to_integers_or_nones(integer_list *list, PyObject *object);
 void free_integers(integer_list *list);
 
+/* Whether it is an array or a tensor of any library. NumPy's scalars are not. */
+bool is_array(PyObject *object);
+/* cltensor.asarray(object, dtype, "host"). dtype is None to keep the object's own. */
+PyObject *as_host_tensor(PyObject *object, PyObject *dtype);
+
 /* These two are converters for PyArg_Parse's O&. */
 int scalar_converter(PyObject *object, void *scalar);
 int dtype_converter(PyObject *object, void *dtype);

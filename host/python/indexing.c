@@ -10,6 +10,25 @@ static bool advance(clt_tensor **view, clt_tensor *const *next, clt_status statu
     return true;
 }
 
+/* In PyTorch a tensor with dims is a list of positions, even of one, and a bool or uint8 one is a
+ * mask. Both have an __index__ that would pass them off as one position. */
+static bool check_is_position(const clt_tensor *index) {
+    const clt_dtype dtype = clt_dtype_of(index);
+    if (clt_rank(index) > 0 || dtype == CLT_BOOL || dtype == CLT_UINT8)
+        return fail(RANGE_ERROR,
+                    "a %d-dim %s array is a list or a mask, which cannot be an index; use "
+                    "index_select, where or masked_fill",
+                    clt_rank(index), clt_dtype_name(dtype));
+    return true;
+}
+
+static bool check_array_index(PyObject *index) {
+    PyObject *tensor = is_tensor(index) ? Py_NewRef(index) : as_host_tensor(index, Py_None);
+    const bool good = tensor && check_is_position(tensor_of(tensor));
+    Py_XDECREF(tensor);
+    return good;
+}
+
 static bool apply_index(clt_tensor **view, int *dim, PyObject *index) {
     clt_tensor *next = NULL;
     if (index == Py_None)
@@ -25,10 +44,10 @@ static bool apply_index(clt_tensor **view, int *dim, PyObject *index) {
         PyErr_Clear();
         return fail(kind, "%R must be of integers, with a positive step", index);
     }
+    if (is_array(index) && !check_array_index(index))
+        return false;
     int64_t position = 0;
-    /* A tensor with dims would be advanced indexing, even if it has just one element. */
-    const bool has_dims = is_tensor(index) && clt_rank(tensor_of(index)) > 0;
-    const conversion result = has_dims ? NOT_THAT_KIND : to_integer(&position, index);
+    const conversion result = to_integer(&position, index);
     if (result == NOT_THAT_KIND)
         return fail(RANGE_ERROR, "an index must be an integer, a slice, None or ..., not %s",
                     Py_TYPE(index)->tp_name);
@@ -104,13 +123,11 @@ static bool assign(clt_tensor *view, PyObject *value) {
     const conversion result = to_scalar(&scalar, value);
     if (result != NOT_THAT_KIND)
         return result == CONVERTED && fill_with(view, scalar);
-    PyObject *package = PyImport_ImportModule("cltensor");
-    PyObject *tensor = package ? PyObject_CallMethod(package, "asarray", "ONs", value,
-                                                     dtype_object(clt_dtype_of(view)), "host")
-                               : NULL;
-    const bool done = tensor && is_tensor(tensor) && assign_tensor(view, tensor_of(tensor));
+    PyObject *dtype = dtype_object(clt_dtype_of(view));
+    PyObject *tensor = dtype ? as_host_tensor(value, dtype) : NULL;
+    const bool done = tensor && assign_tensor(view, tensor_of(tensor));
     Py_XDECREF(tensor);
-    Py_XDECREF(package);
+    Py_XDECREF(dtype);
     return done;
 }
 

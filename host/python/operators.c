@@ -1,21 +1,29 @@
 /* Python's operators, for tensors and for their stand-ins in a fused function. */
 #include "arguments.h"
 
-/* NotImplemented if an operand is neither a tensor nor a number. right is NULL for a unary op. */
+/* NotImplemented lets the other operand try. An array or a number would then answer with an array
+ * on the host, or Python with False for ==, and an in-place operator would rebind its name. */
+static PyObject *decline(const bound_call *call, int param, PyObject *operand, bool in_place) {
+    if (!in_place && !is_array(operand) && !PyNumber_Check(operand))
+        Py_RETURN_NOTIMPLEMENTED;
+    (void)refuse_value(call, param, operand);
+    return NULL;
+}
+
+/* right is NULL for a unary op. */
 static PyObject *call_operator(const clt_op *op, PyObject *left, PyObject *right, bool in_place) {
     bound_call call;
     begin_binding(&call, op);
     call.outs[0] = in_place ? left : NULL;
     conversion result = bind_value(&call, 0, left);
-    if (result == CONVERTED && right)
+    if (result == NOT_THAT_KIND)
+        return decline(&call, 0, left, in_place);
+    if (result == CONVERTED && right) {
         result = bind_value(&call, 1, right);
-    if (result == CONVERTED)
-        return run_call(&call, in_place);
-    if (result == NOT_THAT_KIND && in_place &&
-        right) /* or Python would rebind the name to an array */
-        (void)fail(DTYPE_ERROR, "%s: other must be a tensor or a number, not %s", op->name,
-                   Py_TYPE(right)->tp_name);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
+        if (result == NOT_THAT_KIND)
+            return decline(&call, 1, right, in_place);
+    }
+    return result == CONVERTED ? run_call(&call, in_place) : NULL;
 }
 
 /* X(op, Python's name for its slot) */

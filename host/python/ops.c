@@ -112,7 +112,7 @@ static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count
     const op_function *function = PyModule_GetState(self);
     bound_call call;
     const bool of_two =
-        function->pairwise && count == 2 && (is_tensor(args[1]) || is_traced(args[1]));
+        function->pairwise && count == 2 && (is_tensor(args[1]) || is_array(args[1]));
     begin_binding(&call, of_two ? function->pairwise : function->op);
     if (function->in_place && count > 0 && (is_tensor(args[0]) || is_traced(args[0])))
         call.outs[0] = args[0];

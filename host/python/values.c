@@ -1,4 +1,4 @@
-/* Numbers and lists of integers, to and from Python. */
+/* Numbers, lists of integers and other libraries' arrays, to and from Python. */
 #include "binding.h"
 
 static conversion from_long(clt_scalar *scalar, PyObject *number) {
@@ -29,6 +29,24 @@ static bool is_numpy_scalar(PyObject *object) {
             return true;
     }
     return false;
+}
+
+bool is_array(PyObject *object) {
+    return !PyLong_Check(object) && !is_numpy_scalar(object) &&
+           (PyObject_HasAttrString(object, "__dlpack__") ||
+            PyObject_HasAttrString(object, "__array__"));
+}
+
+PyObject *as_host_tensor(PyObject *object, PyObject *dtype) {
+    PyObject *package = PyImport_ImportModule("cltensor");
+    PyObject *tensor =
+        package ? PyObject_CallMethod(package, "asarray", "OOs", object, dtype, "host") : NULL;
+    Py_XDECREF(package);
+    if (tensor && !is_tensor(tensor)) {
+        (void)fail(DTYPE_ERROR, "cltensor.asarray gave %s", Py_TYPE(tensor)->tp_name);
+        Py_CLEAR(tensor);
+    }
+    return tensor;
 }
 
 conversion to_scalar(clt_scalar *scalar, PyObject *object) {

@@ -5,6 +5,7 @@ import atexit as _atexit
 from . import _methods, _native
 from . import testing as testing
 from ._compare import *  # noqa: F403
+from ._convert import *  # noqa: F403
 from ._create import *  # noqa: F403
 from ._errors import *  # noqa: F403
 from ._fuse import *  # noqa: F403

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from . import _native
-from ._create import asarray
+from ._convert import PYTHON_DATA, asarray, with_plain_arrays
 from ._errors import ArgumentError
 
 __all__ = ["Comparison", "Difference", "compare"]
@@ -53,7 +53,9 @@ def as_compared(value: Any) -> _native.Tensor:
         return asarray(value.cpu(), device="host")
     import numpy
 
-    return asarray(value if hasattr(value, "__dlpack__") else numpy.asarray(value), device="host")
+    if isinstance(value, PYTHON_DATA):
+        value = numpy.asarray(with_plain_arrays(value, set()))
+    return asarray(value, device="host")
 
 
 def compare(

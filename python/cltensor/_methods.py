@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._convert import asarray, readable, refuse_masked
 from ._create import from_bytes
 from ._errors import ArgumentError, DTypeError, RangeError, ShapeError
 from ._native import Tensor
@@ -42,8 +43,8 @@ def to(
     ):
         return self.to(dtype).to(device)  # fewer bytes cross
     moved = self if device is None else self._to_device(device)
-    if dtype not in (None, self.dtype) or (copy and moved is self):
-        return _native.to(moved, dtype or self.dtype)
+    if (dtype is not None and dtype is not self.dtype) or (copy and moved is self):
+        return _native.to(moved, self.dtype if dtype is None else dtype)
     return moved
 
 
@@ -132,14 +133,23 @@ def __array__(
     return np.asarray(self.numpy(), dtype, copy=copy)
 
 
-def _readable(tensor: Tensor) -> NDArray[Any]:
-    return (tensor.to(_native.float32) if tensor.dtype is _native.bfloat16 else tensor).numpy()
+@_method
+def __array_wrap__(
+    self: Tensor,
+    array: NDArray[Any],
+    context: tuple[object, tuple[object, ...], int] | None = None,
+    return_scalar: bool = False,
+) -> Tensor:
+    """A NumPy ufunc of a tensor gives a tensor on its device, as it does in PyTorch."""
+    for operand in context[1] if context else ():
+        refuse_masked(operand)
+    return asarray(array, device=self.device)
 
 
 @_method
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return _readable(self).tolist()
+    return readable(self).tolist()
 
 
 @_method
@@ -147,7 +157,7 @@ def __repr__(self: Tensor) -> str:
     import numpy as np
 
     prefix = "cltensor("
-    values = np.array2string(_readable(self), separator=", ", prefix=prefix)
+    values = np.array2string(readable(self), separator=", ", prefix=prefix)
     shape_is_hidden = self.numel() == 0 or "..." in values
     shape = f", shape={self.shape}" if shape_is_hidden else ""
     return f"{prefix}{values}{shape}, dtype={self.dtype.name}, device={self.device!r})"

@@ -448,6 +448,9 @@ class Tensor(_Casts):
     def __array__(
         self, dtype: DTypeLike | None = None, copy: builtins.bool | None = None
     ) -> NDArray[Any]: ...
+    def __array_wrap__(
+        self, array: NDArray[Any], context: Any = None, return_scalar: builtins.bool = False
+    ) -> Tensor: ...
     def __dlpack__(
         self,
         *,
