@@ -39,6 +39,13 @@ def _to(self: _Traced, target: object = None, *, dtype: object = None) -> Any:
     return _native.to(self, target)  # type: ignore[arg-type]
 
 
+def _clone(self: _Traced) -> _Traced:
+    """It needs no copy, but counts as a read, so that a later write to the tensor is refused."""
+    if self._tensor is not None:
+        _to(self, self.dtype)
+    return self
+
+
 def _of_argument(name: str) -> Callable[[_Traced], Any]:
     def get(self: _Traced) -> Any:
         if self._tensor is None:
@@ -61,7 +68,7 @@ def _needs_values(what: str) -> Callable[..., NoReturn]:
 _ATTRIBUTES: dict[str, object] = {
     "to": _to,
     "where": where,
-    "clone": lambda self: self,
+    "clone": _clone,
     "__pos__": lambda self: self,
     "__array_priority__": 1000,
     "__bool__": _needs_values("a branch on a tensor (use clt.where)"),

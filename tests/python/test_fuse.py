@@ -103,6 +103,17 @@ def test_what_cannot_be_fused_says_so(function, cause):
     assert CAPTURED.tolist() == [0, 0, 0]
 
 
+def test_a_clone_counts_as_a_read():
+    def clones_and_then_writes(x):
+        before = x.clone()
+        CAPTURED.fill_(1)
+        return before + 1
+
+    with pytest.raises(clt.FusionError, match="that the function has read"):
+        clt.fuse(clones_and_then_writes)(CAPTURED)
+    assert clt.fuse(lambda x: x.clone()[1:] + 1)(CAPTURED).tolist() == [1, 1]
+
+
 def test_a_stand_in_does_not_outlive_its_call():
     kept = []
     clt.fuse(lambda x: kept.append(x + 1) or x)(CAPTURED)
