@@ -5,7 +5,7 @@
 /* A constant of polynomials.h, or a number that differs by type. */
 #define CLT_K(name) CLT_PASTE(CLT_##name##_, CLT_TAG)
 #define CLT_BY_TYPE(for_f32, for_f64) ((CLT_T)(sizeof(CLT_T) == 4 ? (for_f32) : (for_f64)))
-#define CLT_FMA CLT_LIBM(fma)
+#define CLT_FMA CLT_FN(fma)
 
 #define CLT_BIAS ((CLT_UNSIGNED)(sizeof(CLT_T) == 4 ? 127 : 1023))
 #define CLT_UNIT ((CLT_UNSIGNED)1 << CLT_FRACTION_BITS)
@@ -115,31 +115,42 @@ CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
     return CLT_FN(log_or_limit)(x, CLT_FMA(exponent, CLT_K(LN_2), f + small));
 }
 
-/* A number with twice the precision, as the sum of two. */
+/* A number with twice the precision, as the sum of two. A GPU's kernel works on several elements in
+ * an unrolled loop, where Mesa 25.0 miscompiles copies of a struct, so there it is a vector. */
+#if CLT_CPU_SHAPED
 typedef struct {
-    CLT_T high;
-    CLT_T low;
+    CLT_T lo;
+    CLT_T hi;
 } CLT_FN(pair);
+#elif CLT_FRACTION_BITS == 52
+typedef double2 CLT_FN(pair);
+#else
+typedef float2 CLT_FN(pair);
+#endif
+
+CLT_INLINE CLT_FN(pair) CLT_FN(make_pair)(CLT_T high, CLT_T low) {
+    CLT_FN(pair) pair;
+    pair.hi = high;
+    pair.lo = low;
+    return pair;
+}
 
 /* a is 0, or at least as large as b. */
 CLT_INLINE CLT_FN(pair) CLT_FN(exact_sum)(CLT_T a, CLT_T b) {
     const CLT_T high = a + b;
-    const CLT_FN(pair) sum = {high, a - high + b};
-    return sum;
+    return CLT_FN(make_pair)(high, a - high + b);
 }
 
-/* a.high is 0, or at least as large as b.high. */
+/* a.hi is 0, or at least as large as b.hi. */
 CLT_INLINE CLT_FN(pair) CLT_FN(pair_sum)(CLT_FN(pair) a, CLT_FN(pair) b) {
-    CLT_FN(pair) sum = CLT_FN(exact_sum)(a.high, b.high);
-    sum.low += a.low + b.low;
+    CLT_FN(pair) sum = CLT_FN(exact_sum)(a.hi, b.hi);
+    sum.lo += a.lo + b.lo;
     return sum;
 }
 
 CLT_INLINE CLT_FN(pair) CLT_FN(pair_product)(CLT_T a, CLT_T a_low, CLT_FN(pair) b) {
-    const CLT_T high = a * b.high;
-    const CLT_FN(pair) product = {
-        high, CLT_FMA(a, b.low, CLT_FMA(a_low, b.high, CLT_FMA(a, b.high, -high)))};
-    return product;
+    const CLT_T high = a * b.hi;
+    return CLT_FN(make_pair)(high, CLT_FMA(a, b.lo, CLT_FMA(a_low, b.hi, CLT_FMA(a, b.hi, -high))));
 }
 
 /* (log((1 + s) / (1 - s)) - 2 s) / s^3, given z = s^2. float64's wider range lets pow magnify its
@@ -148,14 +159,14 @@ CLT_INLINE CLT_FN(pair) CLT_FN(pair_product)(CLT_T a, CLT_T a_low, CLT_FN(pair) 
 CLT_POLYNOMIAL(CLT_FN(precise_log_series), CLT_K(PRECISE_LOG))
 
 CLT_INLINE CLT_FN(pair) CLT_FN(cubic_factor)(CLT_FN(pair) z) {
-    const CLT_FN(pair) two_thirds = {CLT_K(TWO_THIRDS), CLT_K(TWO_THIRDS_LOW)};
-    const CLT_T rest = CLT_FMA(z.high, CLT_FN(precise_log_series)(z.high), CLT_K(TWO_FIFTHS_LOW));
+    const CLT_FN(pair) two_thirds = CLT_FN(make_pair)(CLT_K(TWO_THIRDS), CLT_K(TWO_THIRDS_LOW));
+    const CLT_T rest = CLT_FMA(z.hi, CLT_FN(precise_log_series)(z.hi), CLT_K(TWO_FIFTHS_LOW));
     const CLT_FN(pair) slope = CLT_FN(exact_sum)(CLT_K(TWO_FIFTHS), rest);
-    return CLT_FN(pair_sum)(two_thirds, CLT_FN(pair_product)(z.high, z.low, slope));
+    return CLT_FN(pair_sum)(two_thirds, CLT_FN(pair_product)(z.hi, z.lo, slope));
 }
 #else
 CLT_INLINE CLT_FN(pair) CLT_FN(cubic_factor)(CLT_FN(pair) z) {
-    const CLT_T rest = CLT_FMA(z.high, CLT_FN(log_series)(z.high), CLT_K(TWO_THIRDS_LOW));
+    const CLT_T rest = CLT_FMA(z.hi, CLT_FN(log_series)(z.hi), CLT_K(TWO_THIRDS_LOW));
     return CLT_FN(exact_sum)(CLT_K(TWO_THIRDS), rest);
 }
 #endif
@@ -166,13 +177,13 @@ CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
     const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
     const CLT_T inverse = CLT_FN(divide)(1, f + 2);
     const CLT_T rough = f * inverse;
-    const CLT_FN(pair) s = {rough, CLT_FMA(-rough, f, f - 2 * rough) * inverse};
-    const CLT_FN(pair) z = CLT_FN(pair_product)(s.high, s.low, s);
+    const CLT_FN(pair) s = CLT_FN(make_pair)(rough, CLT_FMA(-rough, f, f - 2 * rough) * inverse);
+    const CLT_FN(pair) z = CLT_FN(pair_product)(s.hi, s.lo, s);
     const CLT_FN(pair) factor = CLT_FN(cubic_factor)(z);
     const CLT_FN(pair) cubic =
-        CLT_FN(pair_product)(factor.high, factor.low, CLT_FN(pair_product)(s.high, s.low, z));
-    const CLT_FN(pair) linear = {2 * s.high, 2 * s.low};
-    const CLT_FN(pair) ln_2 = {CLT_K(LN_2), CLT_K(LN_2_LOW)};
+        CLT_FN(pair_product)(factor.hi, factor.lo, CLT_FN(pair_product)(s.hi, s.lo, z));
+    const CLT_FN(pair) linear = CLT_FN(make_pair)(2 * s.hi, 2 * s.lo);
+    const CLT_FN(pair) ln_2 = CLT_FN(make_pair)(CLT_K(LN_2), CLT_K(LN_2_LOW));
     return CLT_FN(pair_sum)(CLT_FN(pair_product)(exponent, 0, ln_2),
                             CLT_FN(pair_sum)(linear, cubic));
 }
@@ -181,10 +192,10 @@ CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
 CLT_INLINE CLT_T CLT_FN(pow)(CLT_T x, CLT_T y) {
     const CLT_T base = CLT_LIBM(fabs)(x);
     CLT_FN(pair) logarithm = CLT_FN(precise_log)(base);
-    logarithm.high = CLT_FN(log_or_limit)(base, logarithm.high);
+    logarithm.hi = CLT_FN(log_or_limit)(base, logarithm.hi);
     const CLT_FN(pair) power = CLT_FN(pair_product)(y, 0, logarithm);
-    const CLT_T tail = CLT_LIBM(fabs)(power.high) < 1000 ? power.low : (CLT_T)0;
-    const CLT_T computed = CLT_FN(exp_of_sum)(power.high, tail);
+    const CLT_T tail = CLT_LIBM(fabs)(power.hi) < 1000 ? power.lo : (CLT_T)0;
+    const CLT_T computed = CLT_FN(exp_of_sum)(power.hi, tail);
     const CLT_T size = (((base == 1) & (y == y)) | (x == 1) | (y == 0)) ? (CLT_T)1 : computed;
 
     const CLT_T odd_or_even =

@@ -51,8 +51,9 @@ static bool is_refused(const char *op, clt_dtype a, clt_dtype b) {
 static clt_scalar draw_alpha(const char *op, clt_dtype common) {
     if (clt_op_find(op)->param_count < 3 || one_in(2))
         return clt_int(1);
+    const int64_t reach = clt_dtype_size(common) == 1 ? INT8_MAX : 300;
     return clt_dtype_is_float(common) ? clt_float((double)draw(-30, 30) / 7)
-                                      : clt_int(draw(-300, 300));
+                                      : clt_int(draw(-reach, reach));
 }
 
 static void check_call(const char *op, const clt_arg *args, const column *expected) {

@@ -169,12 +169,13 @@ static PyObject *stats(PyObject *Py_UNUSED(module), PyObject *args, PyObject *ke
 
 static PyObject *describe(const clt_device_info *device) {
 #define FLAG(name) #name, device->name ? Py_True : Py_False
-    return Py_BuildValue("{sssNsNsssisKsOsOsO}", "id", device->id, "name",
+    return Py_BuildValue("{sssNsNsssisKsOsOsOsOsz}", "id", device->id, "name",
                          PyUnicode_DecodeFSDefault(device->name), "driver",
                          PyUnicode_DecodeFSDefault(device->driver), "kind",
                          clt_device_kind_name(device->kind), "compute_units", device->compute_units,
                          "memory_bytes", (unsigned long long)device->memory_bytes, FLAG(float64),
-                         FLAG(denormals), FLAG(exact_division));
+                         FLAG(denormals), FLAG(exact_division), FLAG(integrated), "unusable",
+                         device->unusable);
 }
 
 static PyObject *devices(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
