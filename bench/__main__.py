@@ -1,9 +1,11 @@
 """python -m bench: times cltensor beside its peers, prints tables and draws a chart."""
 
 import argparse
+import math
 import os
 import re
 import sys
+import time
 from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -20,7 +22,7 @@ import torch
 from . import contenders as run
 from . import cpu_peers, opencl_peers
 from .measure import measure
-from .report import Match, Runs, draw_chart, summary, table
+from .report import Match, Runs, draw_chart, progress_line, summary, table
 from .rows import rows
 
 PACKAGES = {
@@ -86,21 +88,26 @@ def main() -> None:
         "--seed", type=int, action="append", help="repeatable; any but 0 redraws the sizes"
     )
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=math.inf, help="start no row after this")
     parser.add_argument("--no-opencl-peers", action="store_true", help="they take long to compile")
     parser.add_argument("--chart", type=Path, default=Path("build/performance.png"))
     options = parser.parse_args()
 
     matches, contenders = line_up(options.device or ["host", "opencl"], options.no_opencl_peers)
     seeds = options.seed or [0]
+    deadline = time.monotonic() + options.seconds
     standard_rows = list(rows(0))
     runs: Runs = [[] for _ in seeds]
-    for seed, timings in zip(seeds, runs, strict=True):
-        for row, standard in zip(rows(seed), standard_rows, strict=True):
-            if all(re.search(word, f"{row.family} {standard.name}") for word in options.words):
-                print(row.name, file=sys.stderr)
-                timings.append(
-                    measure(row, contenders, [match.device for match in matches], options.rounds)
-                )
+    # A row is timed on every seed before the next, so a run that stops early has whole rows.
+    for standard, *drawn in zip(standard_rows, *map(rows, seeds), strict=True):
+        if not all(re.search(word, f"{standard.family} {standard.name}") for word in options.words):
+            continue
+        if runs[0] and time.monotonic() > deadline:
+            print(f"The time was up before the row {standard.name}, and those after it.\n")
+            break
+        for row, timings in zip(drawn, runs, strict=True):
+            timings.append(measure(row, contenders, [m.device for m in matches], options.rounds))
+            print(progress_line(timings[-1]), file=sys.stderr)
     if not runs[0]:
         raise SystemExit("no row matches all of those patterns")
 

@@ -84,6 +84,11 @@ def microseconds(seconds: float | None) -> str:
     return f"{seconds * 1e6:,.0f}" if seconds >= 1e-4 else f"{seconds * 1e6:.3g}"
 
 
+def progress_line(timing: Timing) -> str:
+    times = ", ".join(f"{name} {microseconds(seconds)}" for name, seconds in timing.seconds.items())
+    return f"{timing.name}: {times} us"
+
+
 def table(match: Match, runs: Runs) -> str:
     """Names, times and shares are those of the first seed."""
     peers = [peer for peer in match.peers if any(peer in timing.seconds for timing in runs[0])]

@@ -74,8 +74,13 @@ static cl_int answer_text(const char *text, size_t room, void *answer, size_t *s
 
 EXPORTED cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
     const cl_int code = REAL(clGetPlatformIDs)(room, platforms, count);
-    if (count && *count > 1)
-        *count = 1;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < *count; i++) {
+        if (REAL(clGetDeviceIDs)(platforms[i], CL_DEVICE_TYPE_ALL, 1, &real_device, NULL) ==
+            CL_SUCCESS) {
+            platforms[0] = platforms[i];
+            *count = 1;
+        }
+    }
     return code;
 }
 
@@ -89,12 +94,14 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info prop
 
 EXPORTED cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
                                cl_device_id *ids, cl_uint *count) {
+    (void)platform;
+    (void)type;
     *count = 1;
     for (const char *text = getenv("IMITATE_DEVICES"); text && *text; text++)
         *count += *text == ';';
     for (cl_uint i = 0; i < *count && i < room; i++)
         ids[i] = (cl_device_id)&devices[i];
-    return REAL(clGetDeviceIDs)(platform, type, 1, &real_device, NULL);
+    return CL_SUCCESS;
 }
 
 EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t room,

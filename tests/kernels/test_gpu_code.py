@@ -6,12 +6,11 @@ preloaded.
 
 import os
 import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import cltensor as clt
 import pytest
+from compilers import run, write_spilling_kernel
 from workload import CALLS, CONTIGUOUS
 
 KERNELS = Path(__file__).parents[2] / "kernels"
@@ -26,12 +25,6 @@ WIDE_LOADS = {
     "ptx": r"ld\.global(\.nc)?\.(v4\.[ufb]32|v2\.[ufb]64)",
     "gcn": r"global_load_dwordx4",
 }
-
-
-def run(*words):
-    done = subprocess.run(words, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout + done.stderr
 
 
 def assemble(source, target):
@@ -54,19 +47,6 @@ def spills(code):
 
 def has_wide_loads(code):
     return bool(re.search(WIDE_LOADS[code.suffix[1:]], code.read_text()))
-
-
-@pytest.fixture(scope="module")
-def sources(tmp_path_factory):
-    """The programs that each call built."""
-    found = {}
-    for name, call in {"core": lambda: clt.empty(1), **CALLS}.items():
-        folder = tmp_path_factory.mktemp("sources")
-        os.environ["SPY_SOURCES"] = str(folder)
-        call()
-        found[name] = list(folder.iterdir())
-        assert found[name], f"{name} built no program"
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -134,11 +114,6 @@ def test_a_transposed_input_goes_through_local_memory(compiled):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_both_checks_catch_a_bad_kernel(tmp_path, target):
-    """It keeps 300 values alive, each loaded alone."""
-    loads = "".join(f"float v{i} = x[{2 * i} + get_local_id(0)];" for i in range(300))
-    stores = "".join(f"x[{2 * i} + get_local_id(0)] = v{i};" for i in reversed(range(300)))
-    source = tmp_path / "bad.cl"
-    source.write_text(f"kernel void bad(global volatile float *x) {{ {loads} {stores} }}")
-    code = assemble(source, target)
+    code = assemble(write_spilling_kernel(tmp_path, values=300), target)
     assert spills(code)
     assert not has_wide_loads(code)
