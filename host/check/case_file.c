@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FORMAT_VERSION = 1, MOST_STORAGES = 1 << 16 };
 
@@ -101,10 +102,8 @@ static clt_status write_json(json_t *description, const char *path) {
     return status;
 }
 
-clt_status clt_save_case(const clt_case *captured, const char *folder,
-                         const clt_device_info *device, const char *report) {
-    CLT_TRY(save_regions(captured, path_in(folder, "storages.safetensors").text));
-
+static clt_status save_call(const clt_case *captured, const char *folder,
+                            const clt_device_info *device, const char *report) {
     json_t *args = json_object();
     json_t *outs = json_array();
     for (int i = 0; i < captured->op->param_count; i++)
@@ -120,6 +119,19 @@ clt_status clt_save_case(const clt_case *captured, const char *folder,
                                 json_string(device->name), "driver", json_string(device->driver),
                                 "report", json_string(report)),
                       path_in(folder, "case.json").text);
+}
+
+clt_status clt_save_case(const clt_case *captured, const char *folder,
+                         const clt_device_info *device, const char *report) {
+    const case_path storages = path_in(folder, "storages.safetensors");
+    clt_status status = save_regions(captured, storages.text);
+    if (status == CLT_OK)
+        status = save_call(captured, folder, device, report);
+    if (status != CLT_OK) { /* half a case cannot be replayed */
+        unlink(storages.text);
+        rmdir(folder);
+    }
+    return status;
 }
 
 static clt_status malformed(const char *what) {

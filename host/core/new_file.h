@@ -2,7 +2,7 @@
 #ifndef CLT_CORE_NEW_FILE_H
 #define CLT_CORE_NEW_FILE_H
 
-#include <cltensor/status.h>
+#include "core/destination.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,10 +11,9 @@
 #define CLT_TEMPORARY_PREFIX ".cltensor-"
 
 typedef struct {
-    FILE *stream;
-    char *path;      /* after following links */
-    char *temporary; /* NULL for a pipe or a device, which is written directly */
-    bool replaces;
+    clt_destination destination;
+    FILE *stream;    /* for a mounted file, a scratch file until it is published */
+    char *temporary; /* the name of the file that is to be renamed, if there is one */
 } clt_new_file;
 
 /* Call these in order, and clt_new_file_discard last whatever happened. The messages leave naming
@@ -26,6 +25,9 @@ clt_status clt_new_file_write(clt_new_file *file, const void *data, size_t bytes
 clt_status clt_new_file_close(clt_new_file *file);
 clt_status clt_new_file_publish(clt_new_file *file);
 void clt_new_file_discard(clt_new_file *file);
+
+/* A file in $TMPDIR with no name, to write and then read. NULL, with errno set, on failure. */
+FILE *clt_open_scratch_file(void);
 
 /* Makes the folders above path. A failure shows when the file is made. */
 void clt_make_folders_for(const char *path, unsigned mode);
