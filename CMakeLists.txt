@@ -42,11 +42,11 @@ function(find_dependency_files name header)
   endif()
 endfunction()
 find_dependency_files(pthreadpool pthreadpool.h pthreadpool)
-find_dependency_files(minizip minizip/unzip.h minizip)
+find_dependency_files(zip zip.h zip)
 find_dependency_files(jansson jansson.h jansson)
-set(dependencies deps::pthreadpool deps::jansson deps::minizip ZLIB::ZLIB Threads::Threads m)
+set(dependencies deps::pthreadpool deps::jansson deps::zip ZLIB::ZLIB Threads::Threads m)
 # The same, as a program names them when it links the installed static library.
-set(installed_dependencies pthreadpool jansson minizip z pthread m)
+set(installed_dependencies pthreadpool jansson zip z pthread m)
 
 # What all of the library's own sources are compiled with. Contraction and fast-math would change
 # results; the other two flags change none and let the loops vectorise.

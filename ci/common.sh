@@ -3,7 +3,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(gcc libc6-dev cmake make pkg-config ocl-icd-opencl-dev opencl-c-headers
-    libpthreadpool-dev libjansson-dev libxxhash-dev libminizip-dev zlib1g-dev pocl-opencl-icd)
+    libpthreadpool-dev libjansson-dev libxxhash-dev libzip-dev zlib1g-dev pocl-opencl-icd)
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

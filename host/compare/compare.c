@@ -37,9 +37,9 @@ static clt_elements permuted(const clt_elements *elements, const layout_change *
     return result;
 }
 
-/* Whether permuting side `moved` gives the other side, or, for a side that was dumped in the wrong
- * layout under the right shape, the other side's memory. */
-static bool agree_when_permuted(clt_comparison *comparison, clt_threads *threads,
+/* Sets comparison->layout if permuting side `moved` gives the other side, or, for a side that was
+ * dumped in the wrong layout under the right shape, the other side's memory. */
+static clt_status try_permuting(clt_comparison *comparison, clt_threads *threads,
                                 const clt_elements *const sides[2], int moved,
                                 const layout_change *change, clt_compare_options options) {
     int64_t dims[CLT_MAX_RANK];
@@ -49,35 +49,35 @@ static bool agree_when_permuted(clt_comparison *comparison, clt_threads *threads
     clt_view *still = &tried[!moved].layout;
     const bool relabelled = !clt_same_shape(&tried[moved].layout, still);
     if (relabelled && (!comparison->same_shape || !clt_view_is_contiguous(still)))
-        return false;
+        return CLT_OK;
     if (relabelled) {
         memcpy(still->sizes, tried[moved].layout.sizes, sizeof still->sizes);
         clt_view_pack(still, NULL);
     }
     clt_comparison trial = {0};
     options.map = NULL;
-    clt_scan_elements(&trial, threads, &tried[0], &tried[1], &options, true);
+    CLT_TRY(clt_scan_elements(&trial, threads, &tried[0], &tried[1], &options, true));
     if (trial.agree)
         snprintf(comparison->layout, sizeof comparison->layout,
                  "They differ only by layout: the %s, permuted by %.50s, is the %s%s (%s).",
                  moved ? "second" : "first", clt_shape_text(still->rank, dims).text,
                  moved ? "first" : "second", relabelled ? "'s memory" : "", change->name);
-    return trial.agree;
+    return CLT_OK;
 }
 
-static void look_for_layout(clt_comparison *comparison, clt_threads *threads,
-                            const clt_elements *const sides[2],
-                            const clt_compare_options *options) {
+static clt_status look_for_layout(clt_comparison *comparison, clt_threads *threads,
+                                  const clt_elements *const sides[2],
+                                  const clt_compare_options *options) {
     const int rank = sides[0]->layout.rank;
     if (rank != sides[1]->layout.rank || clt_view_count(&sides[0]->layout) < 2)
-        return;
+        return CLT_OK;
     for (int moved = 0; moved < 1 + comparison->same_shape; moved++) {
         for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-            if (rank >= changes[i].least_rank &&
-                agree_when_permuted(comparison, threads, sides, moved, &changes[i], *options))
-                return;
+            if (rank >= changes[i].least_rank && !comparison->layout[0])
+                CLT_TRY(try_permuting(comparison, threads, sides, moved, &changes[i], *options));
         }
     }
+    return CLT_OK;
 }
 
 static clt_compared summary_of(const clt_view *view) {
@@ -98,10 +98,11 @@ clt_status clt_compare_elements(clt_comparison *comparison, clt_threads *threads
                                    .actual = summary_of(&actual->layout),
                                    .expected = summary_of(&expected->layout)};
     if (comparison->same_shape)
-        clt_scan_elements(comparison, threads, actual, expected, options, false);
-    if (!comparison->agree)
-        look_for_layout(comparison, threads, (const clt_elements *[]){actual, expected}, options);
-    return CLT_OK;
+        CLT_TRY(clt_scan_elements(comparison, threads, actual, expected, options, false));
+    if (comparison->agree)
+        return CLT_OK;
+    return look_for_layout(comparison, threads, (const clt_elements *[]){actual, expected},
+                           options);
 }
 
 static clt_status compare(clt_comparison *comparison, const clt_tensor *actual,

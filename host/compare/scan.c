@@ -1,12 +1,13 @@
 /* Finds where two arrays of elements differ, a block at a time, on the host's threads. */
-#include "compare/elements.h"
+#include "compare/boxes.h"
 #include "core/host_memory.h"
 #include "kernels/interpret.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 1024, BLOCKS_PER_BATCH = 1024 };
+enum { BLOCK = 1024 };
 
 /* Small, and passed by value, so that the loop for two float32 sides can be compiled apart. */
 typedef struct {
@@ -18,8 +19,11 @@ typedef struct {
     const clt_elements *sides[2]; /* actual, expected */
     clt_compare_options options;
     dtype_pair dtypes;
+    clt_box_plan plan;
     bool quick;
     atomic_bool found;
+    atomic_bool read_failed;
+    atomic_bool out_of_memory;
     pthread_mutex_t lock; /* guards the rest */
     clt_comparison *total;
     int64_t first;
@@ -159,10 +163,10 @@ static void add_to_map(clt_error_map *map, int64_t position, uint64_t ulp) {
 }
 
 /* Returns false, with the blocks not widened, if their bytes are the same. */
-static bool load_pair(block pair[2], const scan_job *job, int64_t first, int64_t count) {
-    const clt_dtype *dtypes = job->dtypes.sides;
+static bool load_pair(block pair[2], const clt_elements boxes[2], int64_t first, int64_t count) {
+    const clt_dtype dtypes[] = {boxes[0].layout.dtype, boxes[1].layout.dtype};
     for (int side = 0; side < 2; side++)
-        gather(pair[side].bits, job->sides[side], first, count);
+        gather(pair[side].bits, &boxes[side], first, count);
     if (dtypes[0] == dtypes[1] &&
         memcmp(pair[0].bits, pair[1].bits, count * clt_item_size(dtypes[0])) == 0)
         return false;
@@ -221,10 +225,12 @@ static bool count_if_unremarkable(tally *sum, const block pair[2], int64_t count
     return doubtful == 0;
 }
 
-static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t count) {
+/* `first` counts within the boxes, and `position` within the whole. */
+static void scan_block(tally *sum, const scan_job *job, const clt_elements boxes[2], int64_t first,
+                       int64_t position, int64_t count) {
     const dtype_pair floats = {{CLT_FLOAT32, CLT_FLOAT32}, CLT_FLOAT32};
     block pair[2];
-    if (!load_pair(pair, job, first, count) || is_plainly_tolerated(job, pair, count))
+    if (!load_pair(pair, boxes, first, count) || is_plainly_tolerated(job, pair, count))
         return;
     const bool both_float32 =
         job->dtypes.sides[0] == CLT_FLOAT32 && job->dtypes.sides[1] == CLT_FLOAT32;
@@ -233,9 +239,9 @@ static void scan_block(tally *sum, const scan_job *job, int64_t first, int64_t c
         count_if_unremarkable(sum, pair, count))
         return;
     if (both_float32)
-        tally_block(sum, job->options, floats, pair, first, count);
+        tally_block(sum, job->options, floats, pair, position, count);
     else
-        tally_block(sum, job->options, job->dtypes, pair, first, count);
+        tally_block(sum, job->options, job->dtypes, pair, position, count);
 }
 
 static void merge(scan_job *job, const tally *sum) {
@@ -277,39 +283,79 @@ static void begin_map(clt_error_map *map, const clt_view *shape) {
                            .columns_per_cell = clt_divide_up(columns, CLT_MAP_COLUMNS)};
 }
 
-static void drop_pages(const clt_elements *side, int64_t first, int64_t end) {
-    const int64_t size = clt_item_size(side->layout.dtype);
-    if (side->mapped && clt_view_is_contiguous(&side->layout))
-        clt_drop_file_pages(side->data + first * size, (size_t)((end - first) * size));
+static bool is_over(const scan_job *job) {
+    return job->read_failed || job->out_of_memory || (job->quick && job->found);
 }
 
-static void scan_blocks(void *argument, int64_t first_block, int64_t end_block) {
-    scan_job *job = argument;
+static size_t buffer_bytes(const scan_job *job, int side) {
+    const clt_elements *elements = job->sides[side];
+    return (size_t)job->plan.box_elements * clt_item_size(elements->layout.dtype);
+}
+
+static bool load_boxes(clt_elements boxes[2], scan_job *job, const clt_box *box,
+                       void *const buffers[2]) {
+    for (int side = 0; side < 2; side++) {
+        if (!clt_load_box(&boxes[side], job->sides[side], box, buffers[side])) {
+            job->read_failed = true;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void scan_box(tally *sum, scan_job *job, int64_t number, void *const buffers[2]) {
+    const clt_box box = clt_box_at(&job->plan, number);
+    clt_elements boxes[2];
+    if (!load_boxes(boxes, job, &box, buffers))
+        return;
+    const int64_t run = clt_run_length(&box, &job->plan.row_major);
+    for (int64_t first = 0; first < box.elements; first += run) {
+        const int64_t position = clt_offset_in(&box, &job->plan.row_major, first);
+        for (int64_t done = 0; done < run; done += BLOCK) {
+            scan_block(sum, job, boxes, first + done, position + done,
+                       clt_smaller(BLOCK, run - done));
+            if (job->quick && sum->differing > 0) {
+                job->found = true;
+                return;
+            }
+        }
+    }
+}
+
+/* A tally keeps the first of equals that it meets, so its boxes must come in row-major order. */
+static void tally_boxes(scan_job *job, int64_t first, int64_t end, void *const buffers[2]) {
     clt_error_map map;
     tally sum = {.first = -1, .worst = -1, .map = job->options.map ? &map : NULL};
     if (sum.map)
         begin_map(&map, &job->sides[1]->layout);
-    const int64_t end = clt_smaller(end_block * BLOCK, job->total->elements);
-    for (int64_t first = first_block * BLOCK, kept = first; first < end; first += BLOCK) {
-        const int64_t next = clt_smaller(first + BLOCK, end);
-        scan_block(&sum, job, first, next - first);
-        if (job->quick && (sum.differing > 0 || job->found))
-            break;
-        if (next == end || next - kept >= (int64_t)BLOCK * BLOCKS_PER_BATCH) {
-            drop_pages(job->sides[0], kept, next);
-            drop_pages(job->sides[1], kept, next);
-            kept = next;
-        }
-    }
-    if (sum.differing > 0) {
-        job->found = true;
+    for (int64_t number = first; number < end && !is_over(job); number++)
+        scan_box(&sum, job, number, buffers);
+    if (sum.differing > 0)
         merge(job, &sum);
-    }
 }
 
-static void record(clt_difference *difference, const scan_job *job, int64_t position) {
+static void scan_boxes(void *argument, int64_t first, int64_t end) {
+    scan_job *job = argument;
+    void *buffers[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        if (job->sides[side]->file && !(buffers[side] = malloc(buffer_bytes(job, side))))
+            job->out_of_memory = true;
+    }
+    const int64_t step = job->plan.in_order ? end - first : 1;
+    for (int64_t number = first; number < end && !is_over(job); number += step)
+        tally_boxes(job, number, number + step, buffers);
+    free(buffers[0]);
+    free(buffers[1]);
+}
+
+static void record(clt_difference *difference, scan_job *job, int64_t position) {
+    const clt_box box = clt_box_of_element(&job->plan.row_major, position);
+    clt_value values[2];
+    clt_elements boxes[2];
     block pair[2];
-    load_pair(pair, job, position, 1);
+    if (!load_boxes(boxes, job, &box, (void *[]){&values[0], &values[1]}))
+        return;
+    load_pair(pair, boxes, 0, 1);
     measure(difference, &job->options, job->dtypes, pair, 0);
     difference->actual = clt_scalar_at(pair[0].bits, 0, job->sides[0]->layout.dtype);
     difference->expected = clt_scalar_at(pair[1].bits, 0, job->sides[1]->layout.dtype);
@@ -326,9 +372,9 @@ static clt_dtype coarser(clt_dtype a, clt_dtype b) {
     return a;
 }
 
-void clt_scan_elements(clt_comparison *comparison, clt_threads *threads, const clt_elements *actual,
-                       const clt_elements *expected, const clt_compare_options *options,
-                       bool quick) {
+clt_status clt_scan_elements(clt_comparison *comparison, clt_threads *threads,
+                             const clt_elements *actual, const clt_elements *expected,
+                             const clt_compare_options *options, bool quick) {
     const clt_dtype dtypes[] = {actual->layout.dtype, expected->layout.dtype};
     scan_job job = {.sides = {actual, expected},
                     .options = *options,
@@ -339,11 +385,19 @@ void clt_scan_elements(clt_comparison *comparison, clt_threads *threads, const c
     if (options->map)
         begin_map(options->map, &expected->layout);
     comparison->elements = clt_view_count(&expected->layout);
-    const int64_t work = clt_smaller(comparison->elements, INT32_MAX) * 16;
-    clt_parallel(threads, clt_divide_up(comparison->elements, BLOCK), work, scan_blocks, &job);
-    comparison->agree = comparison->differing == 0;
-    if (!comparison->agree) {
+    if (comparison->elements > 0) {
+        job.plan = clt_plan_boxes(&actual->layout, &expected->layout);
+        const int64_t work = clt_smaller(comparison->elements, INT32_MAX) * 16;
+        clt_parallel(threads, clt_view_count(&job.plan.grid), work, scan_boxes, &job);
+    }
+    if (job.out_of_memory)
+        return clt_out_of_memory(buffer_bytes(&job, 0) + buffer_bytes(&job, 1));
+    if (comparison->differing > 0) {
         record(&comparison->first, &job, job.first);
         record(&comparison->worst, &job, job.worst);
     }
+    if (job.read_failed)
+        return clt_fail(CLT_IO_ERROR, "cannot read");
+    comparison->agree = comparison->differing == 0;
+    return CLT_OK;
 }

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { ALIGNMENT = 128, HUGE_PAGE = 2 << 20 };
 
@@ -24,9 +23,4 @@ void clt_swap_bytes(void *data, size_t bytes, int item_size) {
         ((uint32_t *)data)[i] = __builtin_bswap32(((uint32_t *)data)[i]);
     for (size_t i = 0; item_size == 8 && i < bytes / 8; i++)
         ((uint64_t *)data)[i] = __builtin_bswap64(((uint64_t *)data)[i]);
-}
-
-void clt_drop_file_pages(const void *start, size_t bytes) {
-    const size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise((char *)start - lead, lead + bytes, MADV_DONTNEED);
 }

@@ -12,7 +12,4 @@ clt_status clt_allocate_host(void **memory, size_t bytes);
 /* Reverses the bytes of each element. */
 void clt_swap_bytes(void *data, size_t bytes, int item_size);
 
-/* Takes part of a mapped file out of this process's memory. It is read again if it is touched. */
-void clt_drop_file_pages(const void *start, size_t bytes);
-
 #endif

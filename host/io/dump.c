@@ -1,6 +1,8 @@
 /* Lists the tensors of a file or a folder. */
 #include "io/dump.h"
 
+#include "io/npy_header.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -41,7 +43,8 @@ clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, 
         dump->capacity = capacity;
     }
     /* One allocation holds the name and then the path. */
-    const int length = asprintf(&entry.name, "%s%.*s%c%s", prefix, (int)name_length, name, 0, path);
+    const int length = asprintf(&entry.name, "%s%.*s%s%c%s", prefix, (int)name_length, name,
+                                entry.content == CLT_HOLDS_BYTES ? " (bytes)" : "", 0, path);
     if (length < 0)
         return clt_out_of_memory(name_length);
     entry.path = entry.name + length - strlen(path);
@@ -49,20 +52,73 @@ clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, 
     return CLT_OK;
 }
 
-/* `name` is the file's within a folder, or NULL for a file on its own. */
-static clt_status list_file(clt_dump *dump, const char *path, const char *name) {
-    const bool is_npz = clt_ends_with(path, ".npz");
-    if (!is_npz && !clt_ends_with(path, ".safetensors")) {
-        const char *slash = strrchr(path, '/');
-        name = name ? name : slash ? slash + 1 : path;
-        const size_t length = strlen(name) - (clt_ends_with(name, ".npy") ? 4 : 0);
-        return clt_dump_add(dump, (clt_dump_entry){.storing = CLT_STORED_NPY}, path, "", name,
-                            length);
-    }
-    char prefix[4096] = "";
-    if (name)
-        snprintf(prefix, sizeof prefix, "%.*s:", (int)(strrchr(name, '.') - name), name);
-    return clt_named(path, (is_npz ? clt_list_npz : clt_list_safetensors)(dump, path, prefix));
+static clt_dump_entry whole_file(const struct stat *facts, clt_content content) {
+    return (clt_dump_entry){
+        .version = clt_version_of(facts), .content = content, .bytes = (uint64_t)facts->st_size};
+}
+
+/* Shortens the entry to the file's first array. */
+static clt_status measure_array(clt_dump_entry *array, const char *path) {
+    clt_input_file file;
+    clt_npy_header header;
+    CLT_TRY(clt_input_open(&file, path));
+    const clt_status status = clt_read_npy_header(&header, file.stream, array->bytes);
+    if (status == CLT_OK)
+        array->bytes = (uint64_t)ftell(file.stream) + clt_view_bytes(&header.layout);
+    return clt_input_close(&file, status);
+}
+
+/* np.save can put further arrays after the first, so what follows that is listed too. */
+static clt_status list_npy(clt_dump *dump, const char *path, const struct stat *facts,
+                           const char *name_in_folder) {
+    clt_dump_entry array = whole_file(facts, CLT_HOLDS_NPY);
+    /* A broken file is an error only once it is read, so that the others can still be compared. */
+    if (S_ISREG(facts->st_mode) && measure_array(&array, path) == CLT_OUT_OF_MEMORY)
+        return CLT_OUT_OF_MEMORY;
+    const char *name = name_in_folder ? name_in_folder : basename(path);
+    CLT_TRY(clt_dump_add(dump, array, path, "", name,
+                         strlen(name) - (clt_ends_with(name, ".npy") ? 4 : 0)));
+    clt_dump_entry rest = whole_file(facts, CLT_HOLDS_BYTES);
+    rest.offset = array.bytes;
+    rest.bytes -= array.bytes;
+    const char *rest_name = name_in_folder ? name_in_folder : "the file";
+    return rest.bytes ? clt_dump_add(dump, rest, path, "rest of ", rest_name, strlen(rest_name))
+                      : CLT_OK;
+}
+
+static bool is_archive(const char *path) {
+    return clt_ends_with(path, ".npz") || clt_ends_with(path, ".safetensors");
+}
+
+static clt_status list_archive(clt_dump *dump, const char *path, const char *name_in_folder) {
+    char prefix[PATH_MAX] = "";
+    if (name_in_folder)
+        snprintf(prefix, sizeof prefix,
+                 "%.*s:", (int)(strrchr(name_in_folder, '.') - name_in_folder), name_in_folder);
+    clt_input_file file;
+    CLT_TRY(clt_input_open(&file, path));
+    const clt_status status = file.version.bytes == 0 ? clt_fail(CLT_BAD_FILE, "it is empty")
+                              : clt_ends_with(path, ".npz")
+                                  ? clt_list_npz(dump, &file, path, prefix)
+                                  : clt_list_safetensors(dump, &file, path, prefix);
+    return clt_input_close(&file, status);
+}
+
+/* name_in_folder is NULL for a file on its own. */
+static clt_status list_file(clt_dump *dump, const char *path, const struct stat *facts,
+                            const char *name_in_folder) {
+    return clt_named(path, is_archive(path) ? list_archive(dump, path, name_in_folder)
+                                            : list_npy(dump, path, facts, name_in_folder));
+}
+
+static bool is_tensor_file(const char *name) {
+    return clt_ends_with(name, ".npy") || is_archive(name);
+}
+
+/* Hidden names belong to other tools, such as git, and macOS puts a ._ twin beside any file. But a
+ * tensor's own name may begin with a dot, as the parameters of an unnamed module do. */
+static bool is_bookkeeping(const char *name) {
+    return name[0] == '.' && (name[1] == '_' || !is_tensor_file(name));
 }
 
 /* The walk is our own, since glibc's fts crashes when memory runs out. */
@@ -93,15 +149,18 @@ static clt_status list_child(clt_dump *dump, const folder *parent, const char *o
         return clt_out_of_memory(PATH_MAX);
     folder child = {path, .parent = parent, .top_length = parent->top_length};
     const char *name = path + parent->top_length;
+    name += strspn(name, "/");
     const bool exists = stat(path, &child.facts) == 0;
     clt_status status = CLT_OK;
     if (!exists && errno != ENOENT && errno != ELOOP) /* those two are links to nothing */
         status = cannot_read(path);
     else if (exists && S_ISDIR(child.facts.st_mode))
         status = is_within(parent, &child.facts) ? CLT_OK : list_folder(dump, &child);
-    else if (clt_ends_with(own, ".npy") || clt_ends_with(own, ".npz") ||
-             clt_ends_with(own, ".safetensors"))
-        status = list_file(dump, path, name + strspn(name, "/"));
+    else if (is_tensor_file(own))
+        status = list_file(dump, path, &child.facts, name);
+    else if (exists && S_ISREG(child.facts.st_mode))
+        status = clt_dump_add(dump, whole_file(&child.facts, CLT_HOLDS_BYTES), path, "", name,
+                              strlen(name));
     free(path);
     return status;
 }
@@ -118,7 +177,7 @@ static clt_status list_folder(clt_dump *dump, const folder *current) {
             status = errno ? cannot_read(current->path) : CLT_OK;
             break;
         }
-        if (child->d_name[0] != '.') /* hidden, such as macOS's ._ files */
+        if (!is_bookkeeping(child->d_name))
             status = list_child(dump, current, child->d_name);
     }
     closedir(listing);
@@ -128,7 +187,8 @@ static clt_status list_folder(clt_dump *dump, const folder *current) {
 
 static clt_status list_member(clt_dump *dump, const char *path, const char *colon) {
     char *file = strndup(path, (size_t)(colon - path));
-    const clt_status status = file ? list_file(dump, file, NULL) : clt_out_of_memory(strlen(path));
+    const clt_status status =
+        file ? clt_named(file, list_archive(dump, file, NULL)) : clt_out_of_memory(strlen(path));
     free(file);
     CLT_TRY(status);
     const size_t count = dump->count;
@@ -157,7 +217,7 @@ static clt_status list_path(clt_dump *dump, const char *path) {
     if (stat(path, &facts) == 0)
         CLT_TRY(S_ISDIR(facts.st_mode)
                     ? list_folder(dump, &(folder){path, facts, NULL, strlen(path)})
-                    : list_file(dump, path, NULL));
+                    : list_file(dump, path, &facts, NULL));
     else if (clt_find_member(path))
         CLT_TRY(list_member(dump, path, clt_find_member(path)));
     else
@@ -199,4 +259,12 @@ size_t clt_dump_count(const clt_dump *dump) {
 
 const char *clt_dump_name(const clt_dump *dump, size_t index) {
     return index < clt_dump_count(dump) ? dump->entries[index].name : NULL;
+}
+
+const char *clt_dump_file(const clt_dump *dump, size_t index) {
+    return index < clt_dump_count(dump) ? dump->entries[index].path : NULL;
+}
+
+bool clt_dump_is_tensor(const clt_dump *dump, size_t index) {
+    return index < clt_dump_count(dump) && dump->entries[index].content != CLT_HOLDS_BYTES;
 }

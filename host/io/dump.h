@@ -7,18 +7,26 @@
 
 #include <cltensor/files.h>
 
-typedef enum { CLT_STORED_NPY, CLT_STORED_IN_ZIP, CLT_DEFLATED_IN_ZIP, CLT_STORED_RAW } clt_storing;
+typedef enum {
+    CLT_HOLDS_NPY,      /* a header, and then the elements */
+    CLT_HOLDS_ELEMENTS, /* in the entry's layout */
+    CLT_HOLDS_BYTES     /* that are no tensor, and are listed so that comparing misses nothing */
+} clt_content;
+
+typedef enum { CLT_NOT_IN_ZIP, CLT_STORED_IN_ZIP, CLT_DEFLATED_IN_ZIP } clt_packing;
 
 typedef struct {
     char *name;
     char *path;
-    clt_storing storing;
+    clt_file_version version; /* of the file, when it was listed */
+    clt_content content;
+    clt_packing packing;
     uint64_t offset;
-    uint64_t bytes;          /* in the file; unused for CLT_STORED_NPY */
+    uint64_t bytes;          /* in the file */
     uint64_t inflated_bytes; /* these two are a zip's */
     uint32_t crc;
-    clt_view layout;      /* for CLT_STORED_RAW */
-    char unsupported[16]; /* the name of a dtype that we lack, or "" */
+    clt_view layout;      /* for CLT_HOLDS_ELEMENTS */
+    char unsupported[40]; /* what keeps us from reading it, or "" */
 } clt_dump_entry;
 
 struct clt_dump {
@@ -27,44 +35,39 @@ struct clt_dump {
     clt_dump_entry *entries;
 };
 
-/* Appends an entry named prefix + name, where name has this length. */
+/* Appends an entry named prefix + name, where name has this length. The name of bytes also
+ * says that they are. */
 clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, const char *prefix,
                         const char *name, size_t name_length);
 
 /* Refuses more tensors than one file may have. */
 clt_status clt_check_tensor_count(uint64_t count);
 
-/* These two append a file's tensors. */
-clt_status clt_list_npz(clt_dump *dump, const char *path, const char *prefix);
-clt_status clt_list_safetensors(clt_dump *dump, const char *path, const char *prefix);
+/* These two append the tensors of the open file at `path`. */
+clt_status clt_list_npz(clt_dump *dump, clt_input_file *file, const char *path, const char *prefix);
+clt_status clt_list_safetensors(clt_dump *dump, clt_input_file *file, const char *path,
+                                const char *prefix);
 
 bool clt_ends_with(const char *text, const char *ending);
 
 /* The colon of FILE.npz:NAME or FILE.safetensors:NAME, or NULL. */
 const char *clt_find_member(const char *path);
 
-typedef struct {
-    const char *data;
-    size_t bytes;
-} clt_mapping;
-
-clt_status clt_map_file(clt_mapping *mapping, int descriptor);
-clt_status clt_map_path(clt_mapping *mapping, const char *path);
-void clt_unmap(clt_mapping *mapping);
-
-/* Checks a zip member against its CRC, and inflates it if need be. *member is in `file` on entry,
- * and in whichever mapping then holds it on return. */
-clt_status clt_unzip(clt_mapping *member, clt_mapping *file, const clt_dump_entry *entry,
-                     clt_threads *threads);
-
-/* The elements are valid until the mapping is unmapped, which it must be even after a failure. */
-clt_status clt_map_entry(clt_elements *elements, clt_mapping *mapping, const clt_dump_entry *entry,
-                         clt_threads *threads);
+/* Checks a zip member against its CRC. A deflated one is first inflated to a scratch file, which
+ * takes the place of `file`. */
+clt_status clt_unzip(clt_input_file *file, const clt_dump_entry *entry, clt_threads *threads);
 
 clt_status clt_load_npy(clt_tensor **result, clt_context *context, const char *path);
 
+/* A new tensor, from the elements at the stream's position. */
+clt_status clt_read_tensor(clt_tensor **result, clt_context *context, FILE *stream,
+                           const clt_view *layout, bool big_endian);
+
 /* The tensors are named 0, 1 and so on. */
-clt_status clt_write_safetensors_header(clt_new_file *file, size_t count,
-                                        const clt_tensor *const *tensors);
+clt_status clt_write_safetensors(clt_new_file *file, size_t count,
+                                 const clt_tensor *const *tensors);
+
+/* In row-major order. */
+clt_status clt_write_elements(clt_new_file *file, const clt_tensor *tensor);
 
 #endif

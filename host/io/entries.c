@@ -1,87 +1,85 @@
-/* Reads the tensors that a dump lists, by mapping their files. */
-#include "core/host_memory.h"
+/* Reads the tensors that a dump lists. */
 #include "core/tensor.h"
 #include "io/dump.h"
 #include "io/npy_header.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { BATCH_BYTES = 8 << 20 };
+typedef struct {
+    const clt_dump_entry *entry;
+    clt_input_file file;
+    clt_elements elements;
+    uint64_t end; /* of the entry, in that file */
+} entry_reader;
 
-clt_status clt_map_file(clt_mapping *mapping, int descriptor) {
-    struct stat facts;
-    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return clt_fail(CLT_IO_ERROR, "this must be a regular file");
-    if (facts.st_size == 0)
-        return clt_fail(CLT_BAD_FILE, "it is empty");
-    void *data = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
-    if (data == MAP_FAILED)
-        return clt_fail(CLT_IO_ERROR, "cannot map: %s", strerror(errno));
-    *mapping = (clt_mapping){data, (size_t)facts.st_size};
+static clt_status seek_to_elements(const clt_elements *elements) {
+    if (fseeko(elements->file->stream, (off_t)elements->file_offset, SEEK_SET) != 0)
+        return clt_fail(CLT_IO_ERROR, "cannot read: %s", strerror(errno));
     return CLT_OK;
 }
 
-clt_status clt_map_path(clt_mapping *mapping, const char *path) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
-    const clt_status status = clt_map_file(mapping, descriptor);
-    close(descriptor);
-    return status;
-}
-
-void clt_unmap(clt_mapping *mapping) {
-    if (mapping->data)
-        munmap((void *)mapping->data, mapping->bytes);
-    *mapping = (clt_mapping){0};
-}
-
-static clt_status read_npy(clt_elements *elements, clt_mapping npy) {
-    FILE *stream = fmemopen((void *)npy.data, npy.bytes, "rb");
-    if (!stream)
-        return clt_out_of_memory(BUFSIZ);
+static clt_status skip_npy_header(entry_reader *reader) {
     clt_npy_header header;
-    const clt_status status = clt_read_npy_header(&header, stream, npy.bytes);
-    if (status == CLT_OK)
-        *elements =
-            (clt_elements){npy.data + ftell(stream), header.layout, header.big_endian, true};
-    fclose(stream);
-    return status;
+    CLT_TRY(seek_to_elements(&reader->elements));
+    CLT_TRY(clt_read_npy_header(&header, reader->file.stream, reader->end));
+    reader->elements.file_offset = (uint64_t)ftello(reader->file.stream);
+    reader->elements.layout = header.layout;
+    reader->elements.big_endian = header.big_endian;
+    return CLT_OK;
 }
 
-static clt_status map_entry(clt_elements *elements, clt_mapping *mapping,
-                            const clt_dump_entry *entry, clt_threads *threads) {
+/* Close the reader whether or not this succeeds. */
+static clt_status open_entry(entry_reader *reader, const clt_dump_entry *entry,
+                             clt_threads *threads) {
+    *reader = (entry_reader){.entry = entry};
     if (entry->unsupported[0])
-        return clt_fail(CLT_BAD_FILE, "the dtype %s is not supported", entry->unsupported);
-    CLT_TRY(clt_map_path(mapping, entry->path));
-    if (entry->storing == CLT_STORED_NPY)
-        return read_npy(elements, *mapping);
-    if (entry->offset > mapping->bytes || entry->bytes > mapping->bytes - entry->offset)
-        return clt_fail(CLT_BAD_FILE, "the file is cut short");
-    clt_mapping member = {mapping->data + entry->offset, entry->bytes};
-    if (entry->storing == CLT_STORED_RAW) {
-        *elements = (clt_elements){member.data, entry->layout, false, true};
-        return CLT_OK;
-    }
-    CLT_TRY(clt_unzip(&member, mapping, entry, threads));
-    return read_npy(elements, member);
+        return clt_fail(CLT_BAD_FILE, "%s is not supported", entry->unsupported);
+    CLT_TRY(clt_input_open(&reader->file, entry->path));
+    CLT_TRY(clt_check_unchanged(reader->file.stream, entry->version));
+    if (entry->packing != CLT_NOT_IN_ZIP)
+        CLT_TRY(clt_unzip(&reader->file, entry, threads));
+    const bool inflated = entry->packing == CLT_DEFLATED_IN_ZIP;
+    const uint64_t offset = inflated ? 0 : entry->offset;
+    const uint64_t bytes = inflated ? reader->file.version.bytes : entry->bytes;
+    reader->end = offset + bytes;
+    reader->elements =
+        (clt_elements){.file = &reader->file, .file_offset = offset, .layout = entry->layout};
+    if (entry->content == CLT_HOLDS_BYTES)
+        return clt_view_init(&reader->elements.layout, CLT_UINT8, 1, &(int64_t){(int64_t)bytes});
+    return entry->content == CLT_HOLDS_NPY ? skip_npy_header(reader) : CLT_OK;
 }
 
-clt_status clt_map_entry(clt_elements *elements, clt_mapping *mapping, const clt_dump_entry *entry,
-                         clt_threads *threads) {
-    *mapping = (clt_mapping){0};
-    const clt_status status = map_entry(elements, mapping, entry, threads);
-    if (status == CLT_OK || entry->storing == CLT_STORED_NPY)
+/* As clt_input_close, and it names the entry in a failure. */
+static clt_status close_entry(entry_reader *reader, clt_status status) {
+    const clt_dump_entry *entry = reader->entry;
+    status = clt_input_close(&reader->file, status);
+    const bool is_member = entry->packing != CLT_NOT_IN_ZIP || entry->content == CLT_HOLDS_ELEMENTS;
+    if (status == CLT_OK || !is_member)
         return clt_named(entry->path, status);
     char subject[1024];
     snprintf(subject, sizeof subject, "%s, tensor '%s'", entry->path, entry->name);
     return clt_named(subject, status);
+}
+
+/* A member of a .npz can hold more than its array, and listing does not look inside. */
+static clt_status check_nothing_follows(const entry_reader *reader) {
+    const clt_elements *elements = &reader->elements;
+    const uint64_t left = reader->end - elements->file_offset - clt_view_bytes(&elements->layout);
+    if (left > 0)
+        return clt_fail(CLT_BAD_FILE,
+                        "%" PRIu64 " bytes follow the array that its header describes", left);
+    return CLT_OK;
+}
+
+/* A failure leaves the reader closed. */
+static clt_status open_to_compare(entry_reader *reader, const clt_dump_entry *entry,
+                                  clt_threads *threads) {
+    clt_status status = open_entry(reader, entry, threads);
+    if (status == CLT_OK)
+        status = check_nothing_follows(reader);
+    return status == CLT_OK ? CLT_OK : close_entry(reader, status);
 }
 
 clt_status clt_dump_compare(clt_comparison *comparison, clt_context *context,
@@ -91,48 +89,50 @@ clt_status clt_dump_compare(clt_comparison *comparison, clt_context *context,
         expected_index >= clt_dump_count(expected))
         return clt_fail(CLT_BAD_ARGUMENT,
                         "dump_compare: the context is NULL, or an index is out of range");
-    const clt_dump_entry *entries[] = {&actual->entries[actual_index],
-                                       &expected->entries[expected_index]};
-    clt_mapping mappings[2] = {0};
-    clt_elements sides[2];
-    clt_status status = CLT_OK;
-    for (int side = 0; side < 2 && status == CLT_OK; side++)
-        status = clt_map_entry(&sides[side], &mappings[side], entries[side], &context->threads);
+    const clt_compare_options exact = {.map = options ? options->map : NULL};
+    if (!clt_dump_is_tensor(actual, actual_index) || !clt_dump_is_tensor(expected, expected_index))
+        options = &exact;
+    entry_reader sides[2];
+    CLT_TRY(open_to_compare(&sides[0], &actual->entries[actual_index], &context->threads));
+    clt_status status =
+        open_to_compare(&sides[1], &expected->entries[expected_index], &context->threads);
     if (status == CLT_OK)
-        status = clt_compare_elements(comparison, &context->threads, &sides[0], &sides[1], options);
-    clt_unmap(&mappings[0]);
-    clt_unmap(&mappings[1]);
-    return status;
-}
-
-static clt_status upload_elements(const clt_view *view, const clt_elements *elements) {
-    const size_t bytes = clt_view_bytes(view);
-    char *swapped = elements->big_endian ? malloc(BATCH_BYTES) : NULL;
-    clt_status status = swapped || !elements->big_endian ? CLT_OK : clt_out_of_memory(BATCH_BYTES);
-    for (size_t start = 0; start < bytes && status == CLT_OK; start += BATCH_BYTES) {
-        const size_t part = bytes - start < BATCH_BYTES ? bytes - start : BATCH_BYTES;
-        if (swapped)
-            clt_swap_bytes(memcpy(swapped, elements->data + start, part), part,
-                           clt_item_size(view->dtype));
-        status = clt_write_bytes(view, start, swapped ? swapped : elements->data + start, part);
-        clt_drop_file_pages(elements->data + start, part);
+        status = clt_compare_elements(comparison, &context->threads, &sides[0].elements,
+                                      &sides[1].elements, options);
+    for (int side = 0; side < 2; side++) {
+        const clt_status closed = close_entry(&sides[side], CLT_OK);
+        status = closed == CLT_OK ? status : closed;
     }
-    free(swapped);
+    if (status != CLT_OK && comparison) /* what was read of a changing file proves nothing */
+        *comparison = (clt_comparison){0};
     return status;
 }
 
 static clt_status load_entry(clt_tensor **result, clt_context *context,
                              const clt_dump_entry *entry) {
-    clt_mapping mapping;
-    clt_elements elements;
+    entry_reader reader;
     clt_tensor *made = NULL;
-    clt_status status = clt_map_entry(&elements, &mapping, entry, &context->threads);
+    clt_status status = open_entry(&reader, entry, &context->threads);
     if (status == CLT_OK)
-        status = clt_named(entry->path, clt_tensor_allocate(&made, context, &elements.layout));
+        status = seek_to_elements(&reader.elements);
     if (status == CLT_OK)
-        status = clt_named(entry->path, upload_elements(&made->view, &elements));
-    clt_unmap(&mapping);
-    return clt_deliver(result, made, status);
+        status = clt_read_tensor(&made, context, reader.file.stream, &reader.elements.layout,
+                                 reader.elements.big_endian);
+    return clt_deliver(result, made, close_entry(&reader, status));
+}
+
+static clt_status load_only_tensor(clt_tensor **result, clt_context *context, const clt_dump *dump,
+                                   const char *path) {
+    const clt_dump_entry *first = NULL;
+    size_t tensors = 0;
+    for (size_t i = 0; i < dump->count; i++) {
+        if (clt_dump_is_tensor(dump, i) && tensors++ == 0)
+            first = &dump->entries[i];
+    }
+    if (tensors == 1)
+        return load_entry(result, context, first);
+    return clt_named(path, clt_fail(CLT_BAD_ARGUMENT, "it has %zu tensors; name one, as in %s:%s",
+                                    tensors, path, first ? first->name : "NAME"));
 }
 
 clt_status clt_load(clt_tensor **result, clt_context *context, const char *path) {
@@ -147,12 +147,7 @@ clt_status clt_load(clt_tensor **result, clt_context *context, const char *path)
                          clt_load_npy(result, context, path)); /* as a stream, so that pipes work */
     clt_dump *dump = NULL;
     CLT_TRY(clt_dump_open(&dump, path));
-    const clt_status status =
-        dump->count == 1
-            ? load_entry(result, context, dump->entries)
-            : clt_named(path,
-                        clt_fail(CLT_BAD_ARGUMENT, "it has %zu tensors; name one, as in %s:%s",
-                                 dump->count, path, dump->count ? dump->entries[0].name : "NAME"));
+    const clt_status status = load_only_tensor(result, context, dump, path);
     clt_dump_close(dump);
     return status;
 }

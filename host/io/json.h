@@ -2,15 +2,16 @@
 #ifndef CLT_IO_JSON_H
 #define CLT_IO_JSON_H
 
-#include <cltensor/status.h>
+#include "core/input_file.h"
 
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* These two refuse text with more values than there is sure to be memory for. `what` names the
- * text in messages. */
-clt_status clt_parse_json(json_t **value, const char *text, size_t bytes, const char *what);
+ * text in messages. A NUL in a string becomes U+FFFD. Release *value even after a failure. */
+clt_status clt_read_json(json_t **value, clt_input_file *file, uint64_t offset, size_t bytes,
+                         const char *what);
 clt_status clt_read_json_file(json_t **value, const char *path);
 
 /* NULL if memory runs out. */

@@ -17,7 +17,8 @@ typedef struct {
 /* text is the dict alone, and ends with a NUL. */
 clt_status clt_parse_npy_header(clt_npy_header *header, const char *text);
 
-/* Leaves the file at the data, and refuses it if that is cut short. SIZE_MAX is an unknown size. */
+/* Reads from the file's position and leaves it at the data, which must end within the first
+ * file_bytes. SIZE_MAX is an unknown size. */
 clt_status clt_read_npy_header(clt_npy_header *header, FILE *file, size_t file_bytes);
 
 typedef struct {

@@ -55,6 +55,8 @@ static clt_status read_header(clt_npy_header *header, FILE *file) {
 clt_status clt_read_npy_header(clt_npy_header *header, FILE *file, size_t file_bytes) {
     CLT_TRY(read_header(header, file));
     const clt_view *layout = &header->layout;
+    if (file_bytes != SIZE_MAX && (size_t)ftell(file) > file_bytes)
+        return clt_fail(CLT_BAD_FILE, "the file is cut short in its header");
     const size_t available = file_bytes == SIZE_MAX ? SIZE_MAX : file_bytes - (size_t)ftell(file);
     if (available < clt_view_bytes(layout))
         return clt_fail(CLT_BAD_FILE,
@@ -83,22 +85,33 @@ static clt_status read_data(const clt_view *view, FILE *file, bool big_endian) {
     return status;
 }
 
-static clt_status read_tensor(clt_tensor **result, clt_context *context, FILE *file) {
-    clt_npy_header header;
-    struct stat facts;
-    /* A pipe has no size, and fails when it runs dry. */
-    const bool has_size = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    CLT_TRY(clt_read_npy_header(&header, file, has_size ? (size_t)facts.st_size : SIZE_MAX));
+clt_status clt_read_tensor(clt_tensor **result, clt_context *context, FILE *stream,
+                           const clt_view *layout, bool big_endian) {
     clt_tensor *made = NULL;
-    CLT_TRY(clt_tensor_allocate(&made, context, &header.layout));
-    return clt_deliver(result, made, read_data(&made->view, file, header.big_endian));
+    CLT_TRY(clt_tensor_allocate(&made, context, layout));
+    return clt_deliver(result, made, read_data(&made->view, stream, big_endian));
+}
+
+static clt_status read_npy(clt_tensor **result, clt_context *context, FILE *file,
+                           size_t file_bytes) {
+    clt_npy_header header;
+    CLT_TRY(clt_read_npy_header(&header, file, file_bytes));
+    return clt_read_tensor(result, context, file, &header.layout, header.big_endian);
 }
 
 clt_status clt_load_npy(clt_tensor **result, clt_context *context, const char *path) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
         return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
-    const clt_status status = read_tensor(result, context, file);
-    fclose(file);
-    return status;
+    struct stat facts;
+    if (fstat(fileno(stream), &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        /* A pipe has no size, and fails when it runs dry. */
+        const clt_status status = read_npy(result, context, stream, SIZE_MAX);
+        fclose(stream);
+        return status;
+    }
+    clt_input_file file = {stream, clt_version_of(&facts)};
+    clt_tensor *made = NULL;
+    const clt_status status = read_npy(&made, context, stream, file.version.bytes);
+    return clt_deliver(result, made, clt_input_close(&file, status));
 }

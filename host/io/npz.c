@@ -1,135 +1,136 @@
-/* .npz files: zip archives of .npy files. minizip reads the directory, and zlib the data. */
-#include "core/host_memory.h"
+/* Lists .npz files, which are zip archives of .npy files. libzip reads only the directory, since
+ * its streams can neither seek in compressed data nor be shared by threads. */
 #include "io/dump.h"
 
-#include <minizip/unzip.h>
-#include <zlib.h>
+#include <zip.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { BATCH_BYTES = 4 << 20, LONGEST_NAME = UINT16_MAX, IS_ENCRYPTED = 1 };
+/* The record that ends an archive lies within this many bytes of its end. */
+enum { END_RECORD_BYTES = 22, END_RECORD_REACH = END_RECORD_BYTES + UINT16_MAX };
 
-static clt_status damaged(const char *what) {
-    return clt_fail(CLT_BAD_FILE, "the zip archive is damaged: %s", what);
-}
+typedef struct {
+    clt_input_file *file;
+    const char *path;
+    const char *prefix;
+    zip_t *zip;
+    FILE *stream;       /* which libzip reads and owns */
+    int64_t data_start; /* these two span the members that have data */
+    int64_t data_end;
+} archive;
 
-static clt_status list_current(clt_dump *dump, unzFile zip, const char *path, const char *prefix) {
-    char name[LONGEST_NAME + 1];
-    unz_file_info64 facts;
-    if (unzGetCurrentFileInfo64(zip, &facts, name, sizeof name, NULL, 0, NULL, 0) != UNZ_OK)
-        return damaged("its directory cannot be read");
-    if (!clt_ends_with(name, ".npy") || strncmp(name, "__MACOSX/", 9) == 0)
-        return CLT_OK;
-    if ((facts.flag & IS_ENCRYPTED) ||
-        (facts.compression_method != 0 && facts.compression_method != Z_DEFLATED))
-        return clt_fail(CLT_BAD_FILE, "'%s' is encrypted, or compressed other than by deflate",
-                        name);
-    if (unzOpenCurrentFile2(zip, NULL, NULL, 1) != UNZ_OK)
-        return damaged("a member's header does not match the directory");
-    const clt_dump_entry entry = {
-        .storing = facts.compression_method ? CLT_DEFLATED_IN_ZIP : CLT_STORED_IN_ZIP,
-        .offset = unzGetCurrentFileZStreamPos64(zip),
-        .bytes = facts.compressed_size,
-        .inflated_bytes = facts.uncompressed_size,
-        .crc = (uint32_t)facts.crc,
-    };
-    unzCloseCurrentFile(zip);
-    return clt_dump_add(dump, entry, path, prefix, name, strlen(name) - strlen(".npy"));
-}
-
-clt_status clt_list_npz(clt_dump *dump, const char *path, const char *prefix) {
-    clt_mapping file = {0};
-    CLT_TRY(clt_map_path(&file, path)); /* minizip would hang on a pipe, and names no cause */
-    clt_unmap(&file);
-    unzFile zip = unzOpen64(path);
-    unz_global_info64 archive;
-    if (!zip)
-        return clt_fail(CLT_BAD_FILE, "not a zip archive with members, or one that is cut short");
-    unzGetGlobalInfo64(zip, &archive);
-    clt_status status = clt_check_tensor_count(archive.number_entry);
-    for (uint64_t i = 0; i < archive.number_entry && status == CLT_OK; i++) {
-        const int code = i ? unzGoToNextFile(zip) : unzGoToFirstFile(zip);
-        status = code == UNZ_OK ? list_current(dump, zip, path, prefix)
-                                : damaged("its directory cannot be read");
+static clt_status failure_of(zip_error_t *error) {
+    switch (zip_error_code_zip(error)) {
+    case ZIP_ER_MEMORY:
+        return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory to read the zip archive");
+    case ZIP_ER_NOZIP:
+        return clt_fail(CLT_BAD_FILE, "not a zip archive, or one that is cut short");
+    default:
+        return clt_fail(CLT_BAD_FILE, "the zip archive is damaged: %s", zip_error_strerror(error));
     }
-    unzClose(zip);
+}
+
+static clt_status open_archive(archive *npz) {
+    const int descriptor = fcntl(fileno(npz->file->stream), F_DUPFD_CLOEXEC, 0);
+    npz->stream = clt_stream_of(descriptor, "rb");
+    if (!npz->stream)
+        return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
+    zip_error_t error;
+    zip_error_init(&error);
+    zip_source_t *source = zip_source_filep_create(npz->stream, 0, -1, &error);
+    npz->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
+    const clt_status status = npz->zip ? CLT_OK : failure_of(&error);
+    zip_error_fini(&error);
+    if (!source)
+        fclose(npz->stream);
+    else if (!npz->zip)
+        zip_source_free(source);
     return status;
 }
 
-/* A CRC of the whole is the XOR of its parts' CRCs, each advanced past the bytes that follow it. */
-typedef struct {
-    clt_mapping member;
-    _Atomic uint32_t crc;
-} crc_job;
-
-static void add_crc(void *argument, int64_t first, int64_t end) {
-    crc_job *job = argument;
-    uLong crc = 0;
-    for (int64_t start = first; start < end; start += BATCH_BYTES) {
-        const size_t part = (size_t)clt_smaller(BATCH_BYTES, end - start);
-        crc = crc32_z(crc, (const Bytef *)job->member.data + start, part);
-        clt_drop_file_pages(job->member.data + start, part);
-    }
-    job->crc ^= (uint32_t)crc32_combine(crc, 0, (z_off_t)job->member.bytes - end);
-}
-
-static clt_status inflate_to(FILE *out, z_stream *stream, clt_mapping member,
-                             uint64_t expected_bytes) {
-    Bytef buffer[1 << 16];
-    size_t consumed = 0;
-    for (int code = Z_OK; code != Z_STREAM_END;) {
-        if (stream->avail_in == 0) {
-            const size_t behind = clt_smaller((int64_t)consumed, BATCH_BYTES);
-            clt_drop_file_pages(member.data + consumed - behind, behind);
-            stream->next_in = (Bytef *)member.data + consumed;
-            stream->avail_in = (uInt)clt_smaller(BATCH_BYTES, (int64_t)(member.bytes - consumed));
-            consumed += stream->avail_in;
-        }
-        stream->next_out = buffer;
-        stream->avail_out = sizeof buffer;
-        code = inflate(stream, Z_NO_FLUSH);
-        if ((code != Z_OK && code != Z_STREAM_END) || stream->total_out > expected_bytes)
-            return damaged("the data cannot be decompressed");
-        fwrite(buffer, 1, sizeof buffer - stream->avail_out, out);
-        if (ferror(out) || (code == Z_STREAM_END && fflush(out) != 0))
-            return clt_fail(CLT_IO_ERROR, "cannot decompress to $TMPDIR: %s", strerror(errno));
-    }
+/* libzip has no call for where a member's data lies, but reading its first byte shows it. */
+static clt_status locate_data(clt_dump_entry *entry, archive *npz, uint64_t index) {
+    zip_file_t *member = zip_fopen_index(npz->zip, index, ZIP_FL_COMPRESSED);
+    if (!member)
+        return failure_of(zip_get_error(npz->zip));
+    char byte = 0;
+    const bool has_data = zip_fread(member, &byte, 1) == 1;
+    entry->offset = (uint64_t)ftello(npz->stream) - 1;
+    zip_fclose(member);
+    if (!has_data || entry->bytes > npz->file->version.bytes - entry->offset)
+        return clt_fail(CLT_BAD_FILE, "the file is cut short");
+    npz->data_start = clt_smaller(npz->data_start, (int64_t)entry->offset);
+    npz->data_end = clt_larger(npz->data_end, (int64_t)(entry->offset + entry->bytes));
     return CLT_OK;
 }
 
-/* To a file with no name, so that a tensor of any size can be read in any order. */
-static clt_status inflate_member(clt_mapping *inflated, clt_mapping member,
-                                 uint64_t expected_bytes) {
-    const char *folder = getenv("TMPDIR");
-    char path[4096];
-    snprintf(path, sizeof path, "%s/cltensor-XXXXXX", folder && *folder ? folder : "/tmp");
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0)
-        return clt_fail(CLT_IO_ERROR, "cannot decompress to $TMPDIR: %s", strerror(errno));
-    unlink(path);
-    FILE *out = fdopen(descriptor, "wb");
-    z_stream stream = {0};
-    clt_status status = out && inflateInit2(&stream, -MAX_WBITS) == Z_OK
-                            ? inflate_to(out, &stream, member, expected_bytes)
-                            : clt_out_of_memory(1 << MAX_WBITS);
-    if (status == CLT_OK)
-        status = clt_map_file(inflated, descriptor);
-    inflateEnd(&stream);
-    out ? fclose(out) : close(descriptor);
-    return status;
+static clt_status list_member(clt_dump *dump, archive *npz, uint64_t index) {
+    zip_stat_t facts;
+    if (zip_stat_index(npz->zip, index, ZIP_FL_ENC_RAW, &facts) != 0)
+        return failure_of(zip_get_error(npz->zip));
+    const bool is_npy = clt_ends_with(facts.name, ".npy");
+    clt_dump_entry entry = {
+        .version = npz->file->version,
+        .content = is_npy ? CLT_HOLDS_NPY : CLT_HOLDS_BYTES,
+        .packing = facts.comp_method == ZIP_CM_STORE ? CLT_STORED_IN_ZIP : CLT_DEFLATED_IN_ZIP,
+        .bytes = facts.comp_size,
+        .inflated_bytes = facts.size,
+        .crc = facts.crc,
+    };
+    if (facts.encryption_method != ZIP_EM_NONE)
+        return clt_fail(CLT_BAD_FILE, "'%s' is encrypted", facts.name);
+    if (facts.comp_method != ZIP_CM_STORE && facts.comp_method != ZIP_CM_DEFLATE)
+        strcpy(entry.unsupported, "compression other than deflate");
+    if (entry.bytes > 0)
+        CLT_TRY(locate_data(&entry, npz, index));
+    const bool is_folder = clt_ends_with(facts.name, "/") && facts.size == 0;
+    if (is_folder || strncmp(facts.name, "__MACOSX/", 9) == 0)
+        return CLT_OK;
+    return clt_dump_add(dump, entry, npz->path, npz->prefix, facts.name,
+                        strlen(facts.name) - (is_npy ? strlen(".npy") : 0));
 }
 
-clt_status clt_unzip(clt_mapping *member, clt_mapping *file, const clt_dump_entry *entry,
-                     clt_threads *threads) {
-    if (entry->storing == CLT_DEFLATED_IN_ZIP) {
-        CLT_TRY(inflate_member(member, *member, entry->inflated_bytes));
-        clt_unmap(file);
-        *file = *member;
-    }
-    crc_job job = {.member = *member};
-    clt_parallel(threads, (int64_t)member->bytes, 8 * (int64_t)member->bytes, add_crc, &job);
-    return job.crc == entry->crc ? CLT_OK : damaged("the data fails its CRC");
+/* A signature, two disk numbers of 0, and a count of members given twice. */
+static bool is_end_record(const char *bytes) {
+    return memcmp(bytes, "PK\5\6\0\0\0\0", 8) == 0 && (bytes[8] || bytes[9]) &&
+           memcmp(bytes + 8, bytes + 10, 2) == 0;
+}
+
+static int count_end_records(clt_input_file *file, char *buffer, int64_t start, int64_t end) {
+    const int64_t bytes = clt_smaller(end - start, END_RECORD_REACH);
+    if (!clt_input_read(file, buffer, (size_t)bytes, (uint64_t)(end - bytes)))
+        return 0;
+    int count = 0;
+    for (int64_t i = 0; i + END_RECORD_BYTES <= bytes; i++)
+        count += is_end_record(buffer + i);
+    return count;
+}
+
+/* np.savez can put one archive after another in an open file, and libzip would list only one. */
+static clt_status check_is_only_archive(const archive *npz) {
+    char *buffer = malloc(END_RECORD_REACH);
+    if (!buffer)
+        return clt_out_of_memory(END_RECORD_REACH);
+    const int archives =
+        count_end_records(npz->file, buffer, 0, npz->data_start) +
+        count_end_records(npz->file, buffer, npz->data_end, (int64_t)npz->file->version.bytes);
+    free(buffer);
+    return archives > 1 ? clt_fail(CLT_BAD_FILE, "it holds one zip archive after another") : CLT_OK;
+}
+
+clt_status clt_list_npz(clt_dump *dump, clt_input_file *file, const char *path,
+                        const char *prefix) {
+    archive npz = {file, path, prefix, .data_start = INT64_MAX};
+    CLT_TRY(open_archive(&npz));
+    const uint64_t count = (uint64_t)zip_get_num_entries(npz.zip, 0);
+    clt_status status = clt_check_tensor_count(count);
+    for (uint64_t i = 0; i < count && status == CLT_OK; i++)
+        status = list_member(dump, &npz, i);
+    if (status == CLT_OK && npz.data_end > 0)
+        status = check_is_only_archive(&npz);
+    zip_discard(npz.zip);
+    return status;
 }

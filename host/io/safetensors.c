@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_HEADER = 100000000, LENGTH_BYTES = 8 };
+enum { LONGEST_HEADER = 100000000, LENGTH_BYTES = 8, WIDEST_ITEM = 8 };
 
 static const char *const dtype_names[CLT_DTYPE_COUNT] = {
     [CLT_BOOL] = "BOOL",  [CLT_UINT8] = "U8",    [CLT_INT8] = "I8",       [CLT_INT16] = "I16",
@@ -37,12 +37,12 @@ static clt_status read_entry(clt_dump_entry *entry, const char *name, json_t *de
             CLT_BAD_FILE,
             "the file is cut short: '%s' ends at byte %lld of the data, which has %" PRIu64, name,
             end, data_bytes);
-    *entry = (clt_dump_entry){.storing = CLT_STORED_RAW, .offset = start, .bytes = end - start};
+    *entry = (clt_dump_entry){.content = CLT_HOLDS_ELEMENTS, .offset = start, .bytes = end - start};
     clt_dtype dtype = 0;
     while (dtype < CLT_DTYPE_COUNT && strcmp(dtype_name, dtype_names[dtype]) != 0)
         dtype++;
     if (dtype == CLT_DTYPE_COUNT) { /* an error only if this tensor is read */
-        snprintf(entry->unsupported, sizeof entry->unsupported, "'%.13s'", dtype_name);
+        snprintf(entry->unsupported, sizeof entry->unsupported, "the dtype '%.20s'", dtype_name);
         return CLT_OK;
     }
     if (clt_view_init(&entry->layout, dtype, (int)json_array_size(shape), sizes) != CLT_OK ||
@@ -53,8 +53,31 @@ static clt_status read_entry(clt_dump_entry *entry, const char *name, json_t *de
     return CLT_OK;
 }
 
+static int by_offset(const void *a, const void *b) {
+    const uint64_t first = ((const clt_dump_entry *)a)->offset;
+    const uint64_t second = ((const clt_dump_entry *)b)->offset;
+    return (first > second) - (first < second);
+}
+
+/* The format allows no bytes that belong to no tensor, and comparing would miss them. */
+static clt_status check_for_gaps(clt_dump *dump, size_t first_entry, uint64_t data_start,
+                                 uint64_t file_bytes) {
+    if (dump->count > first_entry)
+        qsort(dump->entries + first_entry, dump->count - first_entry, sizeof *dump->entries,
+              by_offset);
+    uint64_t covered = data_start;
+    for (size_t i = first_entry; i < dump->count && dump->entries[i].offset <= covered; i++)
+        covered = clt_larger((int64_t)covered,
+                             (int64_t)(dump->entries[i].offset + dump->entries[i].bytes));
+    if (covered < file_bytes)
+        return clt_fail(CLT_BAD_FILE, "byte %" PRIu64 " of the data belongs to no tensor",
+                        covered - data_start);
+    return CLT_OK;
+}
+
 static clt_status list_entries(clt_dump *dump, json_t *header, uint64_t data_start,
-                               uint64_t file_bytes, const char *path, const char *prefix) {
+                               clt_file_version version, const char *path, const char *prefix) {
+    const size_t first_entry = dump->count;
     if (!json_is_object(header))
         return clt_fail(CLT_BAD_FILE, "the header is not a JSON object");
     CLT_TRY(clt_check_tensor_count(json_object_size(header) -
@@ -64,52 +87,53 @@ static clt_status list_entries(clt_dump *dump, json_t *header, uint64_t data_sta
         if (strcmp(name, "__metadata__") == 0)
             continue;
         clt_dump_entry entry;
-        CLT_TRY(read_entry(&entry, name, json_object_iter_value(at), file_bytes - data_start));
+        CLT_TRY(read_entry(&entry, name, json_object_iter_value(at), version.bytes - data_start));
+        entry.version = version;
         entry.offset += data_start;
         CLT_TRY(clt_dump_add(dump, entry, path, prefix, name, strlen(name)));
     }
-    return CLT_OK;
+    return check_for_gaps(dump, first_entry, data_start, version.bytes);
 }
 
-static clt_status list_mapped(clt_dump *dump, clt_mapping file, const char *path,
-                              const char *prefix) {
+clt_status clt_list_safetensors(clt_dump *dump, clt_input_file *file, const char *path,
+                                const char *prefix) {
     uint64_t length = UINT64_MAX;
-    if (file.bytes >= LENGTH_BYTES)
-        memcpy(&length, file.data, LENGTH_BYTES);
+    if (file->version.bytes >= LENGTH_BYTES && !clt_input_read(file, &length, LENGTH_BYTES, 0))
+        return CLT_IO_ERROR;
     if (length > LONGEST_HEADER)
         return clt_fail(CLT_BAD_FILE,
                         "not a .safetensors file, or its header is above the limit of %d bytes",
                         LONGEST_HEADER);
-    if (length > file.bytes - LENGTH_BYTES)
+    if (length > file->version.bytes - LENGTH_BYTES)
         return clt_fail(CLT_BAD_FILE, "the file is cut short in its header");
     json_t *header = NULL;
-    CLT_TRY(clt_parse_json(&header, file.data + LENGTH_BYTES, length, "the header"));
+    CLT_TRY(clt_read_json(&header, file, LENGTH_BYTES, length, "the header"));
     const clt_status status =
-        list_entries(dump, header, LENGTH_BYTES + length, file.bytes, path, prefix);
+        list_entries(dump, header, LENGTH_BYTES + length, file->version, path, prefix);
     json_decref(header);
     return status;
 }
 
-clt_status clt_list_safetensors(clt_dump *dump, const char *path, const char *prefix) {
-    clt_mapping file = {0};
-    CLT_TRY(clt_map_path(&file, path));
-    const clt_status status = list_mapped(dump, file, path, prefix);
-    clt_unmap(&file);
-    return status;
+/* The widest elements come first, which aligns every tensor without the gaps that are forbidden. */
+static void order_for_alignment(size_t *order, size_t count, const clt_tensor *const *tensors) {
+    for (int item_size = WIDEST_ITEM; item_size > 0; item_size /= 2) {
+        for (size_t i = 0; i < count; i++) {
+            if (clt_item_size(tensors[i]->view.dtype) == item_size)
+                *order++ = i;
+        }
+    }
 }
 
-clt_status clt_write_safetensors_header(clt_new_file *file, size_t count,
-                                        const clt_tensor *const *tensors) {
-    if (clt_check_tensor_count(count) != CLT_OK)
-        return CLT_BAD_ARGUMENT;
+static clt_status write_header(clt_new_file *file, size_t count, const clt_tensor *const *tensors,
+                               const size_t *order) {
     json_t *header = json_object();
     bool complete = true;
     json_int_t start = 0;
     for (size_t i = 0; i < count; i++) {
-        const clt_view *view = &tensors[i]->view;
+        const clt_view *view = &tensors[order[i]]->view;
         const json_int_t end = start + (json_int_t)clt_view_bytes(view);
         char name[24];
-        snprintf(name, sizeof name, "%zu", i);
+        snprintf(name, sizeof name, "%zu", order[i]);
         complete &=
             json_object_set_new(header, name,
                                 json_pack("{s:s, s:o, s:[II]}", "dtype", dtype_names[view->dtype],
@@ -128,5 +152,20 @@ clt_status clt_write_safetensors_header(clt_new_file *file, size_t count,
     if (status == CLT_OK)
         status = clt_new_file_write(file, "        ", length - strlen(text));
     free(text);
+    return status;
+}
+
+clt_status clt_write_safetensors(clt_new_file *file, size_t count,
+                                 const clt_tensor *const *tensors) {
+    if (clt_check_tensor_count(count) != CLT_OK)
+        return CLT_BAD_ARGUMENT;
+    size_t *order = calloc(count, sizeof *order);
+    if (!order)
+        return clt_out_of_memory(count * sizeof *order);
+    order_for_alignment(order, count, tensors);
+    clt_status status = write_header(file, count, tensors, order);
+    for (size_t i = 0; i < count && status == CLT_OK; i++)
+        status = clt_write_elements(file, tensors[order[i]]);
+    free(order);
     return status;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static clt_status write_elements(clt_new_file *file, const clt_tensor *tensor) {
+clt_status clt_write_elements(clt_new_file *file, const clt_tensor *tensor) {
     clt_host_elements elements;
     clt_status status = clt_open_elements(&elements, tensor);
     if (status == CLT_OK)
@@ -22,15 +22,14 @@ static clt_status write_file(clt_new_file *file, size_t count, const clt_tensor 
         return clt_fail(CLT_BAD_ARGUMENT, "only whole .npy and .safetensors files can be written");
     if (clt_ends_with(path, ".safetensors")) {
         CLT_TRY(clt_new_file_open(file, path));
-        CLT_TRY(clt_write_safetensors_header(file, count, tensors));
+        CLT_TRY(clt_write_safetensors(file, count, tensors));
     } else {
         clt_npy_preamble preamble;
         CLT_TRY(clt_format_npy_header(&preamble, &tensors[0]->view));
         CLT_TRY(clt_new_file_open(file, path));
         CLT_TRY(clt_new_file_write(file, preamble.bytes, preamble.length));
+        CLT_TRY(clt_write_elements(file, tensors[0]));
     }
-    for (size_t i = 0; i < count; i++)
-        CLT_TRY(write_elements(file, tensors[i]));
     return clt_new_file_close(file);
 }
 
@@ -40,6 +39,35 @@ static size_t count_sharing(const char *const *paths, size_t left) {
            strcmp(paths[0], paths[count]) == 0)
         count++;
     return count;
+}
+
+static int by_identity(const void *a, const void *b) {
+    return clt_destination_order(*(const clt_destination *const *)a,
+                                 *(const clt_destination *const *)b);
+}
+
+/* Of two outputs that reach one file, by any spelling or link, only the later would be kept. */
+static clt_status check_distinct(const clt_new_file *files, size_t count) {
+    const clt_destination **sorted = calloc(count + 1, sizeof(clt_destination *));
+    if (!sorted)
+        return clt_named("save", clt_out_of_memory(count * sizeof(clt_destination *)));
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (files[i].destination.path && files[i].destination.kind != CLT_TO_STREAM)
+            sorted[found++] = &files[i].destination;
+    }
+    qsort(sorted, found, sizeof(clt_destination *), by_identity);
+    clt_status status = CLT_OK;
+    for (size_t i = 1; i < found && status == CLT_OK; i++) {
+        const bool both_append = sorted[i - 1]->kind == CLT_TO_DESCRIPTOR &&
+                                 sorted[i]->kind == CLT_TO_DESCRIPTOR &&
+                                 sorted[i - 1]->descriptor == sorted[i]->descriptor;
+        if (clt_destination_order(sorted[i - 1], sorted[i]) == 0 && !both_append)
+            status = clt_named(sorted[i]->path,
+                               clt_fail(CLT_BAD_ARGUMENT, "two outputs name this one file"));
+    }
+    free(sorted);
+    return status;
 }
 
 clt_status clt_save_all(size_t count, const clt_tensor *const *tensors, const char *const *paths) {
@@ -56,6 +84,8 @@ clt_status clt_save_all(size_t count, const clt_tensor *const *tensors, const ch
         sharing = count_sharing(paths + i, count - i);
         status = clt_named(paths[i], write_file(&files[i], sharing, tensors + i, paths[i]));
     }
+    if (status == CLT_OK)
+        status = check_distinct(files, count);
     for (size_t i = 0; i < count && status == CLT_OK; i++)
         status = clt_named(paths[i], clt_new_file_publish(&files[i]));
     for (size_t i = 0; i < count; i++)

@@ -31,7 +31,7 @@ def write(name, arrays):
             Path(name, key).parent.mkdir(parents=True, exist_ok=True)
             np.save(Path(name, f"{key}.npy"), array)
         Path(name, "._0-dim.npy").write_text("macOS metadata")
-        Path(name, "notes.txt").write_text("not a tensor")
+        Path(name, ".DS_Store").write_text("more of it")
     return name
 
 
@@ -138,7 +138,9 @@ BROKEN = {
     "duplicate": safetensors('{"x": {}, "x": {}}'),
     "cut short in its header": safetensors(FLOATS)[:20],
     "not a .safetensors file": b"version https://git-lfs",
-    "holds no tensors": safetensors("{}"),
+    "holds no tensors": safetensors("{}", b""),
+    "byte 8 of the data belongs to no tensor": safetensors(FLOATS, bytes(9)),
+    "byte 0 of the data belongs to no": safetensors(FLOATS | {"data_offsets": [4, 12]}, bytes(12)),
     "it is empty": b"",
 }
 

@@ -8,6 +8,7 @@
 #include <CL/cl.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define TRY(call)                         \
     do {                                  \
@@ -107,8 +108,13 @@ static clt_status save_and_load(clt_tensor **results, const void *square) {
     assert_int_equal(clt_dump_count(dump), 2);
     const clt_status status = clt_dump_compare(&found, context, dump, 0, dump, 1, NULL);
     clt_dump_close(dump);
-    assert_true(found.agree);
+    assert_int_equal(found.agree, status == CLT_OK);
     return status;
+}
+
+static clt_status replace_through_a_link(clt_tensor **results, const void *square) {
+    TRY(clt_save(square, ".link"));
+    return clt_load(&results[0], context, "a.npy");
 }
 
 TEST(outs_transfers_and_files) {
@@ -120,6 +126,9 @@ TEST(outs_transfers_and_files) {
     SWEEP(move_strided_data, square);
     SWEEP(move_much_data, *large);
     SWEEP(save_and_load, square);
+    assert_int_equal(symlink("a.npy", ".link"), 0);
+    SWEEP(replace_through_a_link, square);
+    assert_int_equal(unlink(".link"), 0);
 }
 
 static clt_status share_with_opencl(clt_tensor **results, const void *square) {

@@ -36,6 +36,12 @@ def npy(array, version):
     return file.getvalue()
 
 
+def npz(write, arrays):
+    file = io.BytesIO()
+    write(file, *arrays)
+    return file.getvalue()
+
+
 def cases():
     folder = ROOT / "tests/data/case-v1"
     text = (folder / "case.json").read_bytes()
@@ -53,6 +59,11 @@ def main(folder):
         "npy": [npy(array, (1 + i % 3, 0)) for i, array in enumerate(ARRAYS + swapped)],
         "safetensors": [save({"x": array}) for array in ARRAYS]
         + [save({"a": ARRAYS[2], "b": ARRAYS[-1]}, {"note": "text"})],
+        "npz": [
+            npz(write, ARRAYS[2 : 2 + count])
+            for write in (np.savez, np.savez_compressed)
+            for count in (1, 3)
+        ],
         "case": cases(),
         "formula": [formula.encode() for formula in FORMULAS],
         "arguments": [call.replace(" ", "\n").encode() for call in CALLS],

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_TENSOR = 1 << 16, MOST_COMPARED = 8 };
 
@@ -63,7 +64,8 @@ void read_file(const char *name, const void *data, size_t size) {
         if (clt_dump_compare(&found, host, dump, i, dump, i, NULL) == CLT_OK)
             require(found.agree, "a tensor agrees with itself");
         else
-            require(status != CLT_OK, "a tensor that loads can be compared");
+            require(status != CLT_OK || strstr(name, ".npz"), /* which may hold more than loads */
+                    "a tensor that loads can be compared");
     }
     clt_dump_close(dump);
     check_all_released();
