@@ -82,6 +82,14 @@ void put_name(FILE *out, const char *name);
 void put_lines(FILE *out, const char *lines);
 void put_markup(FILE *out, const char *text); /* for HTML and XML */
 json_t *text_json(const char *text);
+
+/* outputs.c */
+bool is_regular_file(const char *path);
+bool is_same_file(const char *path, const char *other_path);
+bool is_standard_output(const char *path);
+/* These two are clt_save_all and clt_save_bytes, with no temporary file left by a signal. */
+bool save_tensors(const clt_tensor_list *tensors, const char *const *paths);
+bool save_bytes(const void *data, size_t bytes, const char *path);
 /* Replaces the file in one step with what `write` writes. */
 bool write_report(const char *path, void (*write)(FILE *out, const void *subject),
                   const void *subject);
@@ -90,6 +98,8 @@ bool write_report(const char *path, void (*write)(FILE *out, const void *subject
 typedef struct {
     const clt_op *op;
     clt_arg args[CLT_MAX_PARAMS]; /* it owns their tensors and lists */
+    const char **inputs;          /* the words that tensors were loaded from */
+    int input_count;
 } op_call;
 
 /* words are the op's name and its arguments. Free the call whether or not this succeeds. */

@@ -10,10 +10,13 @@ enum { MOST_MAPS = 100 };
 const char *const verdict_names[VERDICTS] = {"agrees", "differs", "only in A", "only in B",
                                              "unreadable"};
 
+static const size_t absent = SIZE_MAX;
+
 typedef struct {
     const command_line *line;
     clt_context *host;
     clt_dump *dumps[2];
+    size_t lone_tensors[2]; /* if each side is a file with one tensor; otherwise `absent` */
     diff_result result;
 } diff_job;
 
@@ -40,36 +43,80 @@ static bool is_folder(const char *path) {
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+static bool check_for_tensors(diff_job *job) {
+    bool both_lone = true;
+    for (int side = 0; side < 2; side++) {
+        size_t tensors = 0;
+        for (size_t i = 0; i < clt_dump_count(job->dumps[side]); i++) {
+            if (clt_dump_is_tensor(job->dumps[side], i)) {
+                job->lone_tensors[side] = i;
+                tensors++;
+            }
+        }
+        if (tensors == 0)
+            return fail("%s: it holds no tensors", job->result.paths[side]);
+        both_lone &= tensors == 1 && !is_folder(job->result.paths[side]);
+    }
+    if (!both_lone)
+        job->lone_tensors[0] = job->lone_tensors[1] = absent;
+    return true;
+}
+
+static bool is_in_page_file(const diff_job *job, int side, size_t index) {
+    return job->line->html && is_same_file(job->line->html, clt_dump_file(job->dumps[side], index));
+}
+
+/* An earlier page may lie in a folder that is compared. Any other input must not be replaced. */
+static bool page_spares_inputs(const diff_job *job) {
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < clt_dump_count(job->dumps[side]); i++) {
+            if (is_in_page_file(job, side, i) && !is_diff_page(job->line->html))
+                return fail("--html %s would replace the input %s", job->line->html,
+                            clt_dump_file(job->dumps[side], i));
+        }
+    }
+    return true;
+}
+
+/* Moves *index to the next entry that is matched by name, and gives that name, or NULL. */
+static const char *next_name(const diff_job *job, int side, size_t *index) {
+    const clt_dump *dump = job->dumps[side];
+    while (*index < clt_dump_count(dump) &&
+           (*index == job->lone_tensors[side] ||
+            (!clt_dump_is_tensor(dump, *index) && is_in_page_file(job, side, *index))))
+        ++*index;
+    return clt_dump_name(dump, *index);
+}
+
+/* `order` is negative for an entry of the first dump alone, and positive for one of the second. */
+static void add_row(diff_job *job, const size_t at[2], int order) {
+    diff_row *row = &job->result.rows[job->result.count++];
+    const int side = order > 0;
+    row->name = clt_dump_name(job->dumps[side], at[side]);
+    row->verdict = order < 0 ? ONLY_IN_FIRST : ONLY_IN_SECOND;
+    if (order == 0)
+        compare_pair(row, job, at);
+    job->result.totals[row->verdict]++;
+}
+
 /* Both dumps are in order, so matching them is a merge. */
 static bool compare_dumps(diff_job *job) {
-    diff_result *result = &job->result;
-    const size_t counts[] = {clt_dump_count(job->dumps[0]), clt_dump_count(job->dumps[1])};
-    for (int side = 0; side < 2; side++) {
-        if (counts[side] == 0)
-            return fail("%s: it holds no tensors", result->paths[side]);
-    }
-    result->rows = calloc(counts[0] + counts[1], sizeof *result->rows);
-    if (!result->rows)
+    job->result.rows =
+        calloc(clt_dump_count(job->dumps[0]) + clt_dump_count(job->dumps[1]), sizeof(diff_row));
+    if (!job->result.rows)
         return fail("out of memory");
-    const bool two_tensors =
-        counts[0] + counts[1] == 2 && !is_folder(result->paths[0]) && !is_folder(result->paths[1]);
-    for (size_t at[2] = {0, 0}; at[0] < counts[0] || at[1] < counts[1];) {
-        const char *first = clt_dump_name(job->dumps[0], at[0]);
-        const char *second = clt_dump_name(job->dumps[1], at[1]);
-        const int order = two_tensors ? 0
-                          : !first    ? 1
-                          : !second   ? -1
-                                      : clt_dump_order(first, second);
-        diff_row *row = &result->rows[result->count++];
-        row->name = order <= 0 ? first : second;
-        row->verdict = order < 0 ? ONLY_IN_FIRST : ONLY_IN_SECOND;
-        if (order == 0)
-            compare_pair(row, job, at);
-        result->totals[row->verdict]++;
+    if (job->lone_tensors[0] != absent)
+        add_row(job, job->lone_tensors, 0);
+    for (size_t at[2] = {0, 0};;) {
+        const char *first = next_name(job, 0, &at[0]);
+        const char *second = next_name(job, 1, &at[1]);
+        if (!first && !second)
+            return true;
+        const int order = !first ? 1 : !second ? -1 : clt_dump_order(first, second);
+        add_row(job, at, order);
         at[0] += order <= 0;
         at[1] += order >= 0;
     }
-    return true;
 }
 
 const diff_row *first_difference(const diff_result *result) {
@@ -137,7 +184,8 @@ int diff_command(const command_line *line) {
     const bool done =
         succeeded(clt_context_create(&job.host, &(clt_context_options){.device = "host"})) &&
         succeeded(clt_dump_open(&job.dumps[0], line->words[0])) &&
-        succeeded(clt_dump_open(&job.dumps[1], line->words[1])) && compare_dumps(&job) &&
+        succeeded(clt_dump_open(&job.dumps[1], line->words[1])) && check_for_tensors(&job) &&
+        page_spares_inputs(&job) && compare_dumps(&job) &&
         (line->json ? print_as_json(result) : print_text(result)) &&
         (!line->html || write_report(line->html, write_diff_page, result));
     for (size_t i = 0; i < result->count; i++) {

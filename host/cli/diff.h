@@ -25,7 +25,8 @@ extern const char *const verdict_names[VERDICTS];
 
 const diff_row *first_difference(const diff_result *result);
 
-/* diff_page.c; for write_report. */
-void write_diff_page(FILE *out, const void *subject);
+/* diff_page.c */
+void write_diff_page(FILE *out, const void *subject); /* for write_report */
+bool is_diff_page(const char *path);
 
 #endif

@@ -3,9 +3,12 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+
+static const char opening[] =
+    "<!doctype html>\n<html lang=en><meta charset=utf-8><title>cltensor diff</title>\n";
 
 static const char head[] =
-    "<!doctype html>\n<html lang=en><meta charset=utf-8><title>cltensor diff</title>\n"
     "<meta name=viewport content='width=device-width'>\n<style>\n"
     "body{font:15px/1.4 system-ui,sans-serif;max-width:72rem;margin:2rem auto;padding:0 "
     "1rem;color:#222}\n"
@@ -143,6 +146,7 @@ void write_diff_page(FILE *out, const void *subject) {
                                           "B",   "Differing", "Absolute", "Relative",
                                           "ULP", "NaN",       "Inf"};
     const diff_result *result = subject;
+    fputs(opening, out);
     fputs(head, out);
     for (int side = 0; side < 2; side++) {
         fputs(side ? "</code> and B is <code>" : "<p>A is <code>", out);
@@ -167,4 +171,15 @@ void write_diff_page(FILE *out, const void *subject) {
             write_details(out, &result->rows[i], i + 1);
     }
     fputs(sorting_script, out);
+}
+
+bool is_diff_page(const char *path) {
+    FILE *file = is_regular_file(path) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char start[sizeof opening] = "";
+    const bool matches =
+        fread(start, sizeof start - 1, 1, file) == 1 && strcmp(start, opening) == 0;
+    fclose(file);
+    return matches;
 }

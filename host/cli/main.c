@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -162,6 +163,7 @@ int main(int argc, char **argv) {
     if (!words)
         return EXIT_ERROR;
     pin_pocl_threads();
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit on file size fails like any other */
     command_line line = {.words = words, .outputs = words + argc};
     int status = EXIT_ERROR;
     if (read_options(&line, argc, argv))

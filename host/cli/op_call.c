@@ -68,7 +68,13 @@ static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     return arg->kind != CLT_ARG_ABSENT;
 }
 
-static bool read_tensor(clt_arg *arg, clt_context *context, const char *text, uint64_t seed) {
+static bool load_input(clt_tensor **tensor, op_call *call, clt_context *context, const char *path) {
+    call->inputs[call->input_count++] = path;
+    return succeeded(clt_load(tensor, context, path));
+}
+
+static bool read_tensor(clt_arg *arg, op_call *call, clt_context *context, const char *text,
+                        uint64_t seed) {
     clt_tensor *tensor = NULL;
     int64_t *list = NULL;
     size_t count = 0;
@@ -79,13 +85,13 @@ static bool read_tensor(clt_arg *arg, clt_context *context, const char *text, ui
         made = succeeded(
             clt_from_data(&tensor, context, CLT_INT64, 1, &(int64_t){(int64_t)count}, list));
     else
-        made = succeeded(clt_load(&tensor, context, text));
+        made = load_input(&tensor, call, context, text);
     free(list);
     *arg = clt_tensor_arg(tensor);
     return made;
 }
 
-static bool read_items(clt_arg *arg, clt_context *context, const char *const *texts,
+static bool read_items(clt_arg *arg, op_call *call, clt_context *context, const char *const *texts,
                        uint64_t seed) {
     size_t count = 0;
     while (texts[count])
@@ -96,7 +102,7 @@ static bool read_items(clt_arg *arg, clt_context *context, const char *const *te
     *arg = (clt_arg){CLT_ARG_LIST, .list = {count, items}};
     for (size_t i = 0; i < count; i++) {
         if (!read_plain_value(&items[i], CLT_ARG_SCALAR, texts[i]) &&
-            !read_tensor(&items[i], context, texts[i], seed + (i << 32)))
+            !read_tensor(&items[i], call, context, texts[i], seed + (i << 32)))
             return false;
     }
     return true;
@@ -122,7 +128,7 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
     if (!(param->accepts & CLT_ARG_TENSOR))
         return fail("%s: %s must be %s, not '%s'", call->op->name, param->name,
                     clt_arg_kinds_text(param->accepts), text);
-    return read_tensor(arg, context, text, seed);
+    return read_tensor(arg, call, context, text, seed);
 }
 
 /* As torch.tensor would, except that a float keeps its precision beside a float64 tensor. */
@@ -156,12 +162,14 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
                           : fail("name an op; cltensor run --help lists them");
     const char *texts[CLT_MAX_PARAMS] = {0};
     const char **listed = calloc((size_t)word_count + 1, sizeof *listed);
-    bool read = listed ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
-                       : fail("out of memory");
+    call->inputs = calloc((size_t)word_count, sizeof *call->inputs);
+    bool read = listed && call->inputs
+                    ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
+                    : fail("out of memory");
     for (int i = 0; read && i < call->op->param_count; i++) {
         const uint64_t own_seed = seed * CLT_MAX_PARAMS + i;
         read = call->op->params[i].accepts == CLT_ARG_LIST
-                   ? read_items(&call->args[i], context, listed, own_seed)
+                   ? read_items(&call->args[i], call, context, listed, own_seed)
                    : read_value(call, i, context, texts[i], own_seed);
     }
     free(listed);
@@ -184,5 +192,6 @@ bool copy_call(op_call *copy, const op_call *call, clt_context *context) {
 void free_call(op_call *call) {
     for (int i = 0; i < CLT_MAX_PARAMS; i++)
         clt_arg_release(&call->args[i]);
+    free(call->inputs);
     *call = (op_call){0};
 }

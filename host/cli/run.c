@@ -1,43 +1,20 @@
 /* cltensor run */
 #include "cli.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* SIGXFSZ is among these so that a write past the limit on file size fails like any other. */
-static const int deferred_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-enum { DEFERRED_SIGNALS = sizeof deferred_signals / sizeof *deferred_signals };
-static volatile sig_atomic_t caught_signal;
-
-static void remember_signal(int number) {
-    if (number != SIGXFSZ)
-        caught_signal = number;
-}
-
-/* An interrupt waits for the save, which would otherwise leave its temporary files behind. */
-static bool save(const clt_tensor_list *results, char **paths) {
-    struct sigaction before[DEFERRED_SIGNALS];
-    for (int i = 0; i < DEFERRED_SIGNALS; i++)
-        sigaction(deferred_signals[i], &(struct sigaction){.sa_handler = remember_signal},
-                  &before[i]);
-    const clt_status status = clt_save_all(
-        results->count, (const clt_tensor *const *)results->items, (const char *const *)paths);
-    for (int i = 0; i < DEFERRED_SIGNALS; i++)
-        sigaction(deferred_signals[i], &before[i], NULL);
-    if (caught_signal)
-        raise(caught_signal);
-    return succeeded(status);
+/* One .safetensors file takes any number of results. */
+static bool has_one_archive(const command_line *line) {
+    const char *extension = strrchr(line->outputs[0], '.');
+    return line->output_count == 1 && !strstr(line->outputs[0], "{}") && extension &&
+           strcmp(extension, ".safetensors") == 0;
 }
 
 static bool name_outputs(char **paths, size_t count, const command_line *line) {
     const char *pattern = line->outputs[0];
     const char *mark = line->output_count == 1 ? strstr(pattern, "{}") : NULL;
-    const char *extension = strrchr(pattern, '.');
-    const bool one_file =
-        line->output_count == 1 && !mark && extension && strcmp(extension, ".safetensors") == 0;
+    const bool one_file = has_one_archive(line);
     if (!mark && !one_file && (size_t)line->output_count != count)
         return fail(
             "%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
@@ -59,11 +36,43 @@ static bool name_outputs(char **paths, size_t count, const command_line *line) {
     return true;
 }
 
-static bool is_standard_output(const char *path) {
-    struct stat file;
-    struct stat output;
-    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-           file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+/* A result may replace a file that it came from only if that holds one tensor and nothing else. */
+static bool spares_input(const char *input, const char *const *outputs, size_t count) {
+    clt_dump *named = NULL;
+    clt_dump *whole_file = NULL;
+    bool spares = succeeded(clt_dump_open(&named, input));
+    const char *file = clt_dump_file(named, 0);
+    for (size_t i = 0; spares && file && !whole_file && i < count; i++) {
+        if (is_same_file(outputs[i], file))
+            spares = succeeded(clt_dump_open(&whole_file, file)) &&
+                     (clt_dump_count(whole_file) == 1 ||
+                      fail("-o %s would replace the input %s, which holds more than one tensor",
+                           outputs[i], file));
+    }
+    clt_dump_close(named);
+    clt_dump_close(whole_file);
+    return spares;
+}
+
+static bool spares_inputs(const op_call *call, const char *const *outputs, size_t count) {
+    bool replaces = false;
+    for (size_t i = 0; i < count; i++)
+        replaces |= is_regular_file(outputs[i]);
+    for (int i = 0; replaces && i < call->input_count; i++) {
+        if (!spares_input(call->inputs[i], outputs, count))
+            return false;
+    }
+    return true;
+}
+
+static bool save(const command_line *line, const op_call *call, const clt_tensor_list *results,
+                 const char *const *paths) {
+    /* With no results to name it, the archive would keep those of an earlier run. */
+    static const char empty_archive[] = "\x08\0\0\0\0\0\0\0{}      ";
+    if (results->count == 0 && has_one_archive(line))
+        return spares_inputs(call, line->outputs, 1) &&
+               save_bytes(empty_archive, sizeof empty_archive - 1, line->outputs[0]);
+    return spares_inputs(call, paths, results->count) && save_tensors(results, paths);
 }
 
 static bool report(const command_line *line, clt_context *context, const clt_tensor_list *results,
@@ -92,12 +101,13 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
                                 stats_json(context)));
 }
 
-static bool deliver(const command_line *line, clt_context *context,
+static bool deliver(const command_line *line, clt_context *context, const op_call *call,
                     const clt_tensor_list *results) {
     char **paths = calloc(results->count + 1, sizeof *paths);
     if (!paths)
         return fail("out of memory");
-    const bool delivered = name_outputs(paths, results->count, line) && save(results, paths) &&
+    const bool delivered = name_outputs(paths, results->count, line) &&
+                           save(line, call, results, (const char *const *)paths) &&
                            report(line, context, results, paths);
     for (size_t i = 0; i < results->count; i++)
         free(paths[i]);
@@ -119,7 +129,7 @@ int run_command(const command_line *line) {
     const bool done = succeeded(clt_context_create(&context, &options)) &&
                       parse_call(&call, context, line->word_count, line->words, line->seed) &&
                       succeeded(clt_call(&results, call.op, call.args, NULL)) &&
-                      deliver(line, context, &results);
+                      deliver(line, context, &call, &results);
     clt_list_release(&results);
     free_call(&call);
     clt_context_release(context);

@@ -56,16 +56,3 @@ json_t *text_json(const char *text) {
     free(escaped);
     return string;
 }
-
-bool write_report(const char *path, void (*write)(FILE *out, const void *subject),
-                  const void *subject) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (out)
-        write(out, subject);
-    const bool written = out && fclose(out) == 0 ? succeeded(clt_save_bytes(text, length, path))
-                                                 : fail("out of memory");
-    free(text);
-    return written;
-}
