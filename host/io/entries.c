@@ -82,9 +82,26 @@ static clt_status open_to_compare(entry_reader *reader, const clt_dump_entry *en
     return status == CLT_OK ? CLT_OK : close_entry(reader, status);
 }
 
+static clt_status compare_entries(clt_comparison *comparison, clt_threads *threads,
+                                  const clt_dump_entry *actual, const clt_dump_entry *expected,
+                                  const clt_compare_options *options) {
+    entry_reader sides[2];
+    CLT_TRY(open_to_compare(&sides[0], actual, threads));
+    clt_status status = open_to_compare(&sides[1], expected, threads);
+    if (status == CLT_OK)
+        status = clt_compare_elements(comparison, threads, &sides[0].elements, &sides[1].elements,
+                                      options);
+    for (int side = 0; side < 2; side++) {
+        const clt_status closed = close_entry(&sides[side], CLT_OK);
+        status = closed == CLT_OK ? status : closed;
+    }
+    return status;
+}
+
 clt_status clt_dump_compare(clt_comparison *comparison, clt_context *context,
                             const clt_dump *actual, size_t actual_index, const clt_dump *expected,
                             size_t expected_index, const clt_compare_options *options) {
+    CLT_REQUIRE(comparison);
     if (!context || actual_index >= clt_dump_count(actual) ||
         expected_index >= clt_dump_count(expected))
         return clt_fail(CLT_BAD_ARGUMENT,
@@ -92,18 +109,10 @@ clt_status clt_dump_compare(clt_comparison *comparison, clt_context *context,
     const clt_compare_options exact = {.map = options ? options->map : NULL};
     if (!clt_dump_is_tensor(actual, actual_index) || !clt_dump_is_tensor(expected, expected_index))
         options = &exact;
-    entry_reader sides[2];
-    CLT_TRY(open_to_compare(&sides[0], &actual->entries[actual_index], &context->threads));
-    clt_status status =
-        open_to_compare(&sides[1], &expected->entries[expected_index], &context->threads);
-    if (status == CLT_OK)
-        status = clt_compare_elements(comparison, &context->threads, &sides[0].elements,
-                                      &sides[1].elements, options);
-    for (int side = 0; side < 2; side++) {
-        const clt_status closed = close_entry(&sides[side], CLT_OK);
-        status = closed == CLT_OK ? status : closed;
-    }
-    if (status != CLT_OK && comparison) /* what was read of a changing file proves nothing */
+    const clt_status status =
+        compare_entries(comparison, &context->threads, &actual->entries[actual_index],
+                        &expected->entries[expected_index], options);
+    if (status != CLT_OK) /* what was read of a changing file proves nothing */
         *comparison = (clt_comparison){0};
     return status;
 }
