@@ -162,7 +162,7 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
                           : fail("name an op; cltensor run --help lists them");
     const char *texts[CLT_MAX_PARAMS] = {0};
     const char **listed = calloc((size_t)word_count + 1, sizeof *listed);
-    call->inputs = calloc((size_t)word_count, sizeof *call->inputs);
+    call->inputs = calloc((size_t)word_count + 1, sizeof *call->inputs);
     bool read = listed && call->inputs
                     ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
                     : fail("out of memory");

@@ -22,15 +22,14 @@ typedef struct {
     int64_t data_end;
 } archive;
 
+/* libzip blames the archive for some of its failed allocations, so clear errno before calling it.
+ */
 static clt_status failure_of(zip_error_t *error) {
-    switch (zip_error_code_zip(error)) {
-    case ZIP_ER_MEMORY:
+    if (errno == ENOMEM)
         return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory to read the zip archive");
-    case ZIP_ER_NOZIP:
+    if (zip_error_code_zip(error) == ZIP_ER_NOZIP)
         return clt_fail(CLT_BAD_FILE, "not a zip archive, or one that is cut short");
-    default:
-        return clt_fail(CLT_BAD_FILE, "the zip archive is damaged: %s", zip_error_strerror(error));
-    }
+    return clt_fail(CLT_BAD_FILE, "the zip archive is damaged: %s", zip_error_strerror(error));
 }
 
 static clt_status open_archive(archive *npz) {
@@ -40,6 +39,7 @@ static clt_status open_archive(archive *npz) {
         return clt_fail(CLT_IO_ERROR, "cannot open: %s", strerror(errno));
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_source_t *source = zip_source_filep_create(npz->stream, 0, -1, &error);
     npz->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     const clt_status status = npz->zip ? CLT_OK : failure_of(&error);
@@ -69,6 +69,7 @@ static clt_status locate_data(clt_dump_entry *entry, archive *npz, uint64_t inde
 
 static clt_status list_member(clt_dump *dump, archive *npz, uint64_t index) {
     zip_stat_t facts;
+    errno = 0;
     if (zip_stat_index(npz->zip, index, ZIP_FL_ENC_RAW, &facts) != 0)
         return failure_of(zip_get_error(npz->zip));
     const bool is_npy = clt_ends_with(facts.name, ".npy");

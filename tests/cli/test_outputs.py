@@ -174,3 +174,20 @@ def test_a_closed_pipe_leaves_nothing(cltensor, build):
         os.close(reader)
     assert run.returncode == -signal.SIGPIPE
     assert os.listdir() == []
+
+
+def test_a_case_that_cannot_be_saved_leaves_nothing(cltensor, build, device):
+    def limit_file_size():  # above what the kernel compiler writes
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4 << 20, 4 << 20))
+
+    cltensor.environment |= {
+        "CLT_CHECK": "1",
+        "CLT_CACHE_DIR": "",
+        "CLT_CASE_DIR": "cases",
+        "LD_PRELOAD": str(build / "tests/libplant_fault.so"),
+        "PLANT_EDITS": "clt_sub_f32(v0, v1)\x1f(v0 + v1)\x1f",
+    }
+    words = ["run", "sub", "random:float32:1100000", "1", "-o", "x.npy", "-d", device]
+    done = cltensor(*words, status=1, preexec_fn=limit_file_size)
+    assert b"the case could not be saved" in done.stderr
+    assert os.listdir("cases") == []
