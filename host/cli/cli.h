@@ -113,8 +113,9 @@ void free_call(op_call *call);
 /* Returns false, with no message, if the text is not of that form. */
 bool read_integer(int64_t *integer, const char *text);
 bool read_scalar(clt_scalar *scalar, const char *text);
-/* "3,3", "[3, 3]", "(3,)" or "[]". The caller frees *numbers. */
-bool read_list(int64_t **numbers, size_t *count, const char *text, char separator);
+/* "3,3", "[3, 3]", "(3,)" or "[]". None, if it is taken, is CLT_KEEP_SIZE. The caller frees
+ * *numbers. */
+bool read_list(int64_t **numbers, size_t *count, const char *text, char separator, bool takes_none);
 
 /* random.c */
 uint64_t next_random(uint64_t *state);

@@ -59,7 +59,8 @@ static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
         arg->kind = CLT_ARG_BOOL;
     } else if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
         arg->kind = CLT_ARG_INT;
-    } else if ((accepts & CLT_ARG_INTS) && *text && read_list(&list, &arg->ints.count, text, ',')) {
+    } else if ((accepts & CLT_ARG_INTS) && *text &&
+               read_list(&list, &arg->ints.count, text, ',', accepts & CLT_ACCEPTS_NONE_ITEMS)) {
         arg->kind = CLT_ARG_INTS;
         arg->ints.values = list;
     } else if ((accepts & (CLT_ARG_SCALAR | CLT_ARG_TENSOR)) && read_scalar(&arg->scalar, text)) {
@@ -81,7 +82,7 @@ static bool read_tensor(clt_arg *arg, op_call *call, clt_context *context, const
     bool made = false;
     if (strncmp(text, "random:", 7) == 0)
         made = make_random(&tensor, context, text + 7, seed);
-    else if (*text && access(text, F_OK) != 0 && read_list(&list, &count, text, ','))
+    else if (*text && access(text, F_OK) != 0 && read_list(&list, &count, text, ',', false))
         made = succeeded(
             clt_from_data(&tensor, context, CLT_INT64, 1, &(int64_t){(int64_t)count}, list));
     else
@@ -173,7 +174,8 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
                    : read_value(call, i, context, texts[i], own_seed);
     }
     free(listed);
-    return read && numbers_to_tensors(call, context);
+    return read && numbers_to_tensors(call, context) &&
+           succeeded(clt_place_numbers(call->args, call->op, context));
 }
 
 static clt_status move_tensor(clt_tensor **twin, const clt_tensor *tensor, void *context) {

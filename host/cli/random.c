@@ -62,7 +62,7 @@ bool make_random(clt_tensor **tensor, clt_context *context, const char *spec, ui
     const char *colon = strchr(spec, ':');
     int64_t *sizes = NULL;
     size_t rank = 0;
-    if (!colon || !read_list(&sizes, &rank, colon + 1, strchr(colon, ',') ? ',' : 'x'))
+    if (!colon || !read_list(&sizes, &rank, colon + 1, strchr(colon, ',') ? ',' : 'x', false))
         return fail("random:%s is not of the form random:float32:8x64x112", spec);
     char name[32];
     snprintf(name, sizeof name, "%.*s", (int)(colon - spec), spec);

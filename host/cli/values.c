@@ -29,15 +29,28 @@ bool read_scalar(clt_scalar *scalar, const char *text) {
     return end != text && errno == 0;
 }
 
-bool read_list(int64_t **numbers, size_t *count, const char *text, char separator) {
+/* Returns the end of the item, which is `start` if there is none. */
+static const char *read_list_item(int64_t *number, const char *start, bool takes_none) {
+    const char *word = start + strspn(start, " ");
+    if (takes_none && strncasecmp(word, "none", strlen("none")) == 0) {
+        *number = CLT_KEEP_SIZE;
+        return word + strlen("none");
+    }
+    char *end = NULL;
+    *number = strtoll(start, &end, 10);
+    return end;
+}
+
+bool read_list(int64_t **numbers, size_t *count, const char *text, char separator,
+               bool takes_none) {
     const char *closing = *text == '[' ? "]" : *text == '(' ? ")" : "";
     const char *cursor = text + strlen(closing);
     int64_t *list = calloc(strlen(text) / 2 + 1, sizeof *list);
     size_t length = 0;
     errno = 0;
     while (list) {
-        char *end = NULL;
-        const int64_t number = strtoll(cursor, &end, 10);
+        int64_t number = 0;
+        const char *end = read_list_item(&number, cursor, takes_none);
         if (end == cursor)
             break;
         list[length++] = number;

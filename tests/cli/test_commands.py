@@ -47,6 +47,7 @@ GRID = np.arange(-5, 7, dtype="i4").reshape(3, 4)
         ("floor_divide a.npy -3", [GRID // -3]),
         ("sub a.npy -.5 alpha=-2", [GRID.astype("f4") - 1]),
         ("sub 10 a.npy", [10 - GRID]),
+        ("floor_divide -7 2", [np.array(-4)]),
         ("add other=a.npy input=1e1", [GRID.astype("f4") + 10]),
         ("maximum a.npy -inf", [GRID.astype("f4")]),
         ("to a.npy dtype=uint8", [GRID.astype("u1")]),
@@ -59,13 +60,15 @@ GRID = np.arange(-5, 7, dtype="i4").reshape(3, 4)
         ("tensor_split a.npy 2", np.array_split(GRID, 2)),
         ("tensor_split a.npy 1,", [GRID[:1], GRID[1:]]),
         ("hsplit a.npy []", [GRID]),
+        ("adaptive_max_pool2d planes.npy None,1", [GRID[None, :, -1:].astype("f4")]),
         ("max_pool1d a.npy 2 return_indices=true", [GRID[:, 1::2], np.tile([1, 3], (3, 1))]),
     ],
 )
 def test_arguments_are_read_as_pytorchs(cltensor, line, expected):
     np.save("a.npy", GRID)
+    np.save("planes.npy", GRID[None].astype("f4"))
     cltensor("run", *shlex.split(line), "-o", "out{}.npy")
-    assert len(os.listdir()) == 1 + len(expected)
+    assert len(os.listdir()) == 2 + len(expected)
     for number, values in enumerate(expected):
         assert_array_equal(np.load(f"out{number}.npy"), values, strict=True)
 
@@ -81,7 +84,7 @@ def test_arguments_are_read_as_pytorchs(cltensor, line, expected):
         ("run sub a.npy 1 input=a.npy -o x.npy", "input is given twice"),
         ("run sub a.npy 1 alpha=0.5 -o x.npy", "alpha is the float 0.5"),
         ("run sub a.npy 99999999999999999999 -o x.npy", "does not fit 64 bits"),
-        ("run sub 1 2 -o x.npy", "must be a tensor"),
+        ("run pow 1 2 -o x.npy", "must be a tensor"),
         ("run sub a.npy b.npy -o x.npy", "b.npy: cannot open"),
         ("run sub a.npy . -o x.npy", ".: cannot read"),
         ("run sub a.npy random:int8:5 -o x.npy", "cannot broadcast [3,4] with [5]"),
