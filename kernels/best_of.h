@@ -32,7 +32,7 @@ CLT_INLINE void CLT_FOLD(store)(const clt_lines *lines, clt_task_memory at,
         part->from + best.position * lines->from.line + column * lines->from.column;
     const clt_i64 place = clt_place_of_total(lines, part, column);
     ((CLT_GLOBAL CLT_T *)at.values)[place] = ((CLT_GLOBAL const CLT_T *)at.input)[from];
-    at.indices[place] = at.index ? at.index[from] : part->first + best.position;
+    at.indices[place] = at.index ? at.index[from] : lines->origin + part->first + best.position;
 }
 
 #include "fold_routine_of.h"

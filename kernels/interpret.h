@@ -42,14 +42,16 @@ CLT_INLINE void clt_store_bits(CLT_GLOBAL void *base, clt_i64 offset, int dtype,
 
 /* These cast x to a dtype, and return the result's bits. Every integer but a uint64 fits an int64,
  * so four source types cover all casts. */
-#define CLT_CAST_CASE(tag, kind, wide) \
-    case CLT_TAG_##tag:                \
-        return clt_bits_of_##tag(CLT_FROM(tag));
+#define CLT_CAST_CASE(tag, kind, wide)           \
+    case CLT_TAG_##tag:                          \
+        bits = clt_bits_of_##tag(CLT_FROM(tag)); \
+        break;
 
 #define CLT_CAST_FUNCTION(name, type)                \
     CLT_INLINE clt_u64 name(type x, int dtype) {     \
+        clt_u64 bits = 0;                            \
         switch (dtype) { CLT_DTYPES(CLT_CAST_CASE) } \
-        return 0;                                    \
+        return bits;                                 \
     }
 
 #define CLT_FROM(tag) clt_##tag##_from_integer(x)

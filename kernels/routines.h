@@ -152,6 +152,7 @@ typedef struct {
     clt_i64 width, blocks; /* of columns */
     clt_i64 lanes;         /* in a block */
     clt_i64 totals_bytes;  /* at the start of a block's scratch */
+    clt_i64 origin;        /* the first element's position, if these are pieces of longer lines */
     clt_i64 k;
     clt_order order;
 } clt_lines;

@@ -251,8 +251,20 @@ TEST(wrapped_memory_is_checked_for_overlap_alignment_and_writing) {
             CLT_BAD_ARGUMENT, "not aligned");
 }
 
+TEST(wrapped_memory_is_never_replaced_by_a_resize) {
+    float memory[2] = {0};
+    clt_tensor **wrapped = slot();
+    clt_tensor **ones = slot();
+    OK(clt_full(ones, reference, CLT_FLOAT32, INTS(2), clt_int(1)));
+    OK(clt_wrap(wrapped, reference, CLT_FLOAT32, INTS(0), &(clt_host_memory){.data = memory}));
+    OK(clt_set_resize_mode(*wrapped, CLT_RESIZE_IF_EMPTY));
+    REFUSED(clt_neg(wrapped, *ones), CLT_BAD_SHAPE, "wrapped memory cannot be resized");
+    assert_int_equal(clt_numel(*wrapped), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tensors[] = {
+        ENTRY(wrapped_memory_is_never_replaced_by_a_resize),
         ENTRY(every_dtype_round_trips_at_ranks_0_and_16_and_empty),
         ENTRY(a_large_transfer_to_an_offset_view_round_trips),
         ENTRY(copies_between_contexts_broadcast_cast_and_follow_strides),

@@ -128,5 +128,5 @@ static clt_status compare(clt_comparison *comparison, const clt_tensor *actual,
 
 clt_status clt_compare(clt_comparison *comparison, const clt_tensor *actual,
                        const clt_tensor *expected, const clt_compare_options *options) {
-    return clt_named("compare", compare(comparison, actual, expected, options));
+    return CLT_PUBLIC_CALL("compare", compare(comparison, actual, expected, options));
 }

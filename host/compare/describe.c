@@ -60,9 +60,11 @@ clt_report clt_describe_comparison(const clt_comparison *comparison, const char 
     clt_report report = {""};
     FILE *out = comparison ? fmemopen(report.text, sizeof report.text - 1, "w") : NULL;
     if (out) {
+        const clt_float_state callers_floats = clt_use_default_floats();
         describe(out, comparison,
                  (const char *[]){actual_name ? actual_name : "actual",
                                   expected_name ? expected_name : "expected"});
+        clt_restore_floats(&callers_floats);
         fclose(out);
     }
     return report;

@@ -79,8 +79,8 @@ static void widen(block *elements, clt_dtype dtype, int64_t count) {
 /* A float's place among all values of its dtype, so that neighbours differ by 1. */
 CLT_INLINE uint64_t place_in_order(const block *elements, int64_t i, clt_dtype from, clt_dtype as) {
     const uint64_t sign = (uint64_t)1 << (8 * clt_tag_size(as) - 1);
-    const uint64_t bits = from == as ? clt_load_value(elements->bits, i, as).u64
-                                     : clt_value_from_f64(elements->values[i], as).u64;
+    const uint64_t bits =
+        from == as ? clt_load_bits(elements->bits, i, as) : clt_cast_f64(elements->values[i], as);
     const uint64_t flip = 0 - (uint64_t)((bits & sign) != 0);
     return (bits ^ (flip | sign)) & (2 * sign - 1);
 }

@@ -11,7 +11,7 @@ clt_status clt_context_new(clt_context **context, int threads) {
     if (!made)
         return clt_out_of_memory(sizeof *made);
     made->references = 1;
-    clt_pool_init(&made->pool);
+    clt_init_buffer_pool(&made->pool);
     clt_threads_init(&made->threads, threads);
     const clt_status status = clt_watch_for_fork(made);
     if (status == CLT_OK)
@@ -57,7 +57,7 @@ const clt_device_info *clt_context_device(const clt_context *context) {
 clt_status clt_synchronize(clt_context *context) {
     if (!context)
         return clt_fail(CLT_BAD_ARGUMENT, "synchronize: context is NULL");
-    return clt_named("synchronize", context->backend->synchronize(context));
+    return CLT_PUBLIC_CALL("synchronize", context->backend->synchronize(context));
 }
 
 clt_stats clt_context_stats(clt_context *context) {

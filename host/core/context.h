@@ -3,7 +3,7 @@
 #define CLT_CORE_CONTEXT_H
 
 #include "core/backend.h"
-#include "core/storage.h"
+#include "core/buffer_pool.h"
 #include "core/threads.h"
 
 #include <stdatomic.h>

@@ -90,7 +90,14 @@ clt_value clt_value_of(clt_scalar scalar, clt_dtype dtype) {
 }
 
 double clt_scalar_to_double(clt_scalar scalar) {
-    return clt_value_of(scalar, CLT_FLOAT64).f64;
+    if (scalar.kind == CLT_SCALAR_FLOAT)
+        return scalar.f;
+    /* An integer beyond 2^53 is rounded. volatile keeps that between the two changes of state. */
+    const clt_float_state callers_floats = clt_use_default_floats();
+    const volatile clt_scalar integer = scalar;
+    const volatile double rounded = clt_value_of(integer, CLT_FLOAT64).f64;
+    clt_restore_floats(&callers_floats);
+    return rounded;
 }
 
 clt_scalar clt_scalar_at(const void *elements, int64_t index, clt_dtype dtype) {

@@ -12,9 +12,6 @@ typedef union {
     CLT_DTYPES(CLT_VALUE_MEMBER)
 } clt_value;
 
-#define clt_load_value(base, offset, dtype) ((clt_value){.u64 = clt_load_bits(base, offset, dtype)})
-#define clt_value_from_f64(x, dtype) ((clt_value){.u64 = clt_cast_f64(x, dtype)})
-
 /* In order of rank. */
 typedef enum { CLT_KIND_BOOL, CLT_KIND_INTEGER, CLT_KIND_FLOAT } clt_kind;
 

@@ -3,6 +3,7 @@
 #define CLT_CORE_ERROR_H
 
 #include "core/log.h"
+#include "os/float_state.h"
 
 #include <cltensor/tensor.h>
 
@@ -27,8 +28,7 @@
 void clt_set_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 void clt_set_error_subject(const char *subject) __attribute__((cold));
 
-/* Puts "subject: " before the message of a failure, in place of any subject it has. Public
- * functions return through this, so the outermost one names the error, and the log its work. */
+/* Puts "subject: " before the message of a failure, in place of any subject it has. */
 static inline clt_status clt_named(const char *subject, clt_status status) {
     if (status != CLT_OK)
         clt_set_error_subject(subject);
@@ -36,6 +36,18 @@ static inline clt_status clt_named(const char *subject, clt_status status) {
         clt_log_call(subject);
     return status;
 }
+
+/* Public functions return through this. It makes `call` in the default floating-point environment,
+ * which the threads that it starts inherit. The outermost one names the error, and the log its
+ * work.
+ */
+#define CLT_PUBLIC_CALL(subject, call)                                    \
+    __extension__({                                                       \
+        const clt_float_state callers_floats_ = clt_use_default_floats(); \
+        const clt_status returned_ = clt_named(subject, call);            \
+        clt_restore_floats(&callers_floats_);                             \
+        returned_;                                                        \
+    })
 
 static inline clt_status clt_out_of_memory(size_t bytes) {
     return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate %zu bytes of host memory", bytes);

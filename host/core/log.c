@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 
 typedef struct {
     char device[24];
@@ -15,12 +14,6 @@ typedef struct {
 
 atomic_bool clt_log_is_on;
 static _Thread_local call_record record;
-
-double clt_seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 void clt_write_log(const char *format, ...) {
     if (!clt_logging())

@@ -2,6 +2,8 @@
 #ifndef CLT_CORE_LOG_H
 #define CLT_CORE_LOG_H
 
+#include "os/clock.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -11,8 +13,6 @@ extern atomic_bool clt_log_is_on;
 static inline bool clt_logging(void) {
     return atomic_load_explicit(&clt_log_is_on, memory_order_relaxed);
 }
-
-double clt_seconds_now(void);
 
 /* One line, if the log is on. */
 void clt_write_log(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));

@@ -8,30 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST_BUFFER = 256 };
-
-typedef struct {
-    int index;
-    size_t capacity;
-} size_class;
-
-static size_class size_class_of(const clt_context *context, size_t bytes) {
-    bytes += context->checker ? CLT_GUARD_BYTES : 0;
-    const size_t last = (bytes < SMALLEST_BUFFER ? SMALLEST_BUFFER : bytes) - 1;
-    const int shift = 63 - __builtin_clzll(last) - 3;
-    return (size_class){shift * 8 + (int)((last >> shift) & 7), ((last >> shift) + 1) << shift};
-}
-
-void clt_pool_init(clt_buffer_pool *pool) {
-    pthread_mutex_init(&pool->lock, NULL);
-    TAILQ_INIT(&pool->oldest_first);
-}
-
-/* The caller holds the lock. */
-static void remove_from_pool(clt_buffer_pool *pool, clt_storage *storage) {
-    LIST_REMOVE(storage, peers);
-    TAILQ_REMOVE(&pool->oldest_first, storage, by_age);
-    pool->bytes_pooled -= storage->capacity;
+static size_t capacity_for(const clt_context *context, size_t bytes) {
+    const size_t capacity = clt_capacity_for(bytes + (context->checker ? CLT_GUARD_BYTES : 0));
+    return capacity < context->device.max_buffer_bytes ? capacity
+                                                       : context->device.max_buffer_bytes;
 }
 
 static void destroy(clt_context *context, clt_storage *storage) {
@@ -40,77 +20,35 @@ static void destroy(clt_context *context, clt_storage *storage) {
     free(storage);
 }
 
-/* Frees the oldest buffers until the pool holds at most `keep` bytes. */
-static void shrink_pool(clt_context *context, size_t keep) {
-    clt_buffer_pool *pool = &context->pool;
-    for (;;) {
-        pthread_mutex_lock(&pool->lock);
-        clt_storage *oldest = pool->bytes_pooled > keep ? TAILQ_FIRST(&pool->oldest_first) : NULL;
-        if (oldest)
-            remove_from_pool(pool, oldest); /* NOLINT(clang-analyzer-unix.Malloc): it is unlinked */
-        pthread_mutex_unlock(&pool->lock);
-        if (!oldest)
-            return;
-        destroy(context, oldest);
-    }
+static void destroy_surplus(clt_context *context) {
+    for (clt_storage *surplus; (surplus = clt_remove_surplus_buffer(&context->pool));)
+        destroy(context, surplus);
 }
 
 void clt_context_trim(clt_context *context) {
-    if (context)
-        shrink_pool(context, 0);
+    for (clt_storage *pooled; context && (pooled = clt_remove_any_buffer(&context->pool));)
+        destroy(context, pooled);
 }
 
-/* Counts the bytes as live, and returns a pooled buffer for them if there is one. */
-static clt_storage *reserve(clt_context *context, size_t bytes) {
-    clt_buffer_pool *pool = &context->pool;
-    pthread_mutex_lock(&pool->lock);
-    clt_storage *storage = LIST_FIRST(&pool->by_size[size_class_of(context, bytes).index]);
-    if (storage)
-        remove_from_pool(pool, storage);
-    pool->bytes_live += bytes;
-    if (pool->bytes_live > pool->bytes_peak)
-        pool->bytes_peak = pool->bytes_live;
-    pthread_mutex_unlock(&pool->lock);
-    return storage;
-}
-
-/* Undoes reserve(), and pools the storage if there is one and it fits. */
-static void give_back(clt_context *context, clt_storage *storage, size_t bytes) {
-    clt_buffer_pool *pool = &context->pool;
-    const bool keep = storage && storage->capacity <= pool->limit;
-    pthread_mutex_lock(&pool->lock);
-    pool->bytes_live -= bytes;
-    if (keep) {
-        LIST_INSERT_HEAD(&pool->by_size[size_class_of(context, bytes).index], storage, peers);
-        TAILQ_INSERT_TAIL(&pool->oldest_first, storage, by_age);
-        pool->bytes_pooled += storage->capacity;
+/* If the memory has run out, it empties the pool and tries once more. */
+static clt_status allocate_memory(clt_storage *storage, clt_context *context) {
+    destroy_surplus(context);
+    clt_status status = context->backend->allocate(context, storage->capacity, &storage->memory);
+    if (status == CLT_OUT_OF_MEMORY) {
+        clt_context_trim(context);
+        CLT_TRY(context->backend->synchronize(context));
+        status = context->backend->allocate(context, storage->capacity, &storage->memory);
     }
-    const bool overfull = pool->bytes_pooled > pool->limit;
-    pthread_mutex_unlock(&pool->lock);
-    if (overfull)
-        shrink_pool(context, pool->limit);
-    if (storage && !keep)
-        destroy(context, storage);
+    clt_count(&context->counters.allocations, status == CLT_OK);
+    return status;
 }
 
-static clt_status allocate(clt_storage **storage, clt_context *context, size_t bytes) {
+static clt_status allocate(clt_storage **storage, clt_context *context, size_t capacity) {
     clt_storage *made = calloc(1, sizeof *made);
     if (!made)
         return clt_out_of_memory(sizeof *made);
-    clt_status status = CLT_OK;
-    if (bytes > 0) {
-        made->capacity = size_class_of(context, bytes).capacity;
-        if (made->capacity > context->device.max_buffer_bytes)
-            made->capacity = context->device.max_buffer_bytes;
-        status = context->backend->allocate(context, made->capacity, &made->memory);
-        if (status == CLT_OUT_OF_MEMORY) {
-            shrink_pool(context, 0);
-            status = context->backend->synchronize(context);
-            if (status == CLT_OK)
-                status = context->backend->allocate(context, made->capacity, &made->memory);
-        }
-        clt_count(&context->counters.allocations, status == CLT_OK);
-    }
+    made->capacity = capacity;
+    const clt_status status = capacity ? allocate_memory(made, context) : CLT_OK;
     if (status == CLT_OK)
         *storage = made;
     else
@@ -118,7 +56,7 @@ static clt_status allocate(clt_storage **storage, clt_context *context, size_t b
     return status;
 }
 
-static void bring_to_life(clt_storage *storage, clt_context *context, size_t bytes) {
+static void start_using(clt_storage *storage, clt_context *context, size_t bytes) {
     atomic_init(&storage->references, 1);
     storage->context = context;
     storage->bytes = bytes;
@@ -148,13 +86,14 @@ clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t b
         return clt_fail(CLT_OUT_OF_MEMORY,
                         "a tensor of %zu bytes exceeds the largest buffer on %s, %" PRIu64 " bytes",
                         bytes, context->device.id, context->device.max_buffer_bytes);
-    clt_storage *made = bytes ? reserve(context, bytes) : NULL;
-    clt_status status = made ? CLT_OK : allocate(&made, context, bytes);
+    const size_t capacity = bytes ? capacity_for(context, bytes) : 0;
+    clt_storage *made = bytes ? clt_take_buffer(&context->pool, bytes, capacity) : NULL;
+    clt_status status = made ? CLT_OK : allocate(&made, context, capacity);
     if (status != CLT_OK) {
-        give_back(context, NULL, bytes);
+        clt_return_buffer(&context->pool, NULL, bytes, capacity);
         return status;
     }
-    bring_to_life(made, context, bytes);
+    start_using(made, context, bytes);
     status = context->checker && bytes ? poison(made) : CLT_OK;
     if (status == CLT_OK)
         *storage = made;
@@ -168,7 +107,8 @@ clt_status clt_storage_wrap(clt_storage **storage, clt_context *context, size_t 
     CLT_TRY(allocate(storage, context, 0));
     (*storage)->memory = bytes ? memory->data : NULL;
     (*storage)->read_only = memory->read_only;
-    bring_to_life(*storage, context, bytes);
+    (*storage)->is_wrapped = true;
+    start_using(*storage, context, bytes);
     return CLT_OK;
 }
 
@@ -180,9 +120,9 @@ void clt_storage_unref(clt_storage *storage) {
         clt_untrack_storage(storage);
     if (storage->release)
         storage->release(storage->owner);
-    if (storage->capacity)
-        give_back(context, storage, storage->bytes);
-    else
+    if (storage->capacity == 0)
         destroy(context, storage);
+    else if (clt_return_buffer(&context->pool, storage, storage->bytes, storage->capacity))
+        destroy_surplus(context);
     clt_context_unref(context);
 }

@@ -1,10 +1,9 @@
-/* Reference-counted buffers, and the pool that keeps freed ones for reuse. */
+/* Reference-counted buffers. */
 #ifndef CLT_CORE_STORAGE_H
 #define CLT_CORE_STORAGE_H
 
 #include <cltensor/tensor.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -15,28 +14,13 @@ typedef struct clt_storage {
     size_t bytes;    /* that views may reach */
     size_t capacity; /* allocated; 0 for wrapped memory */
     bool read_only;
+    bool is_wrapped; /* the memory is the caller's */
     void (*release)(void *owner);
     void *owner;
-    LIST_ENTRY(clt_storage) peers;   /* in one of by_size, sound and lost */
+    LIST_ENTRY(clt_storage) peers;   /* in its size class, or in `sound` or `lost` */
     TAILQ_ENTRY(clt_storage) by_age; /* while it is in the pool */
+    double pooled_at;                /* by clt_coarse_seconds_now */
 } clt_storage;
-
-/* Eight size classes per power of two, so a buffer wastes at most an eighth. */
-#define CLT_SIZE_CLASSES (64 * 8)
-
-typedef struct {
-    pthread_mutex_t lock;
-    size_t limit;
-    size_t bytes_pooled;
-    size_t bytes_live;
-    size_t bytes_peak;
-    TAILQ_HEAD(, clt_storage) oldest_first;
-    LIST_HEAD(, clt_storage) by_size[CLT_SIZE_CLASSES];
-    LIST_HEAD(, clt_storage) sound, lost; /* a device's live storage; see loss.h */
-    atomic_bool has_lost;
-} clt_buffer_pool;
-
-void clt_pool_init(clt_buffer_pool *pool);
 
 clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t bytes);
 clt_status clt_storage_wrap(clt_storage **storage, clt_context *context, size_t bytes,

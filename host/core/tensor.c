@@ -123,7 +123,7 @@ static clt_status set_resize_mode(clt_tensor *tensor, clt_resize_mode mode) {
 }
 
 clt_status clt_set_resize_mode(clt_tensor *tensor, clt_resize_mode mode) {
-    return clt_named("set_resize_mode", set_resize_mode(tensor, mode));
+    return CLT_PUBLIC_CALL("set_resize_mode", set_resize_mode(tensor, mode));
 }
 
 static clt_status find_data(void **data, const clt_tensor *tensor) {
@@ -139,5 +139,5 @@ static clt_status find_data(void **data, const clt_tensor *tensor) {
 }
 
 clt_status clt_data(void **data, const clt_tensor *tensor) {
-    return clt_named("data", find_data(data, tensor));
+    return CLT_PUBLIC_CALL("data", find_data(data, tensor));
 }

@@ -4,11 +4,7 @@
 #include "kernels/tiling.h"
 
 #include <pthreadpool.h>
-#include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* ThreadSanitizer cannot see pthreadpool's futexes, so it is told what they order. */
 #ifndef __has_feature
@@ -42,34 +38,6 @@ static const double burst_gap = 200e-6;
 static const double shortest_stall = 2e-3;
 static const double longest_back_off = 0.25;
 static const double steering_span = 10;
-
-/* Number `field` on the file's first line, or 0. */
-static long read_number(const char *path, int field) {
-    char line[64] = "";
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    char *cursor = fgets(line, sizeof line, file);
-    fclose(file);
-    long number = 0;
-    for (int i = 0; cursor && i <= field; i++)
-        number = strtol(cursor, &cursor, 10);
-    return number;
-}
-
-int clt_usable_cpus(void) {
-    cpu_set_t mask;
-    const long cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
-                                                                    : sysconf(_SC_NPROCESSORS_ONLN);
-    long quota = read_number("/sys/fs/cgroup/cpu.max", 0);
-    long period = read_number("/sys/fs/cgroup/cpu.max", 1);
-    if (quota <= 0) {
-        quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0);
-        period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
-    }
-    const long allowed = quota > 0 && period > 0 ? clt_divide_up(quota, period) : CLT_MAX_THREADS;
-    return (int)clt_larger(1, clt_smaller(cpus, allowed));
-}
 
 void clt_threads_init(clt_threads *threads, int count) {
     *threads = (clt_threads){0};

@@ -18,9 +18,6 @@ typedef struct {
 
 typedef void clt_range_task(void *job, int64_t first, int64_t end);
 
-/* The CPUs this process may use, by its affinity mask and its cgroup's quota. */
-int clt_usable_cpus(void);
-
 void clt_threads_init(clt_threads *threads, int count);
 void clt_threads_destroy(clt_threads *threads);
 

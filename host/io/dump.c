@@ -127,7 +127,11 @@ typedef struct folder {
     struct stat facts;
     const struct folder *parent;
     size_t top_length; /* of the path that the walk began at */
+    int depth;         /* below that path */
 } folder;
+
+/* Each level of the walk takes a kilobyte of stack, and a file descriptor. */
+enum { DEEPEST_FOLDER = 64 };
 
 static bool is_within(const folder *inner, const struct stat *facts) {
     while (inner && (inner->facts.st_dev != facts->st_dev || inner->facts.st_ino != facts->st_ino))
@@ -141,13 +145,14 @@ static clt_status cannot_read(const char *path) {
 
 static clt_status list_folder(clt_dump *dump, const folder *current);
 
-/* NOLINTBEGIN(misc-no-recursion): as deep as a path can be */
+/* NOLINTBEGIN(misc-no-recursion): at most DEEPEST_FOLDER deep */
 static clt_status list_child(clt_dump *dump, const folder *parent, const char *own) {
     char *path = NULL;
     if (asprintf(&path, "%s%s%s", parent->path, clt_ends_with(parent->path, "/") ? "" : "/", own) <
         0)
         return clt_out_of_memory(PATH_MAX);
-    folder child = {path, .parent = parent, .top_length = parent->top_length};
+    folder child = {path, .parent = parent, .top_length = parent->top_length,
+                    .depth = parent->depth + 1};
     const char *name = path + parent->top_length;
     name += strspn(name, "/");
     const bool exists = stat(path, &child.facts) == 0;
@@ -166,6 +171,10 @@ static clt_status list_child(clt_dump *dump, const folder *parent, const char *o
 }
 
 static clt_status list_folder(clt_dump *dump, const folder *current) {
+    if (current->depth > DEEPEST_FOLDER)
+        return clt_named(
+            current->path,
+            clt_fail(CLT_BAD_FILE, "a dump's folders can nest at most %d deep", DEEPEST_FOLDER));
     DIR *listing = opendir(current->path);
     if (!listing)
         return cannot_read(current->path);

@@ -152,8 +152,8 @@ clt_status clt_load(clt_tensor **result, clt_context *context, const char *path)
                                 : "path");
     if (!clt_ends_with(path, ".npz") && !clt_ends_with(path, ".safetensors") &&
         !clt_find_member(path))
-        return clt_named(path,
-                         clt_load_npy(result, context, path)); /* as a stream, so that pipes work */
+        return CLT_PUBLIC_CALL(
+            path, clt_load_npy(result, context, path)); /* as a stream, so that pipes work */
     clt_dump *dump = NULL;
     CLT_TRY(clt_dump_open(&dump, path));
     const clt_status status = load_only_tensor(result, context, dump, path);

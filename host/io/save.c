@@ -78,11 +78,11 @@ clt_status clt_save_all(size_t count, const clt_tensor *const *tensors, const ch
     }
     clt_new_file *files = calloc(count + 1, sizeof *files);
     if (!files)
-        return clt_named("save", clt_out_of_memory(count * sizeof *files));
+        return CLT_PUBLIC_CALL("save", clt_out_of_memory(count * sizeof *files));
     clt_status status = CLT_OK;
     for (size_t i = 0, sharing = 1; i < count && status == CLT_OK; i += sharing) {
         sharing = count_sharing(paths + i, count - i);
-        status = clt_named(paths[i], write_file(&files[i], sharing, tensors + i, paths[i]));
+        status = CLT_PUBLIC_CALL(paths[i], write_file(&files[i], sharing, tensors + i, paths[i]));
     }
     if (status == CLT_OK)
         status = check_distinct(files, count);

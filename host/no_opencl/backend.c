@@ -21,29 +21,29 @@ clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_p
 }
 
 clt_status clt_opencl_handles_of(clt_opencl_handles *handles, const clt_context *context) {
-    return clt_named("opencl_handles_of", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_handles_of", clt_opencl_available());
 }
 
 clt_status clt_opencl_sub_buffer(clt_opencl_region *region, clt_tensor *tensor) {
-    return clt_named("opencl_sub_buffer", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_sub_buffer", clt_opencl_available());
 }
 
 clt_status clt_opencl_root_buffer(clt_opencl_region *region, const clt_tensor *tensor) {
-    return clt_named("opencl_root_buffer", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_root_buffer", clt_opencl_available());
 }
 
 clt_status clt_opencl_wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                            const int64_t *sizes, const clt_opencl_memory *memory) {
-    return clt_named("opencl_wrap", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_wrap", clt_opencl_available());
 }
 
 clt_status clt_opencl_wait_for(clt_context *context, size_t count,
                                struct _cl_event *const *events) {
-    return clt_named("opencl_wait_for", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_wait_for", clt_opencl_available());
 }
 
 clt_status clt_opencl_record_event(struct _cl_event **event, clt_context *context) {
-    return clt_named("opencl_record_event", clt_opencl_available());
+    return CLT_PUBLIC_CALL("opencl_record_event", clt_opencl_available());
 }
 
 /* NOLINTEND(misc-unused-parameters) */

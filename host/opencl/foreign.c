@@ -106,7 +106,7 @@ static clt_status wrap(clt_tensor **result, clt_context *context, clt_dtype dtyp
 
 clt_status clt_opencl_wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                            const int64_t *sizes, const clt_opencl_memory *memory) {
-    return clt_named("opencl_wrap", wrap(result, context, dtype, rank, sizes, memory));
+    return CLT_PUBLIC_CALL("opencl_wrap", wrap(result, context, dtype, rank, sizes, memory));
 }
 
 static clt_status wait_for(clt_context *context, size_t count, const cl_event *events) {
@@ -128,5 +128,5 @@ static clt_status wait_for(clt_context *context, size_t count, const cl_event *e
 }
 
 clt_status clt_opencl_wait_for(clt_context *context, size_t count, const cl_event *events) {
-    return clt_named("opencl_wait_for", wait_for(context, count, events));
+    return CLT_PUBLIC_CALL("opencl_wait_for", wait_for(context, count, events));
 }

@@ -19,7 +19,7 @@ static clt_status find_handles(clt_opencl_handles *handles, const clt_context *c
 }
 
 clt_status clt_opencl_handles_of(clt_opencl_handles *handles, const clt_context *context) {
-    return clt_named("opencl_handles_of", find_handles(handles, context));
+    return CLT_PUBLIC_CALL("opencl_handles_of", find_handles(handles, context));
 }
 
 static clt_status find_root(clt_opencl_region *region, const clt_tensor *tensor) {
@@ -38,7 +38,7 @@ static clt_status find_root(clt_opencl_region *region, const clt_tensor *tensor)
 }
 
 clt_status clt_opencl_root_buffer(clt_opencl_region *region, const clt_tensor *tensor) {
-    return clt_named("opencl_root_buffer", find_root(region, tensor));
+    return CLT_PUBLIC_CALL("opencl_root_buffer", find_root(region, tensor));
 }
 
 static clt_status find_sub_buffer(clt_opencl_region *region, clt_tensor *tensor) {
@@ -66,7 +66,7 @@ static clt_status find_sub_buffer(clt_opencl_region *region, clt_tensor *tensor)
 }
 
 clt_status clt_opencl_sub_buffer(clt_opencl_region *region, clt_tensor *tensor) {
-    return clt_named("opencl_sub_buffer", find_sub_buffer(region, tensor));
+    return CLT_PUBLIC_CALL("opencl_sub_buffer", find_sub_buffer(region, tensor));
 }
 
 /* PoCL 7 crashes if a sub-buffer is released while commands on it or its parent are in flight. */
@@ -94,5 +94,5 @@ static clt_status record_event(cl_event *event, clt_context *context) {
 }
 
 clt_status clt_opencl_record_event(cl_event *event, clt_context *context) {
-    return clt_named("opencl_record_event", record_event(event, context));
+    return CLT_PUBLIC_CALL("opencl_record_event", record_event(event, context));
 }

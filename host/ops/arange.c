@@ -106,5 +106,5 @@ clt_status clt_arange(clt_tensor **result, clt_context *context, clt_dtype dtype
                       clt_scalar end, clt_scalar step) {
     const clt_scalar bounds[] = {start.kind ? start : clt_int(0), end,
                                  step.kind ? step : clt_int(1)};
-    return clt_named("arange", arange(result, context, dtype, bounds));
+    return CLT_PUBLIC_CALL("arange", arange(result, context, dtype, bounds));
 }

@@ -53,7 +53,7 @@ static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg
 
 clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                     clt_tensor *const *outs) {
-    return clt_named(op ? op->name : "call", call(results, op, args, outs));
+    return CLT_PUBLIC_CALL(op ? op->name : "call", call(results, op, args, outs));
 }
 
 clt_status clt_call_into(clt_tensor **outs, const clt_op *op, const clt_arg *args) {
@@ -103,7 +103,7 @@ static clt_status call_row(const clt_op_row *row, clt_tensor **out, clt_tensor *
 
 clt_status clt_call_row(const clt_op_row *row, clt_tensor **out, clt_tensor **indices,
                         const clt_arg *args) {
-    return clt_named(row->op.name, call_row(row, out, indices, args));
+    return CLT_PUBLIC_CALL(row->op.name, call_row(row, out, indices, args));
 }
 
 clt_status clt_warm_up(const clt_op *op, const clt_arg *args) {

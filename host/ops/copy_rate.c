@@ -66,5 +66,5 @@ static clt_status measure(double *bytes_per_second, clt_context *context, size_t
 }
 
 clt_status clt_measure_copy_rate(double *bytes_per_second, clt_context *context, size_t footprint) {
-    return clt_named("measure_copy_rate", measure(bytes_per_second, context, footprint));
+    return CLT_PUBLIC_CALL("measure_copy_rate", measure(bytes_per_second, context, footprint));
 }

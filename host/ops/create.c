@@ -14,7 +14,7 @@ static clt_status empty(clt_tensor **result, clt_context *context, clt_dtype dty
 
 clt_status clt_empty(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                      const int64_t *sizes) {
-    return clt_named("empty", empty(result, context, dtype, rank, sizes));
+    return CLT_PUBLIC_CALL("empty", empty(result, context, dtype, rank, sizes));
 }
 
 static clt_status fill(clt_tensor *tensor, clt_scalar value) {
@@ -41,7 +41,7 @@ static clt_status fill(clt_tensor *tensor, clt_scalar value) {
 }
 
 clt_status clt_fill(clt_tensor *tensor, clt_scalar value) {
-    return clt_named("fill", fill(tensor, value));
+    return CLT_PUBLIC_CALL("fill", fill(tensor, value));
 }
 
 static clt_status full(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
@@ -54,7 +54,7 @@ static clt_status full(clt_tensor **result, clt_context *context, clt_dtype dtyp
 
 clt_status clt_full(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                     const int64_t *sizes, clt_scalar value) {
-    return clt_named("full", full(result, context, dtype, rank, sizes, value));
+    return CLT_PUBLIC_CALL("full", full(result, context, dtype, rank, sizes, value));
 }
 
 static clt_status from_data(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
@@ -67,7 +67,7 @@ static clt_status from_data(clt_tensor **result, clt_context *context, clt_dtype
 
 clt_status clt_from_data(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                          const int64_t *sizes, const void *data) {
-    return clt_named("from_data", from_data(result, context, dtype, rank, sizes, data));
+    return CLT_PUBLIC_CALL("from_data", from_data(result, context, dtype, rank, sizes, data));
 }
 
 static clt_status wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
@@ -100,5 +100,5 @@ static clt_status wrap(clt_tensor **result, clt_context *context, clt_dtype dtyp
 
 clt_status clt_wrap(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                     const int64_t *sizes, const clt_host_memory *memory) {
-    return clt_named("wrap", wrap(result, context, dtype, rank, sizes, memory));
+    return CLT_PUBLIC_CALL("wrap", wrap(result, context, dtype, rank, sizes, memory));
 }

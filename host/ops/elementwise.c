@@ -62,5 +62,5 @@ static clt_status place_numbers(clt_arg *args, const clt_op *op, clt_context *co
 }
 
 clt_status clt_place_numbers(clt_arg *args, const clt_op *op, clt_context *context) {
-    return clt_named(op ? op->name : "call", place_numbers(args, op, context));
+    return CLT_PUBLIC_CALL(op ? op->name : "call", place_numbers(args, op, context));
 }

@@ -52,7 +52,7 @@ static clt_status add_node(clt_node *node, clt_expression *expression,
 }
 
 clt_status clt_expression_input(clt_node *node, clt_expression *expression) {
-    CLT_TRY(clt_named("fused", add_node(node, expression, &(clt_node_parts){0})));
+    CLT_TRY(CLT_PUBLIC_CALL("fused", add_node(node, expression, &(clt_node_parts){0})));
     expression->input_count++;
     return CLT_OK;
 }
@@ -70,7 +70,7 @@ static clt_status add_constant(clt_node *node, clt_expression *expression, clt_a
 }
 
 clt_status clt_expression_constant(clt_node *node, clt_expression *expression, clt_arg value) {
-    return clt_named("fused", add_constant(node, expression, value));
+    return CLT_PUBLIC_CALL("fused", add_constant(node, expression, value));
 }
 
 static clt_status check_node(const clt_expression *expression, clt_node node) {
@@ -103,11 +103,11 @@ static clt_status add_op(clt_node *node, clt_expression *expression, const clt_o
 
 clt_status clt_expression_apply(clt_node *node, clt_expression *expression, const clt_op *op,
                                 const clt_node *args) {
-    return clt_named(op ? op->name : "fused", add_op(node, expression, op, args));
+    return CLT_PUBLIC_CALL(op ? op->name : "fused", add_op(node, expression, op, args));
 }
 
 clt_status clt_expression_result(clt_expression *expression, clt_node node) {
-    CLT_TRY(clt_named("fused", check_node(expression, node)));
+    CLT_TRY(CLT_PUBLIC_CALL("fused", check_node(expression, node)));
     if (expression->result_count == CLT_MAX_OUTS)
         return clt_named(
             "fused",
@@ -191,7 +191,7 @@ static clt_status run(clt_tensor **outs, const clt_expression *expression, size_
 
 clt_status clt_expression_run(clt_tensor **outs, const clt_expression *expression,
                               size_t input_count, const clt_arg *inputs) {
-    return clt_named("fused", run(outs, expression, input_count, inputs));
+    return CLT_PUBLIC_CALL("fused", run(outs, expression, input_count, inputs));
 }
 
 clt_status clt_fused(clt_tensor **outs, const char *formula, size_t input_count,

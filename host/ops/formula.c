@@ -308,5 +308,5 @@ static clt_status parse(clt_expression **expression, const char *formula) {
 }
 
 clt_status clt_expression_parse(clt_expression **expression, const char *formula) {
-    return clt_named("fused", parse(expression, formula));
+    return CLT_PUBLIC_CALL("fused", parse(expression, formula));
 }

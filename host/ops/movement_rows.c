@@ -41,12 +41,12 @@ static clt_status join(clt_movement_op op, clt_tensor **out, size_t count,
 }
 
 clt_status clt_cat(clt_tensor **out, size_t count, const clt_tensor *const *tensors, int64_t dim) {
-    return clt_named("cat", join(CLT_OP_cat, out, count, tensors, dim));
+    return CLT_PUBLIC_CALL("cat", join(CLT_OP_cat, out, count, tensors, dim));
 }
 
 clt_status clt_stack(clt_tensor **out, size_t count, const clt_tensor *const *tensors,
                      int64_t dim) {
-    return clt_named("stack", join(CLT_OP_stack, out, count, tensors, dim));
+    return CLT_PUBLIC_CALL("stack", join(CLT_OP_stack, out, count, tensors, dim));
 }
 
 clt_status clt_pad(clt_tensor **out, const clt_tensor *input, size_t count, const int64_t *pad,

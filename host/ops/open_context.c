@@ -3,6 +3,7 @@
 #include "cpu/backend.h"
 #include "kernels/dialect.h"
 #include "opencl/backend.h"
+#include "os/limits.h"
 
 #include <cltensor/opencl.h>
 
@@ -10,7 +11,6 @@
 #include <string.h>
 
 #define HOST_INDEX SIZE_MAX
-#define MOST_POOL_BYTES ((int64_t)4 << 30)
 
 /* NULL if the variable is unset or empty. */
 static const char *environment(const char *name) {
@@ -39,7 +39,7 @@ static clt_status choose_threads(int *threads, int option) {
     if (option < 0 || option > CLT_MAX_THREADS)
         return clt_fail(CLT_BAD_ARGUMENT, "threads is %d, and must be from 1 to %d", option,
                         CLT_MAX_THREADS);
-    *threads = option ? option : clt_usable_cpus();
+    *threads = option ? option : (int)clt_smaller(clt_usable_cpus(), CLT_MAX_THREADS);
     return CLT_OK;
 }
 
@@ -135,6 +135,13 @@ static clt_status choose_device(size_t *index, const char *name) {
     return CLT_OK;
 }
 
+static uint64_t usable_memory(const clt_device_info *device) {
+    const bool is_the_hosts =
+        device->kind == CLT_DEVICE_HOST || device->kind == CLT_DEVICE_CPU || device->integrated;
+    return is_the_hosts ? (uint64_t)clt_smaller((int64_t)device->memory_bytes, clt_memory_limit())
+                        : device->memory_bytes;
+}
+
 static clt_status open_backend(clt_context *context, const clt_context_options *options,
                                struct _cl_command_queue *queue) {
     size_t index = HOST_INDEX;
@@ -153,9 +160,7 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
         CLT_TRY(clt_opencl_open(context, (clt_opencl_choice){queue, index}, profile,
                                 options->cache_dir));
     }
-    const int64_t share = (int64_t)(context->device.memory_bytes / 8);
-    context->pool.limit =
-        options->pool_bytes ? options->pool_bytes : (size_t)clt_smaller(share, MOST_POOL_BYTES);
+    clt_size_buffer_pool(&context->pool, options->pool_bytes, usable_memory(&context->device));
     return CLT_OK;
 }
 
@@ -219,8 +224,8 @@ static clt_status create(clt_context **context, clt_context_options options,
 }
 
 clt_status clt_context_create(clt_context **context, const clt_context_options *options) {
-    return clt_named("context_create",
-                     create(context, options ? *options : (clt_context_options){0}, NULL));
+    return CLT_PUBLIC_CALL("context_create",
+                           create(context, options ? *options : (clt_context_options){0}, NULL));
 }
 
 static clt_status adopt(clt_context **context, struct _cl_command_queue *queue,
@@ -236,8 +241,8 @@ static clt_status adopt(clt_context **context, struct _cl_command_queue *queue,
 
 clt_status clt_opencl_adopt(clt_context **context, struct _cl_command_queue *queue,
                             const clt_context_options *options) {
-    return clt_named("opencl_adopt",
-                     adopt(context, queue, options ? *options : (clt_context_options){0}));
+    return CLT_PUBLIC_CALL("opencl_adopt",
+                           adopt(context, queue, options ? *options : (clt_context_options){0}));
 }
 
 static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t *count) {
@@ -257,5 +262,5 @@ static clt_status list_devices(clt_device_info *devices, size_t capacity, size_t
 }
 
 clt_status clt_list_devices(clt_device_info *devices, size_t capacity, size_t *count) {
-    return clt_named("list_devices", list_devices(devices, capacity, count));
+    return CLT_PUBLIC_CALL("list_devices", list_devices(devices, capacity, count));
 }

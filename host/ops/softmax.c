@@ -87,7 +87,9 @@ clt_status clt_call_softmax(clt_tensor_list *results, const clt_arg *args, CLT_U
         return clt_fail(CLT_BAD_DTYPE, "the result would be %s; give a float dtype",
                         clt_dtype_name(layout.dtype));
     clt_stage stage;
-    clt_open_stage(&stage, input);
+    int order[CLT_MAX_RANK];
+    clt_memory_order(order, input, &input, 1);
+    clt_open_stage(&stage, input, order);
     clt_view_pack(&layout, stage.order);
     clt_outputs outputs;
     clt_status status = clt_open_outputs(&outputs, results->items, NULL, &layout, &input, 1);

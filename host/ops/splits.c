@@ -113,7 +113,7 @@ static clt_status unbind(clt_tensor_list *pieces, const clt_tensor *input, int64
 }
 
 clt_status clt_unbind(clt_tensor_list *pieces, const clt_tensor *input, int64_t dim) {
-    return clt_named("unbind", unbind(pieces, input, dim));
+    return CLT_PUBLIC_CALL("unbind", unbind(pieces, input, dim));
 }
 
 static clt_status split_with_sizes(clt_tensor_list *pieces, const clt_tensor *input, size_t count,
@@ -193,43 +193,44 @@ static clt_status by_tensor(clt_tensor_list *pieces, const clt_tensor *input,
 
 clt_status clt_split(clt_tensor_list *pieces, const clt_tensor *input, int64_t split_size,
                      int64_t dim) {
-    return clt_named("split", split(pieces, input, split_size, dim));
+    return CLT_PUBLIC_CALL("split", split(pieces, input, split_size, dim));
 }
 
 clt_status clt_unsafe_split(clt_tensor_list *pieces, const clt_tensor *input, int64_t split_size,
                             int64_t dim) {
-    return clt_named("unsafe_split", split(pieces, input, split_size, dim));
+    return CLT_PUBLIC_CALL("unsafe_split", split(pieces, input, split_size, dim));
 }
 
 clt_status clt_split_with_sizes(clt_tensor_list *pieces, const clt_tensor *input, size_t count,
                                 const int64_t *split_sizes, int64_t dim) {
-    return clt_named("split_with_sizes", split_with_sizes(pieces, input, count, split_sizes, dim));
+    return CLT_PUBLIC_CALL("split_with_sizes",
+                           split_with_sizes(pieces, input, count, split_sizes, dim));
 }
 
 clt_status clt_unsafe_split_with_sizes(clt_tensor_list *pieces, const clt_tensor *input,
                                        size_t count, const int64_t *split_sizes, int64_t dim) {
-    return clt_named("unsafe_split_with_sizes",
-                     split_with_sizes(pieces, input, count, split_sizes, dim));
+    return CLT_PUBLIC_CALL("unsafe_split_with_sizes",
+                           split_with_sizes(pieces, input, count, split_sizes, dim));
 }
 
 clt_status clt_chunk(clt_tensor_list *pieces, const clt_tensor *input, int64_t chunks,
                      int64_t dim) {
-    return clt_named("chunk", chunk(pieces, input, chunks, dim));
+    return CLT_PUBLIC_CALL("chunk", chunk(pieces, input, chunks, dim));
 }
 
 clt_status clt_tensor_split(clt_tensor_list *pieces, const clt_tensor *input, int64_t sections,
                             int64_t dim) {
-    return clt_named("tensor_split", by_sections(pieces, input, sections, dim, false));
+    return CLT_PUBLIC_CALL("tensor_split", by_sections(pieces, input, sections, dim, false));
 }
 
 clt_status clt_tensor_split_indices(clt_tensor_list *pieces, const clt_tensor *input, size_t count,
                                     const int64_t *indices, int64_t dim) {
-    return clt_named("tensor_split", by_indices(pieces, input, count, indices, dim));
+    return CLT_PUBLIC_CALL("tensor_split", by_indices(pieces, input, count, indices, dim));
 }
 
 clt_status clt_tensor_split_tensor(clt_tensor_list *pieces, const clt_tensor *input,
                                    const clt_tensor *indices_or_sections, int64_t dim) {
-    return clt_named("tensor_split", by_tensor(pieces, input, indices_or_sections, dim));
+    return CLT_PUBLIC_CALL("tensor_split", by_tensor(pieces, input, indices_or_sections, dim));
 }
 
 typedef struct {
@@ -251,8 +252,8 @@ static clt_status split_along(const direction *way, clt_tensor_list *pieces,
         return clt_named(way->name,
                          clt_fail(CLT_BAD_SHAPE, "the input %s must have at least %d dims",
                                   clt_view_shape(&input->view).text, way->least_rank));
-    return clt_named(way->name, sections ? by_sections(pieces, input, *sections, dim, true)
-                                         : by_indices(pieces, input, count, indices, dim));
+    return CLT_PUBLIC_CALL(way->name, sections ? by_sections(pieces, input, *sections, dim, true)
+                                               : by_indices(pieces, input, count, indices, dim));
 }
 
 clt_status clt_hsplit(clt_tensor_list *pieces, const clt_tensor *input, int64_t sections) {

@@ -1,10 +1,10 @@
 /* Passes partial results from one launch of a reduction to the next. */
 #include "ops/reduce.h"
 
-void clt_open_stage(clt_stage *stage, const clt_view *input) {
+void clt_open_stage(clt_stage *stage, const clt_view *input, const int *order) {
     stage->values = *input;
     stage->owner = stage->indices = NULL;
-    clt_memory_order(stage->order, input, &input, 1);
+    stage->order = order;
 }
 
 clt_status clt_close_stage(const clt_stage *stage, clt_status status) {
@@ -21,31 +21,30 @@ clt_status clt_stage_lines(clt_lines *lines, clt_stage *stage, unsigned dims) {
     return CLT_OK;
 }
 
-clt_status clt_advance_stage(clt_stage *stage, clt_task *task, const clt_outputs *last,
-                             unsigned dims, int64_t length, clt_dtype dtype) {
-    const clt_view *earlier = stage->indices ? &stage->indices->view : NULL;
-    if (last)
-        return clt_run_task(task, &stage->values, earlier, last->values, last->indices);
+clt_status clt_open_next_stage(clt_stage *next, const clt_stage *stage, unsigned dims,
+                               int64_t length, clt_dtype dtype, bool has_indices) {
+    clt_context *context = clt_view_context(&stage->values);
+    *next = *stage;
+    next->owner = next->indices = NULL;
     clt_view layout = stage->values;
     for (int dim = 0; dim < layout.rank; dim++) {
-        layout.sizes[dim] = dims >> dim & 1 ? length : layout.sizes[dim];
-        length = dims >> dim & 1 ? 1 : length;
+        if (dims >> dim & 1) { /* the first of them takes the whole length */
+            layout.sizes[dim] = length;
+            length = 1;
+        }
     }
-    layout.dtype = dtype;
     clt_view_pack(&layout, stage->order);
-    clt_tensor *values = NULL;
-    clt_tensor *indices = NULL;
-    const bool indexed = task->routine != CLT_ROUTINE_SUM && task->routine != CLT_ROUTINE_EXTREME;
-    clt_outputs next;
-    clt_status status = clt_open_outputs(&next, &values, indexed ? &indices : NULL, &layout,
-                                         (const clt_view *[]){&stage->values}, 1);
-    if (status == CLT_OK)
-        status = clt_run_task(task, &stage->values, earlier, next.values, next.indices);
-    CLT_TRY(clt_close_outputs(&next, status));
-    clt_close_stage(stage, CLT_OK);
-    stage->values =
-        values->view; /* NOLINT(clang-analyzer-core.NullDereference): it was published */
-    stage->owner = values;
-    stage->indices = indices;
+    layout.dtype = CLT_INT64;
+    CLT_TRY(clt_check_sizes(&layout));
+    if (has_indices)
+        CLT_TRY(clt_tensor_allocate(&next->indices, context, &layout));
+    layout.dtype = dtype;
+    CLT_TRY(clt_tensor_allocate(&next->owner, context, &layout));
+    next->values = next->owner->view;
     return CLT_OK;
+}
+
+void clt_replace_stage(clt_stage *stage, const clt_stage *next) {
+    clt_close_stage(stage, CLT_OK);
+    *stage = *next;
 }

@@ -24,6 +24,12 @@ static clt_status resize(clt_tensor **resized, const clt_tensor *out, const char
                         clt_view_shape(old).text, clt_view_shape(result).text,
                         mode == CLT_RESIZE_STATIC || !keeps_storage ? ""
                                                                     : "; a resize keeps the rank");
+    if (old->storage->is_wrapped)
+        return clt_fail(
+            CLT_BAD_SHAPE,
+            "%s has shape %s, but the result has shape %s, and wrapped memory cannot be "
+            "resized",
+            name, clt_view_shape(old).text, clt_view_shape(result).text);
     clt_view view;
     CLT_TRY(clt_view_init(&view, old->dtype, result->rank, result->sizes));
     if (keeps_storage && clt_view_bytes(&view) <= old->storage->bytes) {

@@ -1,4 +1,5 @@
 /* Top-k: the best of each part of a line, and then merges of those lists. */
+#include "ops/batches.h"
 #include "ops/reduce.h"
 #include "ops/rows.h"
 #include "ops/run.h"
@@ -28,6 +29,24 @@ static int64_t choose_span(clt_task *task) {
                          clt_larger(clt_smaller(parts, lines->length / shortest), 1));
 }
 
+typedef struct {
+    int64_t k;
+    unsigned dim; /* as a bit */
+    bool largest;
+    int order[CLT_MAX_RANK];
+} selection;
+
+/* Runs the task on the stage, and makes its lists, of this length in all, the next stage. */
+static clt_status advance(clt_stage *stage, clt_task *task, unsigned dim, int64_t length) {
+    clt_stage next;
+    clt_status status = clt_open_next_stage(&next, stage, dim, length, stage->values.dtype, true);
+    if (status == CLT_OK)
+        status = clt_run_task(task, &stage->values, clt_stage_indices(stage), &next.values,
+                              clt_stage_indices(&next));
+    clt_replace_stage(stage, &next);
+    return status;
+}
+
 static clt_status compute(clt_stage *stage, const clt_outputs *outputs, unsigned dim, int64_t k,
                           bool largest) {
     clt_context *context = clt_view_context(&stage->values);
@@ -46,10 +65,10 @@ static clt_status compute(clt_stage *stage, const clt_outputs *outputs, unsigned
     clt_cut_lines(&task, span, clt_smaller(k, span));
     task.work = clt_larger(task.work, clt_work(task.count * clt_smaller(k, span), ENTRY_WORK));
     for (int64_t lists = lines->parts, room = clt_smaller(k, span);;) {
-        CLT_TRY(
-            clt_advance_stage(stage, &task, lists == 1 ? outputs : NULL, dim, lists * room, dtype));
         if (lists == 1)
-            return CLT_OK;
+            return clt_run_task(&task, &stage->values, clt_stage_indices(stage), outputs->values,
+                                outputs->indices);
+        CLT_TRY(advance(stage, &task, dim, lists * room));
         lines->span *= task.routine == CLT_ROUTINE_MERGE ? CLT_MERGED_LISTS : 1;
         task.routine = CLT_ROUTINE_MERGE;
         task.shape = CLT_SHAPE_ONE;
@@ -63,6 +82,26 @@ static clt_status compute(clt_stage *stage, const clt_outputs *outputs, unsigned
     }
 }
 
+static clt_status select_in_slab(const void *argument, const clt_view *slab,
+                                 const clt_outputs *outputs) {
+    const selection *call = argument;
+    clt_stage stage;
+    clt_open_stage(&stage, slab, call->order);
+    return clt_close_stage(&stage, compute(&stage, outputs, call->dim, call->k, call->largest));
+}
+
+/* An input that is not lines as it lies is copied, and so goes in slabs. */
+static clt_status select_all(const selection *call, const clt_view *input,
+                             const clt_outputs *outputs) {
+    clt_lines lines;
+    if (clt_find_lines(&lines, input, call->order, call->dim))
+        return select_in_slab(call, input, outputs);
+    clt_slab_work work = {select_in_slab, call, call->order, 0};
+    for (int i = input->rank - 1; 1U << call->order[i] != call->dim; i--)
+        work.dims |= 1U << call->order[i];
+    return clt_for_each_slab(&work, input, outputs);
+}
+
 clt_status clt_call_topk(clt_tensor_list *results, const clt_arg *args, CLT_UNUSED int which) {
     const clt_view *input = &args[0].tensor->view;
     const int64_t k = args[1].integer;
@@ -72,16 +111,16 @@ clt_status clt_call_topk(clt_tensor_list *results, const clt_arg *args, CLT_UNUS
         return clt_fail(CLT_BAD_ARGUMENT,
                         "k is %" PRId64 ", which is out of range for dim %d of %s", k, dim,
                         clt_view_shape(input).text);
-    clt_stage stage;
-    clt_open_stage(&stage, input);
+    selection call = {.k = k, .dim = 1U << dim, .largest = clt_flag_or(&args[3], true)};
+    clt_memory_order(call.order, input, &input, 1);
     clt_view layout = *input;
     layout.sizes[dim] = k;
-    clt_view_pack(&layout, stage.order);
+    clt_view_pack(&layout, call.order);
     results->count = 2;
     clt_outputs outputs;
     clt_status status =
         clt_open_outputs(&outputs, results->items, &results->items[1], &layout, &input, 1);
     if (status == CLT_OK && clt_view_count(&layout) > 0)
-        status = compute(&stage, &outputs, 1U << dim, k, clt_flag_or(&args[3], true));
-    return clt_close_stage(&stage, clt_close_outputs(&outputs, status));
+        status = select_all(&call, input, &outputs);
+    return clt_close_outputs(&outputs, status);
 }

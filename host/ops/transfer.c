@@ -83,7 +83,7 @@ static clt_status copy(clt_tensor *destination, const clt_tensor *source) {
 }
 
 clt_status clt_copy(clt_tensor *destination, const clt_tensor *source) {
-    return clt_named("copy", copy(destination, source));
+    return CLT_PUBLIC_CALL("copy", copy(destination, source));
 }
 
 /* NOLINTEND(misc-no-recursion) */
@@ -105,11 +105,11 @@ static clt_status duplicate(clt_tensor **result, const clt_tensor *tensor, clt_c
 }
 
 clt_status clt_cast(clt_tensor **result, const clt_tensor *tensor, clt_dtype dtype) {
-    return clt_named("cast", duplicate(result, tensor, clt_context_of(tensor), dtype));
+    return CLT_PUBLIC_CALL("cast", duplicate(result, tensor, clt_context_of(tensor), dtype));
 }
 
 clt_status clt_to_context(clt_tensor **result, const clt_tensor *tensor, clt_context *context) {
-    return clt_named("to_context", duplicate(result, tensor, context, clt_dtype_of(tensor)));
+    return CLT_PUBLIC_CALL("to_context", duplicate(result, tensor, context, clt_dtype_of(tensor)));
 }
 
 static clt_status check_host_data(const clt_tensor *tensor, const void *data, size_t bytes) {
@@ -140,7 +140,7 @@ static clt_status upload(clt_tensor *tensor, const void *data, size_t bytes) {
 }
 
 clt_status clt_upload(clt_tensor *tensor, const void *data, size_t bytes) {
-    return clt_named("upload", upload(tensor, data, bytes));
+    return CLT_PUBLIC_CALL("upload", upload(tensor, data, bytes));
 }
 
 static clt_status download(const clt_tensor *tensor, void *data, size_t bytes) {
@@ -153,7 +153,7 @@ static clt_status download(const clt_tensor *tensor, void *data, size_t bytes) {
 }
 
 clt_status clt_download(const clt_tensor *tensor, void *data, size_t bytes) {
-    return clt_named("download", download(tensor, data, bytes));
+    return CLT_PUBLIC_CALL("download", download(tensor, data, bytes));
 }
 
 static clt_status item(clt_scalar *value, const clt_tensor *tensor) {
@@ -170,5 +170,5 @@ static clt_status item(clt_scalar *value, const clt_tensor *tensor) {
 }
 
 clt_status clt_item(clt_scalar *value, const clt_tensor *tensor) {
-    return clt_named("item", item(value, tensor));
+    return CLT_PUBLIC_CALL("item", item(value, tensor));
 }

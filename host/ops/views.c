@@ -34,7 +34,7 @@ static clt_status narrow(clt_tensor **result, const clt_tensor *input, int64_t w
 
 clt_status clt_narrow(clt_tensor **view, const clt_tensor *input, int64_t dim, int64_t start,
                       int64_t length) {
-    return clt_named("narrow", narrow(view, input, dim, start, length));
+    return CLT_PUBLIC_CALL("narrow", narrow(view, input, dim, start, length));
 }
 
 static clt_status select_index(clt_tensor **result, const clt_tensor *input, int64_t which,
@@ -52,7 +52,7 @@ static clt_status select_index(clt_tensor **result, const clt_tensor *input, int
 }
 
 clt_status clt_select(clt_tensor **view, const clt_tensor *input, int64_t dim, int64_t index) {
-    return clt_named("select", select_index(view, input, dim, index));
+    return CLT_PUBLIC_CALL("select", select_index(view, input, dim, index));
 }
 
 static clt_status slice(clt_tensor **result, const clt_tensor *input, int64_t which, int64_t start,
@@ -73,7 +73,7 @@ static clt_status slice(clt_tensor **result, const clt_tensor *input, int64_t wh
 
 clt_status clt_slice(clt_tensor **view, const clt_tensor *input, int64_t dim, int64_t start,
                      int64_t end, int64_t step) {
-    return clt_named("slice", slice(view, input, dim, start, end, step));
+    return CLT_PUBLIC_CALL("slice", slice(view, input, dim, start, end, step));
 }
 
 static clt_status permute(clt_tensor **result, const clt_tensor *input, int rank,
@@ -96,7 +96,7 @@ static clt_status permute(clt_tensor **result, const clt_tensor *input, int rank
 }
 
 clt_status clt_permute(clt_tensor **view, const clt_tensor *input, int rank, const int64_t *dims) {
-    return clt_named("permute", permute(view, input, rank, dims));
+    return CLT_PUBLIC_CALL("permute", permute(view, input, rank, dims));
 }
 
 static clt_status transpose(clt_tensor **result, const clt_tensor *input, int64_t first,
@@ -117,7 +117,7 @@ static clt_status transpose(clt_tensor **result, const clt_tensor *input, int64_
 }
 
 clt_status clt_transpose(clt_tensor **view, const clt_tensor *input, int64_t dim0, int64_t dim1) {
-    return clt_named("transpose", transpose(view, input, dim0, dim1));
+    return CLT_PUBLIC_CALL("transpose", transpose(view, input, dim0, dim1));
 }
 
 static clt_status squeeze(clt_tensor **result, const clt_tensor *input, int count,
@@ -135,7 +135,7 @@ static clt_status squeeze(clt_tensor **result, const clt_tensor *input, int coun
 }
 
 clt_status clt_squeeze(clt_tensor **view, const clt_tensor *input, int count, const int64_t *dims) {
-    return clt_named("squeeze", squeeze(view, input, count, dims));
+    return CLT_PUBLIC_CALL("squeeze", squeeze(view, input, count, dims));
 }
 
 static clt_status unsqueeze(clt_tensor **result, const clt_tensor *input, int64_t dim) {
@@ -148,7 +148,7 @@ static clt_status unsqueeze(clt_tensor **result, const clt_tensor *input, int64_
 }
 
 clt_status clt_unsqueeze(clt_tensor **view, const clt_tensor *input, int64_t dim) {
-    return clt_named("unsqueeze", unsqueeze(view, input, dim));
+    return CLT_PUBLIC_CALL("unsqueeze", unsqueeze(view, input, dim));
 }
 
 static clt_status expand(clt_tensor **result, const clt_tensor *input, int rank,
@@ -174,7 +174,7 @@ static clt_status expand(clt_tensor **result, const clt_tensor *input, int rank,
 }
 
 clt_status clt_expand(clt_tensor **view, const clt_tensor *input, int rank, const int64_t *sizes) {
-    return clt_named("expand", expand(view, input, rank, sizes));
+    return CLT_PUBLIC_CALL("expand", expand(view, input, rank, sizes));
 }
 
 static clt_status as_strided(clt_tensor **result, const clt_tensor *input, int rank,
@@ -201,7 +201,8 @@ static clt_status as_strided(clt_tensor **result, const clt_tensor *input, int r
 
 clt_status clt_as_strided(clt_tensor **view, const clt_tensor *input, int rank,
                           const int64_t *sizes, const int64_t *strides, int64_t storage_offset) {
-    return clt_named("as_strided", as_strided(view, input, rank, sizes, strides, storage_offset));
+    return CLT_PUBLIC_CALL("as_strided",
+                           as_strided(view, input, rank, sizes, strides, storage_offset));
 }
 
 /* A row-major copy of the view, under a shape with as many elements. */
@@ -233,7 +234,7 @@ static clt_status contiguous(clt_tensor **result, const clt_tensor *input) {
 }
 
 clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input) {
-    return clt_named("contiguous", contiguous(result, input));
+    return CLT_PUBLIC_CALL("contiguous", contiguous(result, input));
 }
 
 static clt_status infer_shape(clt_view *shape, const clt_view *old, int rank,
@@ -298,7 +299,7 @@ static clt_status reshape(clt_tensor **result, const clt_tensor *input, int rank
 
 clt_status clt_reshape(clt_tensor **result, const clt_tensor *input, int rank,
                        const int64_t *sizes) {
-    return clt_named("reshape", reshape(result, input, rank, sizes));
+    return CLT_PUBLIC_CALL("reshape", reshape(result, input, rank, sizes));
 }
 
 static clt_status flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
@@ -324,7 +325,7 @@ static clt_status flatten(clt_tensor **result, const clt_tensor *input, int64_t 
 
 clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
                        int64_t end_dim) {
-    return clt_named("flatten", flatten(result, input, start_dim, end_dim));
+    return CLT_PUBLIC_CALL("flatten", flatten(result, input, start_dim, end_dim));
 }
 
 bool clt_may_share_memory(const clt_tensor *a, const clt_tensor *b) {

@@ -43,6 +43,7 @@ void clt_cut_lines(clt_task *task, int64_t span, int64_t each) {
     lines->width = lines->lanes = 1;
     lines->blocks = lines->columns;
     lines->totals_bytes = 0;
+    lines->origin = 0;
     task->count = lines->outer * lines->parts * lines->columns;
     task->work =
         clt_work(lines->outer * lines->length * lines->columns, 2L * clt_item_size(task->dtype));

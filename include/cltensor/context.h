@@ -68,7 +68,8 @@ typedef struct {
     /* Where compiled kernels are kept; "" keeps none. Default: $CLT_CACHE_DIR, else cltensor
      * under $XDG_CACHE_HOME or ~/.cache, except on PoCL, which has a cache of its own. */
     const char *cache_dir;
-    /* The most memory kept in freed buffers. Default: an eighth of the device's, at most 4 GiB. */
+    /* The most memory kept in freed buffers. Default: 64 MiB, and more while the program reuses it,
+     * up to 4 GiB or an eighth of what the device or the process may use. */
     size_t pool_bytes;
     clt_kernel_choice kernels;
     /* The host's instruction set: "baseline", "avx2" or "avx512". Default: the best it has. */

@@ -67,7 +67,8 @@ typedef enum {
     CLT_RESIZE_IF_EMPTY   /* any shape and rank while it has no elements, as in PyTorch */
 } clt_resize_mode;
 
-/* A view or wrapped memory can only be CLT_RESIZE_STATIC or CLT_RESIZE_IF_EMPTY. */
+/* A view or wrapped memory can only be CLT_RESIZE_STATIC or CLT_RESIZE_IF_EMPTY. An op that would
+ * have to resize wrapped memory is refused, since its result could not be in that memory. */
 CLT_API clt_status clt_set_resize_mode(clt_tensor *tensor, clt_resize_mode mode);
 
 /* Copy between a tensor of any strides and row-major host data of its dtype. bytes must equal

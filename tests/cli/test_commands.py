@@ -16,6 +16,9 @@ def max_pool_3_2_1(image):
 
 @pytest.mark.parametrize("profile", ["cpu", "gpu", "mobile"])
 def test_a_photograph_gives_numpys_values_at_every_step(cltensor, device, root, profile):
+    cltensor.environment.pop("CLT_PROFILE", None)
+    usual = cltensor.json("compare", "neg", "random:int8:1", "--device", device)
+    usual_profile = usual["device"]["profile"]
     cltensor.environment["CLT_PROFILE"] = profile
     photograph = root / "examples/astronaut.npy"
     centred = np.load(photograph).astype("f4") - 127.5
@@ -31,7 +34,8 @@ def test_a_photograph_gives_numpys_values_at_every_step(cltensor, device, root, 
     for words, expected in steps:
         assert cltensor.json("compare", *words, "--device", device)["agree"]
         report = cltensor.json("run", *words, "-o", "{}.npy", "--device", device)
-        assert report["device"]["profile"] == profile
+        # A driver that cannot run the cpu profile gets the gpu one.
+        assert report["device"]["profile"] == (usual_profile if profile == "cpu" else profile)
         assert report["stats"]["fallbacks"] == 0
         assert len(report["results"]) == len(expected)
         for number, values in enumerate(expected):
