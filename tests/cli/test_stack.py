@@ -1,4 +1,4 @@
-"""The deepest calls fit the stack that docs/embedding.md states. The limit binds the workers too."""
+"""The deepest calls fit the stack that docs/embedding.md states, on the workers too."""
 
 import resource
 import struct
