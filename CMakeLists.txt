@@ -56,15 +56,15 @@ target_compile_definitions(cltensor_internal INTERFACE CLT_VERSION="${PROJECT_VE
 target_compile_options(cltensor_internal INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd)
 
-file(GLOB library_sources CONFIGURE_DEPENDS host/*/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|opencl|no_opencl)/[^/]*$")
-file(GLOB tuned_sources CONFIGURE_DEPENDS host/cpu/tuned_*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|backends/(no_)?opencl)/[^/]*$")
+file(GLOB_RECURSE tuned_sources CONFIGURE_DEPENDS host/tuned_*.c)
 list(REMOVE_ITEM library_sources ${tuned_sources})
 
 if(CLT_OPENCL)
   include(cmake/opencl.cmake)
 else()
-  list(APPEND library_sources host/no_opencl/backend.c)
+  list(APPEND library_sources host/backends/no_opencl/backend.c)
 endif()
 
 function(add_cltensor_library name type)
@@ -87,7 +87,7 @@ if(CLT_BUILD_STATIC)
   add_dependencies(cltensor_static cltensor) # or both would generate the kernels' text at once
 endif()
 if(NOT SKBUILD)
-  set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 endif()
 target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
 # A small op is mostly calls between files.

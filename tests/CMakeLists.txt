@@ -34,7 +34,7 @@ add_executable(huge_tensors huge_tensors.c)
 target_link_libraries(huge_tensors PRIVATE test_support)
 
 # Only other builds link these. Compiling them here keeps them whole, and lets clang-tidy see them.
-file(GLOB unlinked_sources CONFIGURE_DEPENDS consumer/*.c fuzz/*.c ../host/no_opencl/*.c)
+file(GLOB unlinked_sources CONFIGURE_DEPENDS consumer/*.c fuzz/*.c ../host/backends/no_opencl/*.c)
 add_library(unlinked OBJECT ${unlinked_sources})
 target_include_directories(unlinked PRIVATE .)
 target_link_libraries(unlinked PRIVATE cltensor_internal deps::jansson)

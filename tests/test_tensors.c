@@ -102,7 +102,7 @@ TEST(arange_counts_in_either_direction) {
 
 TEST(impossible_tensors_are_refused) {
     const int64_t ones[17] = {0};
-    REFUSED(clt_empty(slot(), context, CLT_FLOAT32, 17, ones), CLT_BAD_SHAPE, "rank 17");
+    REFUSED(clt_empty(slot(), context, CLT_FLOAT32, 17, ones), CLT_UNSUPPORTED, "rank 17");
     REFUSED(clt_empty(slot(), context, CLT_FLOAT32, INTS(2, -1)), CLT_BAD_SHAPE, "negative size");
     REFUSED(clt_empty(slot(), context, CLT_FLOAT32, INTS(1LL << 31, 1LL << 31)), CLT_BAD_SHAPE,
             "overflows");
@@ -128,7 +128,7 @@ TEST(null_is_refused_by_name) {
     REFUSED(clt_empty(slot(), NULL, CLT_INT8, INTS(1)), CLT_BAD_ARGUMENT, "context is NULL");
     REFUSED(clt_empty(slot(), context, CLT_INT8, 1, NULL), CLT_BAD_ARGUMENT, "sizes is NULL");
     REFUSED(clt_download(tensor, NULL, 8), CLT_BAD_ARGUMENT, "data is NULL");
-    REFUSED(clt_cast(slot(), NULL, CLT_INT8), CLT_BAD_ARGUMENT, "tensor is NULL");
+    REFUSED(clt_cast(slot(), NULL, CLT_INT8), CLT_BAD_ARGUMENT, "input is NULL");
     REFUSED(clt_hsplit(list(), NULL, 1), CLT_BAD_ARGUMENT, "input is NULL");
     REFUSED(clt_reshape(slot(), tensor, 1, NULL), CLT_BAD_ARGUMENT, "sizes is NULL");
     REFUSED(clt_call(list(), NULL, NULL, NULL), CLT_BAD_ARGUMENT, "op is NULL");

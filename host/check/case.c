@@ -33,7 +33,7 @@ static clt_status add_region(clt_case *captured, clt_context *host,
                              const clt_tensor *const *tensors, int count) {
     clt_storage *storage = tensors[0]->view.storage;
     const int64_t size = clt_item_size(tensors[0]->view.dtype);
-    const int64_t guard = storage->capacity && storage->context->checker ? CLT_GUARD_BYTES : 0;
+    const int64_t guard = storage->capacity && storage->context->hook ? CLT_GUARD_BYTES : 0;
     const int64_t limit = ((int64_t)storage->bytes + guard) / size;
     int64_t first = limit;
     int64_t end = 0;

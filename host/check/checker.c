@@ -3,8 +3,8 @@
 #include "check/case.h"
 #include "compare/elements.h"
 #include "core/new_file.h"
-#include "ops/op_table.h"
-#include "ops/run.h"
+#include "ops/op.h"
+#include "program/run.h"
 
 #include <cltensor/check.h>
 
@@ -17,7 +17,17 @@
 
 enum { MOST_CASES = 20 };
 
-_Thread_local bool clt_checking;
+typedef struct {
+    clt_call_hook hook; /* first, so that the context's pointer to it is one to this */
+    clt_context *reference;
+    int cases_left;
+    char case_dir[3072];
+} clt_checker;
+
+static clt_checker *checker_of(const clt_context *context) {
+    return (clt_checker *)context->hook;
+}
+
 static _Thread_local char last_case[PATH_MAX];
 
 typedef struct {
@@ -29,30 +39,15 @@ typedef struct {
     FILE *findings;
 } inspection;
 
-clt_status clt_checker_open(clt_context *context, clt_context *reference) {
-    context->checker = calloc(1, sizeof *context->checker);
-    if (!context->checker) {
-        clt_context_release(reference);
-        return clt_out_of_memory(sizeof *context->checker);
-    }
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&context->checker->lock, &recursive);
-    context->checker->reference = reference;
-    const char *dir = getenv("CLT_CASE_DIR");
-    return clt_set_case_dir(context, dir && *dir ? dir : "cltensor-cases");
-}
-
 clt_status clt_set_case_dir(clt_context *context, const char *dir) {
-    clt_checker *checker = context ? context->checker : NULL;
+    clt_checker *checker = context ? checker_of(context) : NULL;
     if (!checker || (dir && strlen(dir) >= sizeof checker->case_dir))
         return clt_fail(CLT_BAD_ARGUMENT, "set_case_dir: %s",
                         checker ? "the path is too long" : "the context is not in check mode");
-    pthread_mutex_lock(&checker->lock);
+    pthread_mutex_lock(&checker->hook.lock);
     snprintf(checker->case_dir, sizeof checker->case_dir, "%s", dir ? dir : "");
     checker->cases_left = dir ? MOST_CASES : 0;
-    pthread_mutex_unlock(&checker->lock);
+    pthread_mutex_unlock(&checker->hook.lock);
     return CLT_OK;
 }
 
@@ -239,7 +234,7 @@ static clt_status inspect(inspection *check, clt_status on_device) {
 }
 
 static void save_case(FILE *report, const char *text, const inspection *check) {
-    clt_checker *checker = check->device->checker;
+    clt_checker *checker = checker_of(check->device);
     if (checker->cases_left == 0)
         return;
     checker->cases_left--;
@@ -303,16 +298,32 @@ static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, c
     return status;
 }
 
-clt_status clt_checked_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
-                            clt_tensor *const *outs) {
-    static clt_tensor *const no_outs[CLT_MAX_OUTS];
+static clt_status call_and_check(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                                 clt_tensor *const *outs) {
     clt_context *device = clt_context_of(clt_first_tensor(args, (size_t)op->param_count));
-    inspection check = {.device = device, .host = device->checker->reference};
-    pthread_mutex_lock(&device->checker->lock);
-    clt_checking = true;
-    const clt_status status = run_and_inspect(results, &check, op, args, outs ? outs : no_outs);
+    inspection check = {.device = device, .host = checker_of(device)->reference};
+    const clt_status status = run_and_inspect(results, &check, op, args, outs);
     clt_free_case(&check.before);
-    clt_checking = false;
-    pthread_mutex_unlock(&device->checker->lock);
     return status;
+}
+
+static void close_checker(clt_call_hook *hook) {
+    clt_context_unref(((clt_checker *)hook)->reference);
+    pthread_mutex_destroy(&hook->lock);
+    free(hook);
+}
+
+clt_status clt_checker_open(clt_context *context, clt_context *reference) {
+    clt_checker *checker = calloc(1, sizeof *checker);
+    if (!checker) {
+        clt_context_release(reference);
+        return clt_out_of_memory(sizeof *checker);
+    }
+    checker->hook.call = call_and_check;
+    checker->hook.close = close_checker;
+    clt_init_recursive_lock(&checker->hook.lock);
+    checker->reference = reference;
+    context->hook = &checker->hook;
+    const char *dir = getenv("CLT_CASE_DIR");
+    return clt_set_case_dir(context, dir && *dir ? dir : "cltensor-cases");
 }

@@ -1,7 +1,7 @@
 /* The parts of check mode's report that are about the call and its inputs. */
 #include "check/case.h"
 #include "compare/elements.h"
-#include "ops/pool.h"
+#include "ops/pool/pool.h"
 
 #include <inttypes.h>
 
@@ -69,26 +69,24 @@ static clt_text element_at(const clt_view *view, const int64_t *position, int ra
 
 static void describe_window(FILE *out, const clt_case *captured, const int64_t *output) {
     const clt_view *input = &captured->args[0].tensor->view;
-    clt_pool_params params;
-    const int pooled = clt_read_max_pool_args(&params, captured->op, captured->args);
-    if (!pooled)
+    const int pooled = captured->op->window_rank;
+    clt_pool_dim windows[3];
+    if (!clt_find_max_pool_windows(windows, captured->op, captured->args))
         return;
     const int leading = input->rank - pooled;
     clt_tap_range taps[3];
     clt_view window = {.rank = pooled};
     for (int i = 0; i < pooled; i++) {
-        const clt_pool_dim dim = {input->sizes[leading + i], 0,
-                                  params.kernel_size[i],     params.stride[i],
-                                  params.padding[i],         params.dilation[i]};
-        taps[i] = clt_taps_inside(&dim, output[leading + i]);
-        window.sizes[i] = clt_divide_up(clt_larger(taps[i].end - taps[i].first, 0), dim.dilation);
+        taps[i] = clt_taps_inside(&windows[i], output[leading + i]);
+        window.sizes[i] =
+            clt_divide_up(clt_larger(taps[i].end - taps[i].first, 0), windows[i].dilation);
     }
     fprintf(out, "\n  the window at the worst has %" PRId64 " taps:", clt_view_count(&window));
     for (int64_t tap = 0; tap < clt_smaller(clt_view_count(&window), MOST_SHOWN); tap++) {
         int64_t position[CLT_MAX_RANK] = {output[0], output[1]};
         clt_unravel(position + leading, tap, &window);
         for (int i = 0; i < pooled; i++)
-            position[leading + i] = taps[i].first + position[leading + i] * params.dilation[i];
+            position[leading + i] = taps[i].first + position[leading + i] * windows[i].dilation;
         fprintf(out, "%s %s", tap ? "," : "", element_at(input, position, input->rank).text);
     }
 }

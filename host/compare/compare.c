@@ -1,7 +1,7 @@
 /* Compares two tensors, and if they differ, looks for a layout in which they would not. */
 #include "compare/elements.h"
+#include "compare/host_elements.h"
 #include "core/tensor.h"
-#include "ops/host_elements.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -6,6 +6,13 @@
 
 _Thread_local bool clt_warming_up;
 
+void clt_init_recursive_lock(pthread_mutex_t *lock) {
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(lock, &recursive);
+}
+
 clt_status clt_context_new(clt_context **context, int threads) {
     clt_context *made = calloc(1, sizeof *made);
     if (!made)
@@ -25,7 +32,6 @@ void clt_context_ref(clt_context *context) {
     atomic_fetch_add_explicit(&context->references, 1, memory_order_relaxed);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): once, for a checker's reference context */
 void clt_context_unref(clt_context *context) {
     if (atomic_fetch_sub_explicit(&context->references, 1, memory_order_acq_rel) != 1)
         return;
@@ -33,11 +39,8 @@ void clt_context_unref(clt_context *context) {
     clt_context_trim(context);
     if (context->backend)
         context->backend->close(context);
-    if (context->checker) {
-        clt_context_unref(context->checker->reference);
-        pthread_mutex_destroy(&context->checker->lock);
-        free(context->checker);
-    }
+    if (context->hook)
+        context->hook->close(context->hook);
     clt_threads_destroy(&context->threads);
     pthread_mutex_destroy(&context->pool.lock);
     free(context);

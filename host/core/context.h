@@ -6,6 +6,8 @@
 #include "core/buffer_pool.h"
 #include "core/threads.h"
 
+#include <cltensor/op_table.h>
+
 #include <stdatomic.h>
 
 typedef struct {
@@ -17,16 +19,19 @@ typedef struct {
     _Atomic uint64_t allocations;
 } clt_counters;
 
-/* Check mode's state. There, every storage starts out as poison, and ends with a guard of it. */
+/* Under a hook, every storage starts out as poison, and ends with a guard of it. */
 #define CLT_POISON 0xa5
 #define CLT_GUARD_BYTES 4096
 
-typedef struct {
-    pthread_mutex_t lock; /* recursive; held around each checked call, and each upload */
-    clt_context *reference;
-    int cases_left;
-    char case_dir[3072];
-} clt_checker;
+/* Stands between a context's calls and their work. Check mode is one. */
+typedef struct clt_call_hook {
+    /* Runs in place of a call that would launch kernels, with clt_call's parameters. The calls that
+     * it makes itself are not hooked. */
+    clt_status (*call)(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                       clt_tensor *const *outs);
+    void (*close)(struct clt_call_hook *hook);
+    pthread_mutex_t lock; /* recursive; held around each hooked call, and each upload */
+} clt_call_hook;
 
 struct clt_context {
     atomic_size_t references;
@@ -35,9 +40,10 @@ struct clt_context {
     pthread_mutex_t *_Atomic device_lock; /* its lock, which a forked child must reset */
     bool inherited;                       /* it is an OpenCL context, and this is such a child */
     LIST_ENTRY(clt_context) watched;
+    bool is_meta; /* its tensors have no values */
     clt_device_info device;
     clt_kernel_choice kernels;
-    clt_checker *checker; /* NULL unless check mode is on */
+    clt_call_hook *hook; /* NULL if there is none */
     clt_counters counters;
     clt_buffer_pool pool;
     /* Every context can compute on the host, since OpenCL falls back to it. */
@@ -56,6 +62,9 @@ static inline void clt_count(_Atomic uint64_t *counter, uint64_t amount) {
 static inline bool clt_is_host(const clt_context *context) {
     return context->device.kind == CLT_DEVICE_HOST;
 }
+
+/* Makes a lock that its holder may take again, as a hook's is. */
+void clt_init_recursive_lock(pthread_mutex_t *lock);
 
 /* A context with one reference and no backend yet. */
 clt_status clt_context_new(clt_context **context, int threads);

@@ -50,3 +50,21 @@ clt_text clt_scalar_text(clt_scalar scalar) {
         sprintf(number.text, "%" PRId64, scalar.i);
     return number;
 }
+
+const char *clt_status_name(clt_status status) {
+#define NAME(status) [status] = #status
+    static const char *const names[] = {NAME(CLT_OK),
+                                        NAME(CLT_BAD_ARGUMENT),
+                                        NAME(CLT_BAD_SHAPE),
+                                        NAME(CLT_BAD_DTYPE),
+                                        NAME(CLT_BAD_INDEX),
+                                        NAME(CLT_ZERO_DIVISION),
+                                        NAME(CLT_OUT_OF_MEMORY),
+                                        NAME(CLT_NO_DEVICE),
+                                        NAME(CLT_DEVICE_ERROR),
+                                        NAME(CLT_IO_ERROR),
+                                        NAME(CLT_BAD_FILE),
+                                        NAME(CLT_MISMATCH),
+                                        NAME(CLT_UNSUPPORTED)};
+    return (size_t)status < sizeof names / sizeof *names ? names[status] : NULL;
+}

@@ -22,12 +22,8 @@ static void unlock_all(void) {
 static void mark_inherited(clt_context *context) {
     context->inherited = true;
     pthread_mutex_init(context->device_lock, NULL);
-    if (context->checker) {
-        pthread_mutexattr_t recursive;
-        pthread_mutexattr_init(&recursive);
-        pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-        pthread_mutex_init(&context->checker->lock, &recursive);
-    }
+    if (context->hook)
+        clt_init_recursive_lock(&context->hook->lock);
 }
 
 static void enter_child(void) {

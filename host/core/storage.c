@@ -9,7 +9,7 @@
 #include <string.h>
 
 static size_t capacity_for(const clt_context *context, size_t bytes) {
-    const size_t capacity = clt_capacity_for(bytes + (context->checker ? CLT_GUARD_BYTES : 0));
+    const size_t capacity = clt_capacity_for(bytes + (context->hook ? CLT_GUARD_BYTES : 0));
     return capacity < context->device.max_buffer_bytes ? capacity
                                                        : context->device.max_buffer_bytes;
 }
@@ -82,7 +82,7 @@ static clt_status poison(const clt_storage *storage) {
 
 clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t bytes) {
     CLT_TRY(clt_require_own(context));
-    if (bytes + (context->checker ? CLT_GUARD_BYTES : 0) > context->device.max_buffer_bytes)
+    if (bytes + (context->hook ? CLT_GUARD_BYTES : 0) > context->device.max_buffer_bytes)
         return clt_fail(CLT_OUT_OF_MEMORY,
                         "a tensor of %zu bytes exceeds the largest buffer on %s, %" PRIu64 " bytes",
                         bytes, context->device.id, context->device.max_buffer_bytes);
@@ -94,7 +94,7 @@ clt_status clt_storage_new(clt_storage **storage, clt_context *context, size_t b
         return status;
     }
     start_using(made, context, bytes);
-    status = context->checker && bytes ? poison(made) : CLT_OK;
+    status = context->hook && bytes ? poison(made) : CLT_OK;
     if (status == CLT_OK)
         *storage = made;
     else

@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+static void release_member(clt_membership *membership) {
+    clt_release((clt_tensor *)((char *)membership - offsetof(clt_tensor, membership)));
+}
+
 clt_status clt_tensor_share(clt_tensor **tensor, const clt_view *view) {
     clt_tensor *made = malloc(sizeof *made);
     if (!made)
@@ -10,6 +14,7 @@ clt_status clt_tensor_share(clt_tensor **tensor, const clt_view *view) {
     made->resize_mode = CLT_RESIZE_STATIC;
     made->owns_layout = false;
     made->sub_buffer = NULL;
+    clt_join_scope(&made->membership, release_member);
     clt_storage_ref(view->storage);
     *tensor = made;
     return CLT_OK;
@@ -28,10 +33,8 @@ clt_status clt_tensor_allocate(clt_tensor **tensor, clt_context *context, const 
 clt_status clt_tensor_like(clt_tensor **tensor, clt_context *context, clt_dtype dtype,
                            const clt_view *view) {
     clt_view layout;
-    int order[CLT_MAX_RANK];
     CLT_TRY(clt_view_init(&layout, dtype, view->rank, view->sizes));
-    clt_memory_order(order, &layout, &view, 1);
-    clt_view_pack(&layout, order);
+    clt_view_pack_like(&layout, &view, 1);
     return clt_tensor_allocate(tensor, context, &layout);
 }
 
@@ -46,12 +49,12 @@ clt_status clt_deliver(clt_tensor **result, clt_tensor *tensor, clt_status statu
 clt_status clt_write_bytes(const clt_view *to, size_t start, const void *data, size_t bytes) {
     clt_context *context = clt_view_context(to);
     clt_count(&context->counters.bytes_copied, bytes);
-    if (context->checker) /* or another thread's check would take this for a stray write */
-        pthread_mutex_lock(&context->checker->lock);
+    if (context->hook) /* or another thread's check would take this for a stray write */
+        pthread_mutex_lock(&context->hook->lock);
     const clt_status status = context->backend->write(
         context, to->storage->memory, clt_view_byte_offset(to) + start, data, bytes);
-    if (context->checker)
-        pthread_mutex_unlock(&context->checker->lock);
+    if (context->hook)
+        pthread_mutex_unlock(&context->hook->lock);
     return status;
 }
 
@@ -66,6 +69,7 @@ void clt_release(clt_tensor *tensor) {
     if (!tensor)
         return;
     clt_context *context = clt_context_of(tensor);
+    clt_leave_scope(&tensor->membership);
     if (tensor->sub_buffer)
         context->backend->release_sub_buffer(context, tensor->sub_buffer);
     clt_storage_unref(tensor->view.storage);
@@ -117,7 +121,10 @@ static clt_status set_resize_mode(clt_tensor *tensor, clt_resize_mode mode) {
     if ((unsigned)mode > CLT_RESIZE_IF_EMPTY)
         return clt_fail(CLT_BAD_ARGUMENT, "%d is not a resize mode", (int)mode);
     if (!tensor->owns_layout && (mode == CLT_RESIZE_BOUNDED || mode == CLT_RESIZE_UNBOUNDED))
-        return clt_fail(CLT_BAD_ARGUMENT, "a view or wrapped memory cannot be resized");
+        return clt_fail(CLT_BAD_ARGUMENT,
+                        "a view, or memory that is wrapped with gaps, cannot be resized");
+    if (tensor->view.storage->is_wrapped && mode == CLT_RESIZE_UNBOUNDED)
+        return clt_fail(CLT_BAD_ARGUMENT, "wrapped memory cannot grow; use CLT_RESIZE_BOUNDED");
     tensor->resize_mode = mode;
     return CLT_OK;
 }

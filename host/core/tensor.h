@@ -3,13 +3,17 @@
 #define CLT_CORE_TENSOR_H
 
 #include "core/context.h"
+#include "core/scope.h"
 #include "core/view.h"
+
+#include <cltensor/views.h>
 
 struct clt_tensor {
     clt_view view;
     clt_resize_mode resize_mode;
-    bool owns_layout; /* it is neither a view nor wrapped memory, so it may be resized in place */
+    bool owns_layout; /* it is not a view, so it may be resized in its storage */
     void *sub_buffer; /* made on request, by the OpenCL backend */
+    clt_membership membership;
 };
 
 static inline clt_context *clt_view_context(const clt_view *view) {
@@ -25,6 +29,9 @@ clt_status clt_tensor_allocate(clt_tensor **tensor, clt_context *context, const 
 /* A new dense tensor with the view's shape and order of dims. */
 clt_status clt_tensor_like(clt_tensor **tensor, clt_context *context, clt_dtype dtype,
                            const clt_view *view);
+
+/* An empty list with room for this many items, for clt_list_release. */
+clt_status clt_allocate_list(clt_tensor_list *list, size_t capacity);
 
 /* Hands a new tensor to the caller if status is CLT_OK, and releases it if not. */
 clt_status clt_deliver(clt_tensor **result, clt_tensor *tensor, clt_status status);

@@ -38,7 +38,8 @@ bool clt_view_is_contiguous(const clt_view *view) {
 
 clt_status clt_check_rank(int rank, const int64_t *list, const char *name) {
     if (rank < 0 || rank > CLT_MAX_RANK)
-        return clt_fail(CLT_BAD_SHAPE, "rank %d is outside 0 to %d", rank, CLT_MAX_RANK);
+        return clt_fail(rank < 0 ? CLT_BAD_SHAPE : CLT_UNSUPPORTED, "rank %d is outside 0 to %d",
+                        rank, CLT_MAX_RANK);
     if (rank > 0 && !list)
         return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", name);
     return CLT_OK;
@@ -148,6 +149,33 @@ void clt_memory_order(int *order, const clt_view *result, const clt_view *const 
             }
         }
     }
+}
+
+void clt_view_pack_like(clt_view *result, const clt_view *const *operands, int operand_count) {
+    int order[CLT_MAX_RANK];
+    clt_memory_order(order, result, operands, operand_count);
+    clt_view_pack(result, order);
+}
+
+clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count) {
+    result->rank = 0;
+    for (int i = 0; i < count; i++)
+        result->rank = inputs[i]->rank > result->rank ? inputs[i]->rank : result->rank;
+    for (int dim = result->rank - 1; dim >= 0; dim--) {
+        const clt_view *decider = NULL;
+        result->sizes[dim] = 1;
+        for (int i = 0; i < count; i++) {
+            const int own = dim - (result->rank - inputs[i]->rank);
+            if (own < 0 || inputs[i]->sizes[own] == 1)
+                continue;
+            if (decider && inputs[i]->sizes[own] != result->sizes[dim])
+                return clt_fail(CLT_BAD_SHAPE, "cannot broadcast %s with %s at dim %d",
+                                clt_view_shape(decider).text, clt_view_shape(inputs[i]).text, dim);
+            decider = inputs[i];
+            result->sizes[dim] = inputs[i]->sizes[own];
+        }
+    }
+    return CLT_OK;
 }
 
 static clt_status wrap_among(int *wrapped, int64_t dim, int places, const clt_view *view) {

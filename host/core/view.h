@@ -22,6 +22,14 @@ static inline int64_t clt_view_count(const clt_view *view) {
     return count;
 }
 
+/* Unlike a count, this is safe for sizes that have not been checked. */
+static inline bool clt_view_is_empty(const clt_view *view) {
+    bool is_empty = false;
+    for (int dim = 0; dim < view->rank; dim++)
+        is_empty |= view->sizes[dim] == 0;
+    return is_empty;
+}
+
 static inline size_t clt_view_bytes(const clt_view *view) {
     return (size_t)clt_view_count(view) * (size_t)clt_item_size(view->dtype);
 }
@@ -54,6 +62,44 @@ static inline void clt_unravel(int64_t *position, int64_t number, const clt_view
     }
 }
 
+/* Keeps `length` positions from `start` along a dim. */
+static inline void clt_view_narrow(clt_view *view, int dim, int64_t start, int64_t length) {
+    view->offset += start * view->strides[dim];
+    view->sizes[dim] = length;
+}
+
+/* dims has a bit for each. The view keeps its first position along them. */
+static inline void clt_view_remove_dims(clt_view *view, unsigned dims) {
+    int kept = 0;
+    for (int dim = 0; dim < view->rank; dim++) {
+        view->sizes[kept] = view->sizes[dim];
+        view->strides[kept] = view->strides[dim];
+        kept += !(dims >> dim & 1);
+    }
+    view->rank = kept;
+}
+
+/* The view with one position at most along each dim that has a stride of 0. */
+static inline clt_view clt_view_without_repeats(const clt_view *view) {
+    clt_view distinct = *view;
+    for (int dim = 0; dim < view->rank; dim++) {
+        if (view->strides[dim] == 0 && view->sizes[dim] > 1)
+            distinct.sizes[dim] = 1;
+    }
+    return distinct;
+}
+
+/* Adds a dim of size 1. */
+static inline void clt_view_add_dim(clt_view *view, int added) {
+    for (int dim = view->rank++; dim > added; dim--) {
+        view->sizes[dim] = view->sizes[dim - 1];
+        view->strides[dim] = view->strides[dim - 1];
+    }
+    view->sizes[added] = 1;
+    view->strides[added] =
+        added + 1 < view->rank ? view->sizes[added + 1] * view->strides[added + 1] : 1;
+}
+
 /* Elements from the first to the last, gaps included; 0 for an empty view. */
 int64_t clt_view_span(const clt_view *view);
 
@@ -84,6 +130,12 @@ void clt_view_pack(clt_view *view, const int *order);
  * does. An earlier operand has the last word. */
 void clt_memory_order(int *order, const clt_view *result, const clt_view *const *operands,
                       int operand_count);
+
+/* Makes the result dense, with its dims in that order. */
+void clt_view_pack_like(clt_view *result, const clt_view *const *operands, int operand_count);
+
+/* Sets the result's rank and sizes to those that the inputs broadcast to. */
+clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count);
 
 /* Turns a negative dim into the one it means, after checking its range. */
 clt_status clt_wrap_dim(int *wrapped, int64_t dim, const clt_view *view);

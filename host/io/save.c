@@ -1,8 +1,8 @@
 /* Writes .npy and .safetensors files. */
+#include "compare/host_elements.h"
 #include "core/tensor.h"
 #include "io/dump.h"
 #include "io/npy_header.h"
-#include "ops/host_elements.h"
 
 #include <stdlib.h>
 #include <string.h>

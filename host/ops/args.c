@@ -1,7 +1,7 @@
 /* Checks, copies and releases the arguments of the op table. */
 #include "core/dtype.h"
 #include "core/error.h"
-#include "ops/op_table.h"
+#include "ops/op.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,16 +40,56 @@ const char *clt_arg_kinds_text(unsigned kinds) {
     }
 }
 
+const char *clt_role_name(clt_role role) {
+    static const char *const names[] = {
+        [CLT_ROLE_OPERAND] = "operand",
+        [CLT_ROLE_OPTION] = "option",
+        [CLT_ROLE_MASK] = "mask",
+        [CLT_ROLE_EXPONENT] = "exponent",
+        [CLT_ROLE_FACTOR] = "factor",
+        [CLT_ROLE_FILL_VALUE] = "fill value",
+        [CLT_ROLE_DECIMALS] = "decimals",
+        [CLT_ROLE_DIM] = "dim",
+        [CLT_ROLE_POSITION] = "position",
+        [CLT_ROLE_COUNT] = "count",
+        [CLT_ROLE_SECTIONS] = "sections",
+        [CLT_ROLE_INDEX] = "index",
+        [CLT_ROLE_INDEX_LIST] = "index list",
+        [CLT_ROLE_SHAPE] = "shape",
+        [CLT_ROLE_STRIDES] = "strides",
+        [CLT_ROLE_PERMUTATION] = "permutation",
+        [CLT_ROLE_PADDING] = "padding",
+        [CLT_ROLE_WINDOW_SIZE] = "window size",
+        [CLT_ROLE_WINDOW_STRIDE] = "window stride",
+        [CLT_ROLE_WINDOW_PADDING] = "window padding",
+        [CLT_ROLE_WINDOW_DILATION] = "window dilation",
+        [CLT_ROLE_OUTPUT_SIZE] = "output size",
+        [CLT_ROLE_DIVISOR] = "divisor",
+        [CLT_ROLE_GRADIENT] = "gradient",
+        [CLT_ROLE_SAVED_INDICES] = "saved indices",
+        [CLT_ROLE_LAST_SIZES] = "last sizes",
+        [CLT_ROLE_WEIGHTS] = "weights",
+        [CLT_ROLE_EPSILON] = "epsilon",
+        [CLT_ROLE_FORMULA] = "formula",
+    };
+    return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
+}
+
+static bool is_among(const char *const *texts, const char *text) {
+    while (texts && *texts && strcmp(*texts, text) != 0)
+        texts++;
+    return texts && *texts;
+}
+
 static clt_status check_choice(const clt_param *param, const char *text) {
+    if (is_among(param->choices, text))
+        return CLT_OK;
     char listed[128] = "";
-    for (const char *const *choice = param->choices; *choice; choice++) {
-        if (strcmp(text, *choice) == 0)
-            return CLT_OK;
-    }
     for (const char *const *choice = param->choices; *choice; choice++)
         snprintf(listed + strlen(listed), sizeof listed - strlen(listed), "%s'%s'",
                  *listed ? " or " : "", *choice);
-    return clt_fail(CLT_BAD_ARGUMENT, "%s is '%.100s', and must be %s", param->name, text, listed);
+    return clt_fail(is_among(param->unsupported_choices, text) ? CLT_UNSUPPORTED : CLT_BAD_ARGUMENT,
+                    "%s is '%.100s', and must be %s", param->name, text, listed);
 }
 
 clt_status clt_check_item(const clt_arg *item, const char *list, size_t number) {
@@ -89,6 +129,12 @@ clt_status clt_check_arg(const clt_param *param, const clt_arg *arg) {
         return check_choice(param, arg->text);
     for (size_t i = 0; arg->kind == CLT_ARG_LIST && i < arg->list.count; i++)
         CLT_TRY(clt_check_item(&arg->list.items[i], param->name, i));
+    return CLT_OK;
+}
+
+clt_status clt_check_args(const clt_op *op, const clt_arg *args) {
+    for (int i = 0; i < op->param_count; i++)
+        CLT_TRY(clt_check_arg(&op->params[i], &args[i]));
     return CLT_OK;
 }
 

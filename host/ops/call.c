@@ -1,12 +1,55 @@
-/* Calls an op by its row of the table. */
-#include "check/checker.h"
-#include "ops/op_table.h"
+/* The one way into every op: check the arguments, infer, and lower. */
+#include "ops/op.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static clt_status check_args(const clt_op *op, const clt_arg *args) {
-    for (int i = 0; i < op->param_count; i++)
-        CLT_TRY(clt_check_arg(&op->params[i], &args[i]));
+/* Set while this thread is inside a hook. */
+static _Thread_local bool is_in_hook;
+
+bool clt_is_hooked(const clt_context *context) {
+    return context && context->hook && !is_in_hook;
+}
+
+static clt_status call_hook(clt_op_call *call) {
+    const clt_op *op = &call->row->op;
+    clt_call_hook *hook = call->context->hook;
+    clt_tensor *outs[CLT_MAX_OUTS] = {0};
+    memcpy(outs, call->outs, op->out_count * sizeof(clt_tensor *));
+    clt_tensor_list results = {0};
+    pthread_mutex_lock(&hook->lock);
+    is_in_hook = true;
+    const clt_status status = hook->call(&results, op, call->args, outs);
+    is_in_hook = false;
+    pthread_mutex_unlock(&hook->lock);
+    CLT_TRY(status);
+    call->result_count = (int)results.count;
+    for (size_t i = 0; i < results.count; i++)
+        call->outs[i] = outs[i] ? outs[i] : results.items[i];
+    results.count = 0;
+    clt_list_release(&results);
+    return CLT_OK;
+}
+
+/* `outs` has room for the op's results, which it receives. A split's go to `pieces`. */
+static clt_status make_call(int *result_count, clt_tensor **outs, clt_tensor_list *pieces,
+                            const clt_op_row *row, const clt_arg *args) {
+    const clt_op_logic *logic = row->logic;
+    CLT_TRY(clt_check_args(&row->op, args));
+    clt_op_call call; /* clearing all of it would slow a small op down */
+    call.row = row;
+    call.args = args;
+    call.outs = outs;
+    call.context = clt_context_of(clt_first_tensor(args, (size_t)row->op.param_count));
+    call.result_count = 1;
+    call.returns_view = false;
+    call.has_work = !logic->run || logic->run_launches;
+    if (!logic->run)
+        CLT_TRY(logic->infer(&call));
+    if (call.has_work && clt_is_hooked(call.context))
+        CLT_TRY(call_hook(&call));
+    else
+        CLT_TRY(logic->run ? logic->run(&call, pieces) : clt_lower_call(&call));
+    *result_count = call.result_count;
     return CLT_OK;
 }
 
@@ -19,41 +62,38 @@ static clt_status check_outs(const clt_op *op, clt_tensor *const *outs) {
     return CLT_OK;
 }
 
-static bool is_checked(const clt_op_row *row, const clt_arg *args) {
-    return row->computes && clt_needs_check(clt_first_tensor(args, (size_t)row->op.param_count));
-}
-
-static clt_status call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
-                       clt_tensor *const *outs) {
+static clt_status call_for_list(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                                clt_tensor *const *outs) {
     CLT_REQUIRE(results);
     CLT_REQUIRE(op);
     CLT_REQUIRE(args);
-    CLT_TRY(check_args(op, args));
     CLT_TRY(check_outs(op, outs));
     const clt_op_row *row = (const clt_op_row *)op;
-    if (is_checked(row, args))
-        return clt_checked_call(results, op, args, outs);
+    int count = 0;
     if (op->family == CLT_FAMILY_SPLIT)
-        return row->call(results, args, row->which);
+        return make_call(&count, NULL, results, row, args);
 
-    clt_tensor_list list = {1, malloc(CLT_MAX_OUTS * sizeof(clt_tensor *))};
-    if (!list.items)
-        return clt_out_of_memory(CLT_MAX_OUTS * sizeof(clt_tensor *));
+    clt_tensor_list list;
+    CLT_TRY(clt_allocate_list(&list, CLT_MAX_OUTS));
     for (int i = 0; i < CLT_MAX_OUTS; i++)
         list.items[i] = outs ? outs[i] : NULL;
-    const clt_status status = row->call(&list, args, row->which);
-    for (int i = 0; outs && i < op->out_count; i++)
-        list.items[i] = outs[i] ? NULL : list.items[i];
-    if (status == CLT_OK)
-        *results = list;
-    else
-        free(list.items);
-    return status;
+    const clt_status status = make_call(&count, list.items, NULL, row, args);
+    if (status != CLT_OK) {
+        clt_list_release(&list);
+        return status;
+    }
+    list.count = (size_t)count;
+    for (int i = 0; outs && i < count; i++) {
+        if (outs[i]) /* the caller has this result already */
+            list.items[i] = NULL;
+    }
+    *results = list;
+    return CLT_OK;
 }
 
 clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                     clt_tensor *const *outs) {
-    return CLT_PUBLIC_CALL(op ? op->name : "call", call(results, op, args, outs));
+    return CLT_PUBLIC_CALL(op ? op->name : "call", call_for_list(results, op, args, outs));
 }
 
 clt_status clt_call_into(clt_tensor **outs, const clt_op *op, const clt_arg *args) {
@@ -69,41 +109,35 @@ clt_status clt_call_into(clt_tensor **outs, const clt_op *op, const clt_arg *arg
     return CLT_OK;
 }
 
-clt_status clt_call_for(clt_tensor **out, clt_tensor **indices, const char *op,
-                        const clt_arg *args) {
-    clt_tensor *outs[CLT_MAX_OUTS] = {out ? *out : NULL, indices ? *indices : NULL};
-    CLT_TRY(clt_call_into(outs, clt_op_find(op), args));
-    clt_tensor **const slots[] = {out, indices};
-    for (int i = 0; i < 2; i++) {
-        if (slots[i])
-            *slots[i] = outs[i];
-        else
-            clt_release(outs[i]);
-    }
-    return CLT_OK;
-}
-
 static clt_status call_row(const clt_op_row *row, clt_tensor **out, clt_tensor **indices,
                            const clt_arg *args) {
     CLT_REQUIRE(out);
     if (out == indices)
         return clt_fail(CLT_BAD_ARGUMENT, "out and indices are the same tensor");
-    CLT_TRY(check_args(&row->op, args));
-    if (is_checked(row, args))
-        return clt_call_for(out, indices, row->op.name, args);
-    clt_tensor *items[] = {*out, indices ? *indices : NULL};
-    CLT_TRY(row->call(&(clt_tensor_list){1, items}, args, row->which));
-    *out = items[0];
+    clt_tensor *outs[CLT_MOST_INFERRED] = {*out, indices ? *indices : NULL};
+    int count = 0;
+    CLT_TRY(make_call(&count, outs, NULL, row, args));
+    *out = outs[0];
     if (indices)
-        *indices = items[1];
+        *indices = outs[1];
     else
-        clt_release(items[1]);
+        clt_release(outs[1]);
     return CLT_OK;
 }
 
 clt_status clt_call_row(const clt_op_row *row, clt_tensor **out, clt_tensor **indices,
                         const clt_arg *args) {
     return CLT_PUBLIC_CALL(row->op.name, call_row(row, out, indices, args));
+}
+
+clt_status clt_call_for_handle(const clt_op_row *row, clt_tensor **result, const clt_arg *args) {
+    clt_tensor *made = NULL;
+    CLT_TRY(call_row(row, &made, NULL, args));
+    if (result)
+        *result = made;
+    else
+        clt_release(made);
+    return CLT_OK;
 }
 
 clt_status clt_warm_up(const clt_op *op, const clt_arg *args) {

@@ -1,77 +1,94 @@
-#include "ops/outputs.h"
+/* Lowers a call whose results are inferred, into the caller's outs or into new tensors. */
+#include "core/overlap.h"
+#include "ops/op.h"
+#include "ops/rules.h"
+#include "ops/target.h"
+#include "program/writes.h"
 
-#include "ops/overlap.h"
-#include "ops/run.h"
+typedef struct {
+    int target_count;
+    clt_target targets[CLT_MOST_INFERRED];
+    clt_writes writes;
+} outputs;
 
-/* Sets *view to where the kernel writes. */
-static clt_status open_output(const clt_view **view, clt_outputs *outputs, int number,
-                              clt_tensor **slot, const clt_view *layout,
-                              const clt_view *const *inputs, int input_count) {
-    const char *name = number ? "indices" : "out";
-    clt_context *context = clt_view_context(inputs[0]);
-    clt_target target = {.slot = slot};
-    if (*slot && (*slot)->view.dtype != layout->dtype)
+static bool overlaps_tensor(const clt_view *view, const clt_arg *arg) {
+    return arg->kind == CLT_ARG_TENSOR && clt_overlap_of(view, &arg->tensor->view) != CLT_APART;
+}
+
+static bool overlaps_an_input(const clt_view *view, const clt_op_call *call) {
+    bool overlaps = false;
+    for (const clt_arg *arg = call->args; arg < call->args + call->row->op.param_count; arg++) {
+        overlaps |= overlaps_tensor(view, arg);
+        for (size_t i = 0; arg->kind == CLT_ARG_LIST && i < arg->list.count; i++)
+            overlaps |= overlaps_tensor(view, &arg->list.items[i]);
+    }
+    return overlaps;
+}
+
+static bool can_write(const clt_op_call *call, const clt_view *out, const clt_view *result) {
+    const clt_output_needs needs = call->row->logic->needs;
+    if (needs == CLT_WRITES_ANYTHING)
+        return true;
+    return out->dtype == result->dtype && !overlaps_an_input(out, call) &&
+           (needs == CLT_WRITES_STRIDED || clt_same_strides(out, result));
+}
+
+static clt_status check_dtype(const clt_op_call *call, int number, const char *name) {
+    const clt_tensor *out = call->outs[number];
+    const clt_dtype dtype = call->results[number].dtype;
+    if (call->row->logic->takes_other_dtypes)
+        return clt_check_can_hold(out, dtype);
+    if (out && out->view.dtype != dtype)
         return clt_fail(CLT_BAD_DTYPE, "%s is %s, and must be %s", name,
-                        clt_dtype_name((*slot)->view.dtype), clt_dtype_name(layout->dtype));
-    CLT_TRY(*slot ? clt_open_target(&target, slot, name, layout, inputs, input_count)
-                  : clt_tensor_allocate(&target.replacement, context, layout));
-    *view = target.view = *slot ? target.view : &target.replacement->view;
-    outputs->targets[number] = target;
-
-    const clt_view *values = number ? outputs->targets[0].view : NULL;
-    bool direct =
-        clt_same_strides(*view, layout) && (!values || clt_overlap_of(*view, values) == CLT_APART);
-    for (int i = 0; i < input_count; i++)
-        direct &= clt_overlap_of(*view, inputs[i]) == CLT_APART;
-    if (direct)
-        return CLT_OK;
-    CLT_TRY(clt_tensor_allocate(&outputs->temporaries[number], context, layout));
-    *view = &outputs->temporaries[number]->view;
+                        clt_dtype_name(out->view.dtype), clt_dtype_name(dtype));
     return CLT_OK;
 }
 
-clt_status clt_open_outputs(clt_outputs *outputs, clt_tensor **values, clt_tensor **indices,
-                            const clt_view *layout, const clt_view *const *inputs,
-                            int input_count) {
-    *outputs = (clt_outputs){0};
-    if (values && indices && *values && *values == *indices)
+static clt_status open_output(outputs *opened, const clt_op_call *call, int number) {
+    const char *name = number == 0 ? "out" : "indices";
+    const clt_view *result = &call->results[number];
+    clt_target *target = &opened->targets[number];
+    CLT_TRY(check_dtype(call, number, name));
+    CLT_TRY(clt_open_target(target, &call->outs[number], name, result, call->context));
+    opened->target_count++;
+
+    const clt_overlap with_first =
+        number == 0 ? CLT_APART : clt_overlap_of(target->view, opened->targets[0].view);
+    if (with_first == CLT_IDENTICAL)
+        return clt_fail(CLT_BAD_ARGUMENT, "out and indices are the same memory");
+    if (call->outs[number] && (with_first != CLT_APART || !can_write(call, target->view, result)))
+        return clt_write_by_temporary(&opened->writes, target->view, result);
+    clt_write_directly(&opened->writes, target->view);
+    return CLT_OK;
+}
+
+static clt_status lower(const clt_op_call *call, const clt_view *const *views) {
+    const clt_op_logic *logic = call->row->logic;
+    if (!call->has_work || call->context->is_meta ||
+        (!logic->lowers_empty_results && clt_view_count(views[0]) == 0))
+        return CLT_OK;
+    return logic->lower(call, views);
+}
+
+/* The handle is made first, so that nothing can fail once an op has worked in place. */
+static clt_status lower_into_view(const clt_op_call *call) {
+    clt_tensor *view = NULL;
+    CLT_TRY(clt_tensor_share(&view, &call->results[0]));
+    return clt_deliver(call->outs, view, lower(call, (const clt_view *[]){&view->view}));
+}
+
+clt_status clt_lower_call(const clt_op_call *call) {
+    if (call->returns_view)
+        return lower_into_view(call);
+    if (call->result_count > 1 && call->outs[0] && call->outs[0] == call->outs[1])
         return clt_fail(CLT_BAD_ARGUMENT, "out and indices are the same tensor");
-    clt_view own = *layout;
-    CLT_TRY(clt_check_sizes(&own));
-    if (values)
-        CLT_TRY(open_output(&outputs->values, outputs, 0, values, &own, inputs, input_count));
-    if (!indices)
-        return CLT_OK;
-    own.dtype = CLT_INT64;
-    CLT_TRY(clt_check_sizes(&own));
-    return open_output(&outputs->indices, outputs, 1, indices, &own, inputs, input_count);
-}
-
-clt_status clt_close_outputs(const clt_outputs *outputs, clt_status status) {
-    for (int i = 0; i < 2; i++) {
-        if (outputs->temporaries[i] && status == CLT_OK)
-            status = clt_copy_view(outputs->targets[i].view, &outputs->temporaries[i]->view);
-        clt_release(outputs->temporaries[i]);
-    }
-    for (int i = 0; i < 2; i++) {
-        if (outputs->targets[i].slot)
-            (void)clt_close_target(&outputs->targets[i], status);
-    }
-    return status;
-}
-
-clt_status clt_make_dense(clt_view *view, clt_tensor **owner, clt_dtype dtype, const int *order) {
-    clt_view layout = *view;
-    layout.dtype = dtype;
-    CLT_TRY(clt_check_sizes(&layout));
-    clt_view_pack(&layout, order);
-    if (dtype == view->dtype && clt_same_strides(view, &layout))
-        return CLT_OK;
-    clt_tensor *copy = NULL;
-    CLT_TRY(clt_tensor_allocate(&copy, clt_view_context(view), &layout));
-    const clt_status status = clt_copy_view(&copy->view, view);
-    clt_release(*owner);
-    *owner = copy;
-    *view = copy->view;
-    return status;
+    outputs opened;
+    opened.target_count = opened.writes.count = 0;
+    clt_status status = open_output(&opened, call, 0);
+    if (status == CLT_OK && call->result_count > 1)
+        status = open_output(&opened, call, 1);
+    if (status == CLT_OK)
+        status = lower(call, opened.writes.views);
+    status = clt_finish_writes(&opened.writes, status);
+    return clt_close_targets(opened.targets, opened.target_count, status);
 }

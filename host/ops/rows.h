@@ -2,36 +2,46 @@
 #ifndef CLT_OPS_ROWS_H
 #define CLT_OPS_ROWS_H
 
-#include "ops/op_table.h"
+#include "ops/op.h"
+
+#define TENSOR_KIND CLT_ARG_TENSOR
+#define NUMBER_KIND CLT_ARG_SCALAR
+#define INT_KIND CLT_ARG_INT
+#define LIST_KIND CLT_ARG_INTS
 
 /* clang-format off */
-#define REQUIRED(name, kinds)       {name, kinds, NULL, false, NULL, NULL}
-#define ALIASED(name, kinds, alias) {name, kinds, NULL, false, alias, NULL}
-#define OPTIONAL(name, kinds, text) {name, kinds, text, false, NULL, NULL}
-#define KEYWORD(name, kinds, text)  {name, kinds, text, true, NULL, NULL}
-#define CHOICE(name, text, keyword_only, ...)                                                      \
-    {name, CLT_ARG_TEXT, text, keyword_only, NULL, (const char *const[]){__VA_ARGS__, NULL}}
 
-#define INT          CLT_ARG_INT
-#define INTS         CLT_ARG_INTS
-#define INT_OR_INTS  (CLT_ARG_INT | CLT_ARG_INTS)
-#define TENSOR(name) REQUIRED(name, CLT_ARG_TENSOR)
-#define INPUT        TENSOR("input")
-#define DIM          OPTIONAL("dim", INT, "0")
+/* PARAM(name, ROLE, kinds), and then any of the fields below. With none, it is required. */
+#define PARAM(text, own_role, ...) {.name = text, .role = CLT_ROLE_##own_role, .accepts = __VA_ARGS__}
 
-#define ROW(name, summary, family, outs, computes, call, which, ...)                               \
-    {{name, summary, CLT_FAMILY_##family, sizeof((clt_param[]){__VA_ARGS__}) / sizeof(clt_param),  \
-      (const clt_param[]){__VA_ARGS__}, outs}, computes, call, which}
+#define DEFAULT_NONE        .default_text = "None"
+#define DEFAULT_TRUE        .default_text = "True", .default_value = {CLT_ARG_BOOL, .flag = true}
+#define DEFAULT_FALSE       .default_text = "False", .default_value = {CLT_ARG_BOOL, .flag = false}
+#define DEFAULT_INT(value)  .default_text = #value, .default_value = {CLT_ARG_INT, .integer = value}
+#define DEFAULT_TEXT(value) .default_text = "'" value "'", .default_value = {CLT_ARG_TEXT, .text = value}
+#define DEFAULT_WHOLE_NUMBER(value) \
+    .default_text = #value, .default_value = {CLT_ARG_SCALAR, .scalar = {CLT_SCALAR_INT, .i = value}}
+#define DEFAULT_FLOAT(value) \
+    .default_text = #value, .default_value = {CLT_ARG_SCALAR, .scalar = {CLT_SCALAR_FLOAT, .f = value}}
+#define KEYWORD_ONLY        .keyword_only = true
+#define CHOICES(...)        .choices = (const char *const[]){__VA_ARGS__, NULL}
+
+/* The parameters that many ops have. */
+#define INPUT               PARAM("input", OPERAND, TENSOR_KIND)
+#define DIM                 PARAM("dim", DIM, INT_KIND)
+#define DIM_OR(value)       PARAM("dim", DIM, INT_KIND, DEFAULT_INT(value))
+#define FLAG(name, usual)   PARAM(name, OPTION, CLT_ARG_BOOL, usual)
+
+/* A row is {OP(...), &logic, which}. After its family come PARAMS, and any more fields of clt_op. */
+#define OP(text, own_summary, own_family, ...) \
+    {.name = text, .summary = own_summary, .family = CLT_FAMILY_##own_family, __VA_ARGS__}
+#define PARAMS(...) .param_count = sizeof((clt_param[]){__VA_ARGS__}) / sizeof(clt_param), \
+                    .params = (const clt_param[]){__VA_ARGS__}
+#define OUTS(count) .out_count = count
+
 #define ROWS(array) {array, sizeof(array) / sizeof *(array)}
+
 /* clang-format on */
-
-static inline int64_t clt_integer_or(const clt_arg *arg, int64_t absent) {
-    return arg->kind == CLT_ARG_ABSENT ? absent : arg->integer;
-}
-
-static inline bool clt_flag_or(const clt_arg *arg, bool absent) {
-    return arg->kind == CLT_ARG_ABSENT ? absent : arg->flag;
-}
 
 static inline clt_arg clt_int_arg(int64_t integer) {
     return (clt_arg){CLT_ARG_INT, .integer = integer};
@@ -43,6 +53,11 @@ static inline clt_arg clt_ints_arg(size_t count, const int64_t *values) {
 
 static inline clt_arg clt_flag_arg(bool flag) {
     return (clt_arg){CLT_ARG_BOOL, .flag = flag};
+}
+
+/* Absent if the tensor is NULL. */
+static inline clt_arg clt_optional_tensor_arg(const clt_tensor *tensor) {
+    return (clt_arg){tensor ? CLT_ARG_TENSOR : CLT_ARG_ABSENT, .tensor = tensor};
 }
 
 #endif

@@ -48,27 +48,6 @@ clt_status clt_check_can_hold(const clt_tensor *out, clt_dtype result) {
     return CLT_OK;
 }
 
-clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count) {
-    result->rank = 0;
-    for (int i = 0; i < count; i++)
-        result->rank = inputs[i]->rank > result->rank ? inputs[i]->rank : result->rank;
-    for (int dim = result->rank - 1; dim >= 0; dim--) {
-        const clt_view *decider = NULL;
-        result->sizes[dim] = 1;
-        for (int i = 0; i < count; i++) {
-            const int own = dim - (result->rank - inputs[i]->rank);
-            if (own < 0 || inputs[i]->sizes[own] == 1)
-                continue;
-            if (decider && inputs[i]->sizes[own] != result->sizes[dim])
-                return clt_fail(CLT_BAD_SHAPE, "cannot broadcast %s with %s at dim %d",
-                                clt_view_shape(decider).text, clt_view_shape(inputs[i]).text, dim);
-            decider = inputs[i];
-            result->sizes[dim] = inputs[i]->sizes[own];
-        }
-    }
-    return CLT_OK;
-}
-
 clt_status clt_check_broadcasts_to(const clt_view *source, const clt_view *destination) {
     clt_view joint;
     if (clt_broadcast(&joint, (const clt_view *[]){destination, source}, 2) != CLT_OK ||

@@ -26,9 +26,6 @@ clt_status clt_check_fits(clt_scalar value, clt_dtype dtype, const char *name);
 /* Refuses an out of a lower kind than the result. out may be NULL. */
 clt_status clt_check_can_hold(const clt_tensor *out, clt_dtype result);
 
-/* Sets the result's rank and sizes. */
-clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count);
-
 /* Refuses a source that does not broadcast to exactly the destination's shape. */
 clt_status clt_check_broadcasts_to(const clt_view *source, const clt_view *destination);
 

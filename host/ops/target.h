@@ -11,13 +11,13 @@ typedef struct {
     const clt_view *view;
 } clt_target;
 
-/* `result` gives the shape, and the dtype of an allocated result, whose dims follow the order of
- * the inputs' in memory. The caller has checked the dtype of a given out. */
+/* `result` gives the shape, and the dtype and the dense strides if there is no out. The caller has
+ * checked the dtype of a given out. */
 clt_status clt_open_target(clt_target *target, clt_tensor **slot, const char *name,
-                           const clt_view *result, const clt_view *const *inputs, int input_count);
+                           const clt_view *result, clt_context *context);
 
-/* Publishes the result if status is CLT_OK, and drops it if not. Returns status. */
-clt_status clt_close_target(const clt_target *target, clt_status status);
+/* Publishes the results if status is CLT_OK, and drops them if not. Returns status. */
+clt_status clt_close_targets(const clt_target *targets, int count, clt_status status);
 
 clt_status clt_check_context(const clt_view *view, const char *name, const clt_context *context);
 

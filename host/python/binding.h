@@ -22,6 +22,7 @@ typedef enum {
     EXCHANGE_ERROR,
     MISMATCH_ERROR,
     FUSION_ERROR,
+    UNSUPPORTED_ERROR,
     ERROR_COUNT
 } error_kind;
 

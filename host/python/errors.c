@@ -5,8 +5,9 @@ PyObject *error_types[ERROR_COUNT];
 
 bool init_errors(void) {
     static const char *const names[ERROR_COUNT] = {
-        "ArgumentError",    "ShapeError",  "DTypeError",    "RangeError",    "DivisionError",
-        "OutOfMemoryError", "DeviceError", "ExchangeError", "MismatchError", "FusionError"};
+        "ArgumentError", "ShapeError",       "DTypeError",      "RangeError",
+        "DivisionError", "OutOfMemoryError", "DeviceError",     "ExchangeError",
+        "MismatchError", "FusionError",      "UnsupportedError"};
     PyObject *module = PyImport_ImportModule("cltensor._errors");
     bool found = module != NULL;
     for (int kind = 0; found && kind < ERROR_COUNT; kind++) {
@@ -18,10 +19,11 @@ bool init_errors(void) {
 }
 
 void raise_status(clt_status status) {
-    static const error_kind kinds[CLT_MISMATCH + 1] = {
-        [CLT_MISMATCH] = MISMATCH_ERROR,      [CLT_BAD_SHAPE] = SHAPE_ERROR,
-        [CLT_BAD_DTYPE] = DTYPE_ERROR,        [CLT_BAD_INDEX] = RANGE_ERROR,
-        [CLT_ZERO_DIVISION] = DIVISION_ERROR, [CLT_OUT_OF_MEMORY] = MEMORY_ERROR,
-        [CLT_NO_DEVICE] = DEVICE_ERROR,       [CLT_DEVICE_ERROR] = DEVICE_ERROR};
+    static const error_kind kinds[] = {
+        [CLT_UNSUPPORTED] = UNSUPPORTED_ERROR, [CLT_MISMATCH] = MISMATCH_ERROR,
+        [CLT_BAD_SHAPE] = SHAPE_ERROR,         [CLT_BAD_DTYPE] = DTYPE_ERROR,
+        [CLT_BAD_INDEX] = RANGE_ERROR,         [CLT_ZERO_DIVISION] = DIVISION_ERROR,
+        [CLT_OUT_OF_MEMORY] = MEMORY_ERROR,    [CLT_NO_DEVICE] = DEVICE_ERROR,
+        [CLT_DEVICE_ERROR] = DEVICE_ERROR};
     PyErr_Format(error_types[kinds[status]], "%s", clt_last_error());
 }

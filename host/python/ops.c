@@ -185,8 +185,8 @@ static bool add_method(PyObject *function) {
 }
 
 static bool add_op(PyObject *module, const clt_op *op) {
-    const bool is_method =
-        op->family != CLT_FAMILY_POOL && strcmp(op->params[0].name, "input") == 0;
+    const bool is_method = op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&
+                           strcmp(op->params[0].name, "input") == 0;
     PyObject *function = make_function(op, false);
     bool added = function && PyModule_AddObjectRef(module, op->name, function) == 0 &&
                  (!is_method || add_method(function));
@@ -201,8 +201,8 @@ static bool add_op(PyObject *module, const clt_op *op) {
 
 /* (name, family, ((parameter, kinds, has a default, is keyword-only), ...)) */
 static PyObject *describe(const clt_op *op) {
-    static const char *const families[] = {"elementwise", "pool",      "split",    "view",
-                                           "in place",    "reduction", "movement", "fused"};
+    static const char *const families[] = {"elementwise", "pool",     "split", "view", "in place",
+                                           "reduction",   "movement", "fused", "norm"};
     PyObject *params = PyTuple_New(op->param_count);
     for (int i = 0; params && i < op->param_count; i++) {
         const clt_param *param = &op->params[i];

@@ -11,6 +11,7 @@
 #include <cltensor/op_table.h>
 #include <cltensor/opencl.h>
 #include <cltensor/ops.h>
+#include <cltensor/scope.h>
 #include <cltensor/status.h>
 #include <cltensor/tensor.h>
 #include <cltensor/views.h>

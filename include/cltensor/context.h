@@ -1,4 +1,7 @@
-/* Devices and contexts. A context may be used from several threads at once. */
+/* Devices and contexts. A context may be used from several threads at once.
+ *
+ * A later release takes new fields out of each struct's `reserved`, so that programs which were
+ * built before it keep working. */
 #ifndef CLTENSOR_CONTEXT_H
 #define CLTENSOR_CONTEXT_H
 
@@ -44,6 +47,7 @@ typedef struct {
     /* Why the library cannot run on it, or NULL if it can. The text lives as long as the process.
      */
     const char *unusable;
+    uint64_t reserved[16];
 } clt_device_info;
 
 /* Describes the host, then each OpenCL device. Fills at most capacity entries, and sets *count to
@@ -78,10 +82,16 @@ typedef struct {
      * without an OpenCL device. Under $CLT_CHECK, a context that asks for "host" is left unchecked.
      */
     bool check;
+    uint64_t reserved[16]; /* must be zero */
 } clt_context_options;
 
 /* options may be NULL. On OpenCL this compiles the core kernels, or loads them from the cache. */
 CLT_API clt_status clt_context_create(clt_context **context, const clt_context_options *options);
+
+/* The context of tensors that have a shape, a dtype and strides, but no values, like those on
+ * PyTorch's meta device. Ops on them check their arguments and give such tensors, with no other
+ * work. Reading one is CLT_UNSUPPORTED. The context lives as long as the process. */
+CLT_API clt_context *clt_meta_context(void);
 
 /* Waits for queued work and gives up the caller's reference. The context lives on until its last
  * tensor is released. Accepts NULL. Do not call it from atexit: drivers may be gone by then. */
@@ -107,6 +117,7 @@ typedef struct {
     uint64_t bytes_live;   /* in tensors now */
     uint64_t bytes_peak;   /* the highest bytes_live so far */
     uint64_t bytes_pooled; /* in freed buffers kept for reuse */
+    uint64_t reserved[23];
 } clt_stats;
 
 /* All zeros for a NULL context. */

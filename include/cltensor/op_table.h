@@ -4,7 +4,7 @@
 
 #include <cltensor/views.h>
 
-#define CLT_MAX_PARAMS 8
+#define CLT_MAX_PARAMS 12
 #define CLT_MAX_OUTS 8
 
 /* Bits, so that a parameter can accept several. */
@@ -68,6 +68,44 @@ CLT_API clt_status clt_arg_copy(clt_arg *copy, const clt_arg *arg, clt_twin_make
 /* Releases an argument's tensors, frees its lists and its text, and leaves it absent. */
 CLT_API void clt_arg_release(clt_arg *arg);
 
+/* What a parameter means, for a program that makes calls of ops that it does not know by name. A
+ * later release may add roles. */
+typedef enum {
+    CLT_ROLE_OPERAND, /* the tensors or numbers that the op works on */
+    CLT_ROLE_OPTION,  /* a flag, a dtype, or one of the parameter's choices */
+    CLT_ROLE_MASK,    /* a bool tensor that selects elements */
+    CLT_ROLE_EXPONENT,
+    CLT_ROLE_FACTOR,     /* a number that scales an operand */
+    CLT_ROLE_FILL_VALUE, /* one value that is written to many elements */
+    CLT_ROLE_DECIMALS,
+    CLT_ROLE_DIM,        /* a dim of the input, or a list of them */
+    CLT_ROLE_POSITION,   /* along the op's dim, or in the storage */
+    CLT_ROLE_COUNT,      /* of positions along the op's dim, or of pieces */
+    CLT_ROLE_SECTIONS,   /* how to cut the op's dim: a count, or a list of sizes or of positions */
+    CLT_ROLE_INDEX,      /* a tensor of the input's rank, of positions along the op's dim */
+    CLT_ROLE_INDEX_LIST, /* a 1-D tensor of such positions */
+    CLT_ROLE_SHAPE,
+    CLT_ROLE_STRIDES,
+    CLT_ROLE_PERMUTATION, /* of the input's dims */
+    CLT_ROLE_PADDING,     /* an amount before and after each dim, starting with the last */
+    CLT_ROLE_WINDOW_SIZE, /* this and the next four have an entry for each of op->window_rank dims
+                           */
+    CLT_ROLE_WINDOW_STRIDE,
+    CLT_ROLE_WINDOW_PADDING,
+    CLT_ROLE_WINDOW_DILATION,
+    CLT_ROLE_OUTPUT_SIZE,
+    CLT_ROLE_DIVISOR,       /* an integer that is not 0 */
+    CLT_ROLE_GRADIENT,      /* a tensor like the first result of op->forward */
+    CLT_ROLE_SAVED_INDICES, /* the second result of op->forward */
+    CLT_ROLE_LAST_SIZES,    /* the sizes of the input's last few dims */
+    CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
+    CLT_ROLE_EPSILON,       /* a small positive number */
+    CLT_ROLE_FORMULA        /* text, as expression.h parses it */
+} clt_role;
+
+/* The role in lower-case words, such as "window size". NULL if it is not a role. */
+CLT_API const char *clt_role_name(clt_role role);
+
 typedef struct {
     const char *name;
     unsigned accepts;         /* clt_arg_kind bits */
@@ -75,6 +113,10 @@ typedef struct {
     bool keyword_only;
     const char *alias;          /* PyTorch's other name for it, or NULL */
     const char *const *choices; /* the texts that it takes, up to a NULL; NULL if it takes any */
+    const char *const *unsupported_choices; /* further texts that PyTorch takes, or NULL */
+    clt_role role;
+    clt_arg default_value; /* absent if the default is None, or if the parameter is required */
+    uint64_t reserved[4];  /* for a later release's fields */
 } clt_param;
 
 typedef enum {
@@ -85,16 +127,20 @@ typedef enum {
     CLT_FAMILY_IN_PLACE,    /* writes to its input; the one result is a view of that */
     CLT_FAMILY_REDUCTION,   /* along dims: values, indices, or both */
     CLT_FAMILY_MOVEMENT,    /* one result, put together from the inputs' elements or positions */
-    CLT_FAMILY_FUSED        /* the results of a formula (expression.h) */
+    CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
+    CLT_FAMILY_NORM         /* one result: the input, normalised over some of its dims */
 } clt_op_family;
 
+/* Only the library makes these, so a later release may add fields at the end. */
 typedef struct {
     const char *name;
     const char *summary;
     clt_op_family family;
     int param_count;
     const clt_param *params;
-    int out_count; /* the most outs that it takes */
+    int out_count;       /* the most outs that it takes */
+    int window_rank;     /* how many of the input's last dims it slides a window over; 0 for none */
+    const char *forward; /* for a backward pass, the name of its forward op; otherwise NULL */
 } clt_op;
 
 CLT_API size_t clt_op_count(void);
@@ -111,6 +157,14 @@ CLT_API int clt_op_param_index(const clt_op *op, const char *name);
  * has one item per result, which is NULL where an out received it. */
 CLT_API clt_status clt_call(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                             clt_tensor *const *outs);
+
+/* Checks a call as clt_call would, and gives its results as tensors of clt_meta_context(), which
+ * have the shapes, dtypes and strides. It does no work on any device and changes no out, and an
+ * item whose out is given describes that out as the call would leave it. The arguments may be of
+ * any contexts, the meta one included. If a result's shape depends on values, it returns
+ * CLT_UNSUPPORTED. */
+CLT_API clt_status clt_infer(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                             clt_tensor *const *outs);
 
 /* add, sub, mul, div and floor_divide take two numbers, as in PyTorch, but clt_call needs a tensor
  * to tell it the context. For such a call this makes args[0] a 0-dim tensor on the context, which

@@ -21,8 +21,12 @@ typedef enum {
     CLT_DEVICE_ERROR,  /* an OpenCL call or a kernel failed */
     CLT_IO_ERROR,      /* a file cannot be opened, read or written */
     CLT_BAD_FILE,      /* a file's contents are broken or unsupported */
-    CLT_MISMATCH       /* check mode found that the device and the host differ */
+    CLT_MISMATCH,      /* check mode found that the device and the host differ */
+    CLT_UNSUPPORTED    /* nothing is wrong with the call, but this library cannot run it */
 } clt_status;
+
+/* The status as it is spelled above, such as "CLT_BAD_SHAPE". NULL if it is not a status. */
+CLT_API const char *clt_status_name(clt_status status);
 
 /* The cause of this thread's latest failure, such as "sub: cannot broadcast [4,2] with [2,2] at
  * dim 0". The text stays valid until the thread's next call into the library. */

@@ -1,8 +1,9 @@
 /* Tensors: making them, asking about them, and moving their data.
  *
- * A clt_tensor is a handle to a view of reference-counted storage. Release each handle once. A
- * call that fails leaves its result pointer as it was. Threads may read one tensor at once, but
- * not while another writes or resizes it. Sizes, strides and offsets count elements. */
+ * A clt_tensor is a handle to a view of reference-counted storage. Release each handle once, or
+ * let a scope (scope.h) do that. A call that fails leaves its result pointer as it was. Threads may
+ * read one tensor at once, but not while another writes or resizes it. Sizes, strides and offsets
+ * count elements. */
 #ifndef CLTENSOR_TENSOR_H
 #define CLTENSOR_TENSOR_H
 
@@ -16,6 +17,10 @@ typedef struct clt_tensor clt_tensor;
 /* A contiguous tensor with unspecified contents. sizes may be NULL when rank is 0. */
 CLT_API clt_status clt_empty(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                              const int64_t *sizes);
+
+/* A tensor with these strides, none negative, and storage that is just large enough for them. */
+CLT_API clt_status clt_empty_strided(clt_tensor **result, clt_context *context, clt_dtype dtype,
+                                     int rank, const int64_t *sizes, const int64_t *strides);
 
 /* A contiguous tensor with every element set to value, as by clt_fill. */
 CLT_API clt_status clt_full(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
@@ -67,8 +72,9 @@ typedef enum {
     CLT_RESIZE_IF_EMPTY   /* any shape and rank while it has no elements, as in PyTorch */
 } clt_resize_mode;
 
-/* A view or wrapped memory can only be CLT_RESIZE_STATIC or CLT_RESIZE_IF_EMPTY. An op that would
- * have to resize wrapped memory is refused, since its result could not be in that memory. */
+/* A view can only be CLT_RESIZE_STATIC or CLT_RESIZE_IF_EMPTY. Contiguous wrapped memory can also
+ * be CLT_RESIZE_BOUNDED: wrap it in its largest shape, and results are written at its start. An op
+ * whose result does not fit wrapped memory is always refused. */
 CLT_API clt_status clt_set_resize_mode(clt_tensor *tensor, clt_resize_mode mode);
 
 /* Copy between a tensor of any strides and row-major host data of its dtype. bytes must equal

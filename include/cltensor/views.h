@@ -1,5 +1,9 @@
 /* Views and splits. A view shares its parent's storage: making one copies nothing and runs no
- * kernel, writes go through, and it may outlive the parent. A negative dim counts from the end. */
+ * kernel, writes go through, and it may outlive the parent. A negative dim counts from the end.
+ *
+ * Unlike an op, each of these always stores a new handle in its result, and neither writes to nor
+ * releases one that is there. So clt_flatten(&x, x, ...) loses the old handle, unless a scope
+ * (scope.h) owns that. */
 #ifndef CLTENSOR_VIEWS_H
 #define CLTENSOR_VIEWS_H
 

@@ -41,5 +41,9 @@ class MismatchError(Error, AssertionError):
     """Check mode found that the device and the host differ. The message is the report."""
 
 
+class UnsupportedError(ShapeError, ArgumentError, NotImplementedError):
+    """PyTorch would take the call, but its rank or its mode is beyond cltensor."""
+
+
 class FusionError(Error, TypeError):
     """A fused function does something that cannot be fused."""

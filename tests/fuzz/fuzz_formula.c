@@ -1,6 +1,6 @@
 /* The input is a formula. One that parses is written out again, and run on tensors of mixed kinds.
  */
-#include "ops/expression.h"
+#include "fusion/expression.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,0 +1,58 @@
+/* clt_infer, which makes the call on twins of its tensors that have no values. */
+#include "ops/op.h"
+
+static clt_status make_meta_twin(clt_tensor **twin, const clt_tensor *tensor,
+                                 CLT_UNUSED void *state) {
+    const clt_storage *storage = tensor->view.storage;
+    clt_view view = tensor->view;
+    CLT_TRY(clt_storage_wrap(&view.storage, clt_meta_context(), storage->bytes,
+                             &(clt_host_memory){.read_only = storage->read_only}));
+    view.storage->is_wrapped = storage->is_wrapped;
+    const clt_status status = clt_tensor_share(twin, &view);
+    if (status == CLT_OK)
+        (*twin)->resize_mode = tensor->resize_mode;
+    clt_storage_unref(view.storage);
+    return status;
+}
+
+typedef struct {
+    clt_arg args[CLT_MAX_PARAMS];
+    clt_tensor *outs[CLT_MAX_OUTS];
+} meta_call;
+
+static clt_status call_twins(clt_tensor_list *results, meta_call *twins, const clt_op *op,
+                             const clt_arg *args, clt_tensor *const *outs) {
+    CLT_TRY(clt_check_args(op, args));
+    for (int i = 0; i < op->param_count; i++)
+        CLT_TRY(clt_arg_copy(&twins->args[i], &args[i], make_meta_twin, NULL));
+    for (int i = 0; outs && i < CLT_MAX_OUTS; i++) {
+        if (outs[i])
+            CLT_TRY(make_meta_twin(&twins->outs[i], outs[i], NULL));
+    }
+    CLT_TRY(clt_call(results, op, twins->args, twins->outs));
+    for (size_t i = 0; i < results->count; i++) {
+        if (!results->items[i]) {
+            results->items[i] = twins->outs[i];
+            twins->outs[i] = NULL;
+        }
+    }
+    return CLT_OK;
+}
+
+static clt_status infer(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                        clt_tensor *const *outs) {
+    CLT_REQUIRE(op);
+    CLT_REQUIRE(args);
+    meta_call twins = {0};
+    const clt_status status = call_twins(results, &twins, op, args, outs);
+    for (int i = 0; i < CLT_MAX_PARAMS; i++)
+        clt_arg_release(&twins.args[i]);
+    for (int i = 0; i < CLT_MAX_OUTS; i++)
+        clt_release(twins.outs[i]);
+    return status;
+}
+
+clt_status clt_infer(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
+                     clt_tensor *const *outs) {
+    return CLT_PUBLIC_CALL(op ? op->name : "infer", infer(results, op, args, outs));
+}

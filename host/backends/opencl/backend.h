@@ -1,0 +1,26 @@
+/* The OpenCL backend, as the rest of the library sees it. */
+#ifndef CLT_BACKENDS_OPENCL_BACKEND_H
+#define CLT_BACKENDS_OPENCL_BACKEND_H
+
+#include "core/context.h"
+#include "core/error.h"
+
+/* Devices beyond this many are not listed. */
+#define CLT_MAX_OPENCL_DEVICES 64
+
+/* Fails, with the reason, if this build or this process can have no OpenCL device. */
+clt_status clt_opencl_available(void);
+
+/* Describes the devices of every platform. There are none unless clt_opencl_available passes. */
+clt_status clt_opencl_list(clt_device_info devices[CLT_MAX_OPENCL_DEVICES], size_t *count);
+
+typedef struct {
+    struct _cl_command_queue *queue; /* the caller's, or NULL */
+    size_t index;                    /* without one, the device's place in that list */
+} clt_opencl_choice;
+
+/* Makes the context run on the device. cache_dir is NULL for the default. */
+clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_profile profile,
+                           const char *cache_dir);
+
+#endif

@@ -1,0 +1,167 @@
+/* An open OpenCL device, and the functions that the files of this folder share. */
+#ifndef CLT_BACKENDS_OPENCL_DEVICE_H
+#define CLT_BACKENDS_OPENCL_DEVICE_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include "backends/opencl/backend.h"
+#include "backends/opencl/drivers.h"
+#include "backends/opencl/flusher.h"
+#include "backends/opencl/variant.h"
+#include "core/error.h"
+#include "plan/pool_plan.h"
+#include "program/plan.h"
+
+#include <cltensor/opencl.h>
+
+#include <CL/cl.h>
+
+typedef struct clt_cl_kernel {
+    clt_variant variant;
+    cl_kernel handle;     /* NULL until it is built */
+    size_t group_size;    /* that it was built for */
+    bool is_too_large;    /* the driver allows it fewer work-items than it needs */
+    bool has_run[2];      /* as a small launch, and as a large one */
+    int64_t work_without; /* done by general kernels in its place */
+    struct clt_cl_kernel *next;
+} clt_cl_kernel;
+
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_KERNELS_IN_PROGRAM = 16, CLT_MOST_IN_FLIGHT = 1024 };
+
+typedef struct {
+    cl_event event;
+    int output_count;
+    cl_mem outputs[CLT_MAX_OPERANDS]; /* not retained: they are only compared */
+} clt_cl_command;
+
+typedef struct clt_cl_device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    unsigned traits; /* clt_driver_trait */
+    clt_dialect dialect;
+    clt_flusher flusher;
+    bool offers_exact_division; /* whatever the profile says */
+    bool uses_host_memory;      /* buffers wrap memory that we allocate */
+    bool stages_transfers;
+    size_t workers;  /* work-items in a CPU-shaped launch */
+    char *cache_dir; /* NULL if there is none */
+
+    /* Held from choosing a kernel to enqueueing it. It guards the fields below. */
+    pthread_mutex_t lock;
+    clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
+    cl_mem fault_flag;
+    bool flag_is_stale; /* it may be set, so the next launch must clear it */
+    cl_mem scratch;     /* CLT_POOL_SCRATCH_BYTES per worker */
+    cl_mem staging;
+    char *staging_memory;
+    size_t bytes_freed_in_flight;
+    _Atomic uint64_t enqueued; /* commands so far; it may be read without the lock */
+    uint64_t retired;          /* those of them that are known to have ended */
+    clt_cl_command in_flight[CLT_MOST_IN_FLIGHT];
+    cl_int failure;      /* the code of the latest command to fail */
+    bool failure_is_new; /* no call has reported it */
+} clt_cl_device;
+
+/* errors.c */
+clt_status clt_cl_failure(cl_int code, const char *call);
+
+static inline clt_status clt_cl_check(cl_int code, const char *call) {
+    return code == CL_SUCCESS ? CLT_OK : clt_cl_failure(code, call);
+}
+
+/* For a call that allocates on the device, where CL_OUT_OF_RESOURCES means no memory too. */
+clt_status clt_cl_check_allocation(cl_int code, const char *call);
+
+#define CLT_CL(function, ...) clt_cl_check(function(__VA_ARGS__), #function)
+
+/* devices.c */
+clt_status clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES], size_t *count);
+/* Fills in all but the id, as far as the device tells; it fails if the device does not tell all. */
+clt_status clt_cl_describe(clt_device_info *info, cl_device_id id);
+/* A property of up to 8 bytes. */
+clt_status clt_cl_number(uint64_t *value, cl_device_id id, cl_device_info property);
+
+/* memory.c: the backend's functions of the same names. */
+clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory);
+void clt_cl_free(clt_context *context, void *memory, size_t bytes);
+clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,
+                        size_t bytes);
+clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data, size_t bytes);
+clt_status clt_cl_copy(clt_context *context, void *to, void *from, size_t bytes);
+
+/* These two need the lock. The first waits for the buffer's kernels, and refuses it if it is lost.
+ */
+clt_status clt_cl_map(void **pointer, clt_context *context, cl_mem buffer, cl_map_flags flags,
+                      size_t offset, size_t bytes);
+cl_int clt_cl_unmap(clt_context *context, cl_mem buffer, void *pointer);
+
+/* in_flight.c; all but the last two need the lock. */
+
+/* Takes over the event of a command just enqueued. Waits for it if asked to, and for older ones if
+ * there are too many. */
+clt_status clt_cl_follow(clt_context *context, const clt_cl_command *command, bool wait);
+/* Waits for the commands numbered below `end`, and loses the outputs that a failure spoils. */
+void clt_cl_retire(clt_context *context, uint64_t end);
+/* The same, and fails if it finds a failure. */
+clt_status clt_cl_await(clt_context *context, uint64_t end);
+/* Refuses a buffer that is lost. */
+clt_status clt_cl_require_sound(clt_context *context, cl_mem buffer);
+clt_status clt_cl_synchronize(clt_context *context);
+/* Empties the queue, where there is no one to report an error to. */
+void clt_cl_drain(clt_context *context);
+
+/* interop.c */
+/* Refuses NULL, the host, and a context from before a fork. */
+clt_status clt_cl_require_opencl(const clt_context *context);
+void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
+
+/* kernels.c; all but the last need the lock. */
+
+/* Builds the variants as one program, for the largest group that the driver allows them all. */
+clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count);
+/* The variant's kernel, built if need be. NULL if it cannot have its least group size. */
+clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
+                             const clt_variant *variant);
+/* The same, but NULL while the work it has been asked for is too little to pay for compiling. */
+clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
+                                       const clt_variant *variant, int64_t work);
+/* The variant's kernel if it is built, else NULL. */
+clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant);
+void clt_cl_release_kernels(clt_cl_device *device);
+
+/* Group sizes are powers of two. This is the largest within both the size and the limit. */
+static inline size_t clt_cl_fit_group_size(size_t size, size_t limit) {
+    while (size > 1 && size > limit)
+        size /= 2;
+    return size;
+}
+
+/* launch.c */
+typedef struct {
+    const void *value;
+    size_t size;
+    bool is_output; /* a tensor's buffer that the kernel writes, so that its failure loses it */
+} clt_cl_argument;
+
+#define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable), false})
+#define CLT_OUTPUT(buffer) ((clt_cl_argument){&(buffer), sizeof(cl_mem), true})
+
+/* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many.
+ */
+static inline int64_t clt_cl_most_groups(const clt_cl_device *device, const clt_cl_kernel *kernel) {
+    return (int64_t)(device->dialect.cpu_shaped ? device->workers : INT32_MAX / kernel->group_size);
+}
+
+static inline int64_t clt_cl_groups_for(const clt_cl_kernel *kernel, int64_t work_items) {
+    return clt_divide_up(work_items, (int64_t)kernel->group_size);
+}
+
+/* Needs the lock. It launches at most clt_cl_most_groups(); kernels that can need more loop. */
+clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
+                         const clt_cl_argument *arguments, int argument_count);
+
+/* Needs the lock. Waits for the kernels so far, and gives if_raised if one raised fault_flag. */
+clt_status clt_cl_collect_fault(clt_context *context, clt_status if_raised);
+
+#endif

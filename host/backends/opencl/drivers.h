@@ -1,0 +1,22 @@
+/* What we know of particular drivers, and cannot ask them. */
+#ifndef CLT_BACKENDS_OPENCL_DRIVERS_H
+#define CLT_BACKENDS_OPENCL_DRIVERS_H
+
+#include <cltensor/context.h>
+
+/* A driver that we do not know has none of these, and so gets standard OpenCL C 1.2. */
+typedef enum {
+    CLT_DRIVER_TAKES_ATTRIBUTES = 1 << 0, /* always_inline and noinline */
+    CLT_DRIVER_IS_CLANG_ON_CPU = 1 << 1,  /* which the cpu profile's kernels need */
+    CLT_DRIVER_HAS_OWN_CACHE = 1 << 2,
+    CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3,
+    CLT_DRIVER_FMA_LOSES_ZERO_SIGN = 1 << 4,
+} clt_driver_trait;
+
+/* A bit for each trait of the device's driver. */
+unsigned clt_driver_traits(const clt_device_info *device);
+
+/* Writes the reason for each of them to the log. */
+void clt_log_driver_traits(const clt_device_info *device);
+
+#endif

@@ -1,9 +1,0 @@
-/* Turns source into a built program, by way of the disk cache. */
-#ifndef CLT_OPENCL_COMPILE_H
-#define CLT_OPENCL_COMPILE_H
-
-#include "opencl/device.h"
-
-clt_status clt_cl_compile(cl_program *program, clt_context *context, const char *source);
-
-#endif

@@ -1,0 +1,89 @@
+/* One call of an elementwise op, which is a program of one op's steps. */
+#include "ops/elementwise/ops.h"
+#include "ops/target.h"
+#include "program/run.h"
+
+typedef struct {
+    clt_program program;
+    int input_count;
+    const clt_view *inputs[CLT_MAX_ARITY]; /* the operands that are tensors */
+} elementwise_notes;
+
+static clt_status refuse_zero_divisor(clt_dtype dtype) {
+    return clt_fail(CLT_ZERO_DIVISION, "integer division by zero: other is or holds 0 as %s",
+                    clt_dtype_name(dtype));
+}
+
+static clt_status infer(clt_op_call *call) {
+    const clt_op *op = &call->row->op;
+    elementwise_notes *notes = CLT_NOTES(elementwise_notes, call);
+    clt_program *program = &notes->program;
+    clt_term terms[CLT_MAX_ARITY] = {0};
+    clt_program_init(program);
+    notes->input_count = 0;
+    for (int i = 0; i < op->param_count; i++) {
+        if (call->args[i].kind != CLT_ARG_TENSOR) {
+            terms[i] = clt_constant_term(&call->args[i]);
+            continue;
+        }
+        const clt_view *input = clt_view_arg(call, i);
+        CLT_TRY(clt_check_context(input, op->params[i].name, call->context));
+        notes->inputs[notes->input_count++] = input;
+        terms[i] = clt_load_term(program, notes->input_count, input); /* operand 0 is the output */
+    }
+    clt_term value;
+    CLT_TRY(clt_emit(&value, program, op, terms));
+
+    clt_view *result = &call->results[0];
+    const clt_tensor *out = call->outs[0];
+    result->dtype = value.dtype;
+    CLT_TRY(clt_broadcast(result, notes->inputs, notes->input_count));
+    if (!out) { /* any out can be written as it is, so only a new result needs strides */
+        CLT_TRY(clt_check_sizes(result));
+        clt_view_pack_like(result, notes->inputs, notes->input_count);
+    }
+    if (program->divides_by_zero && !clt_view_is_empty(result))
+        return refuse_zero_divisor(value.dtype);
+    const clt_dtype stored = out ? out->view.dtype : value.dtype;
+    clt_program_store(program, clt_program_cast(program, value.step, stored), 0);
+    return CLT_OK;
+}
+
+static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
+    const elementwise_notes *notes = CLT_NOTES(const elementwise_notes, call);
+    const clt_view *views[1 + CLT_MAX_ARITY] = {outputs[0]};
+    for (int i = 0; i < notes->input_count; i++)
+        views[1 + i] = notes->inputs[i];
+    const clt_status status = clt_run_program(&notes->program, views, 1 + notes->input_count);
+    return status == CLT_ZERO_DIVISION ? refuse_zero_divisor(call->results[0].dtype) : status;
+}
+
+const clt_op_logic clt_elementwise_logic = {
+    .infer = infer, .lower = lower, .needs = CLT_WRITES_ANYTHING, .takes_other_dtypes = true};
+
+static bool takes_two_numbers(const clt_op *op) {
+    const int which = ((const clt_op_row *)op)->which;
+    return op->family == CLT_FAMILY_ELEMENTWISE &&
+           (which == CLT_OP_add || which == CLT_OP_sub || which == CLT_OP_mul ||
+            which == CLT_OP_div || which == CLT_OP_floor_divide);
+}
+
+static clt_status place_numbers(clt_arg *args, const clt_op *op, clt_context *context) {
+    CLT_REQUIRE(args);
+    CLT_REQUIRE(op);
+    if (!takes_two_numbers(op) || args[0].kind != CLT_ARG_SCALAR || args[1].kind != CLT_ARG_SCALAR)
+        return CLT_OK;
+    CLT_TRY(clt_check_arg(&op->params[0], &args[0]));
+    const clt_dtype dtype = clt_dtype_of_scalar(args[0].scalar);
+    if (dtype == CLT_INT64) /* a float beyond float32 becomes infinite, as any operand does */
+        CLT_TRY(clt_check_fits(args[0].scalar, dtype, "input"));
+    const clt_value value = clt_value_of(args[0].scalar, dtype);
+    clt_tensor *tensor = NULL;
+    CLT_TRY(clt_from_data(&tensor, context, dtype, 0, NULL, &value));
+    args[0] = clt_tensor_arg(tensor);
+    return CLT_OK;
+}
+
+clt_status clt_place_numbers(clt_arg *args, const clt_op *op, clt_context *context) {
+    return CLT_PUBLIC_CALL(op ? op->name : "call", place_numbers(args, op, context));
+}

@@ -1,0 +1,93 @@
+/* nonzero: the device counts each part's elements, the host adds the counts up to size the result
+ * and place the parts, and the device writes the coordinates. */
+#include "ops/index/index.h"
+#include "plan/lines.h"
+#include "program/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORK_PER_COORDINATE = 32 };
+
+typedef struct {
+    clt_view mask;
+    clt_tensor *copy;   /* of the input as a contiguous mask, if it was not one */
+    clt_tensor *starts; /* each part's first row, and then the number of rows */
+    int64_t parts;
+    int64_t rows;
+} search;
+
+static clt_status count_parts(const search *call) {
+    clt_task task;
+    clt_begin_task(&task, clt_view_context(&call->mask), CLT_ROUTINE_SUM, CLT_BOOL);
+    task.geometry.lines = (clt_lines){
+        .outer = 1, .length = clt_view_count(&call->mask), .columns = 1, .from = {0, 1, 1}};
+    clt_cut_lines(&task, CLT_LOCATE_SPAN, 1);
+    CLT_TRY(clt_group_lines(&task, false, 0));
+    return clt_run_task(&task, &call->mask, NULL, &call->starts->view, NULL);
+}
+
+static clt_status place_parts(search *call) {
+    const size_t bytes = (size_t)call->parts * sizeof(int64_t);
+    int64_t *counts = malloc(bytes + sizeof *counts);
+    if (!counts)
+        return clt_out_of_memory(bytes);
+    clt_status status = clt_read_bytes(&call->starts->view, 0, counts, bytes);
+    for (int64_t part = 0; part < call->parts && status == CLT_OK; part++) {
+        const int64_t count = counts[part];
+        counts[part] = call->rows;
+        call->rows += count;
+    }
+    counts[call->parts] = call->rows;
+    if (status == CLT_OK)
+        status = clt_write_bytes(&call->starts->view, 0, counts, bytes + sizeof *counts);
+    free(counts);
+    return status;
+}
+
+static clt_status write_coordinates(const search *call, const clt_view *out) {
+    clt_task task;
+    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_LOCATE, CLT_BOOL);
+    int64_t team_size = 0;
+    CLT_TRY(clt_size_team(&team_size, &task, CLT_TEAM_WORDS));
+    clt_locating *mask = &task.geometry.locating;
+    mask->count = clt_view_count(&call->mask);
+    mask->rank = call->mask.rank;
+    memcpy(mask->sizes, call->mask.sizes, sizeof mask->sizes);
+    task.count = call->parts;
+    task.work = mask->count + clt_view_count(out) * WORK_PER_COORDINATE;
+    task.scratch_bytes = (CLT_LOCATE_SPAN + 1) * sizeof(uint16_t);
+    return clt_run_task(&task, &call->mask, &call->starts->view, NULL, out);
+}
+
+/* The result's shape depends on the values, so this does part of the work before it can infer. */
+static clt_status count_and_lower(clt_op_call *call, search *notes) {
+    const clt_view *input = clt_view_arg(call, 0);
+    notes->parts = clt_divide_up(clt_view_count(input), CLT_LOCATE_SPAN);
+    if (notes->parts > 0 && call->context->is_meta)
+        return clt_fail(CLT_UNSUPPORTED, "the result's shape depends on the input's values");
+    if (notes->parts > 0) {
+        CLT_TRY(clt_make_dense(&notes->mask, &notes->copy, CLT_BOOL, NULL));
+        CLT_TRY(
+            clt_empty(&notes->starts, call->context, CLT_INT64, 1, &(int64_t){notes->parts + 1}));
+        CLT_TRY(count_parts(notes));
+        CLT_TRY(place_parts(notes));
+    }
+    CLT_TRY(clt_view_init(&call->results[0], CLT_INT64, 2, (int64_t[]){notes->rows, input->rank}));
+    return clt_lower_call(call);
+}
+
+static clt_status run(clt_op_call *call, CLT_UNUSED clt_tensor_list *pieces) {
+    search *notes = CLT_NOTES(search, call);
+    *notes = (search){.mask = *clt_view_arg(call, 0)};
+    const clt_status status = count_and_lower(call, notes);
+    clt_release(notes->copy);
+    clt_release(notes->starts);
+    return status;
+}
+
+static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
+    return write_coordinates(CLT_NOTES(const search, call), outputs[0]);
+}
+
+const clt_op_logic clt_nonzero_logic = {.run = run, .run_launches = true, .lower = lower};

@@ -1,0 +1,146 @@
+/* Softmax: one routine where its lines suit that, and otherwise separate ops with the same bits. */
+#include "ops/norm/norm.h"
+#include "ops/reduce/reduce.h"
+#include "ops/reduce/stage.h"
+#include "program/run.h"
+
+#include <cltensor/expression.h>
+
+#include <stdio.h>
+
+enum {
+    LONGEST_TEAM_LINE = 8 * CLT_SPAN,
+    LONGEST_TILE_LINE = CLT_SPAN * CLT_SPAN,
+    WORK_PER_BYTE = 8
+};
+
+/* weights = exp(input - peak), in the dtype of the weights. */
+static clt_status weigh(const clt_view *weights, const clt_view *input, const clt_view *peak) {
+    clt_program program;
+    clt_program_init(&program);
+    const int value =
+        clt_program_cast(&program, clt_program_load(&program, 1, input->dtype), weights->dtype);
+    const int highest =
+        clt_program_cast(&program, clt_program_load(&program, 2, peak->dtype), weights->dtype);
+    const int gap = clt_program_op(&program, CLT_STEP_SUB, (int[CLT_MAX_ARITY]){value, highest});
+    clt_program_store(&program, clt_program_op(&program, CLT_STEP_EXP, (int[CLT_MAX_ARITY]){gap}),
+                      0);
+    return clt_run_program(&program, (const clt_view *[]){weights, input, peak}, 3);
+}
+
+static clt_status invert(const clt_view *totals) {
+    clt_program program;
+    clt_program_init(&program);
+    const int total = clt_program_load(&program, 1, totals->dtype);
+    const int one =
+        clt_program_scalar(&program, clt_value_of(clt_int(1), totals->dtype), totals->dtype);
+    clt_program_store(
+        &program, clt_program_op(&program, CLT_STEP_DIVIDE, (int[CLT_MAX_ARITY]){one, total}), 0);
+    return clt_run_program(&program, (const clt_view *[]){totals, totals}, 2);
+}
+
+static clt_status scale(const clt_view *out, const clt_view *weights, const clt_view *factors) {
+    clt_program program;
+    clt_program_init(&program);
+    const int weight = clt_program_load(&program, 1, weights->dtype);
+    const int factor = clt_program_load(&program, 2, factors->dtype);
+    const int product =
+        clt_program_op(&program, CLT_STEP_MUL, (int[CLT_MAX_ARITY]){weight, factor});
+    clt_program_store(&program, clt_program_cast(&program, product, out->dtype), 0);
+    return clt_run_program(&program, (const clt_view *[]){out, weights, factors}, 3);
+}
+
+static clt_status run_separate_ops(const clt_view *out, const clt_view *input, int dim) {
+    const clt_dtype wide = clt_compute_dtype(input->dtype);
+    clt_reduction highest = {CLT_REDUCE_EXTREME, CLT_LARGEST, .dims = 1U << dim,
+                             .dtype = input->dtype};
+    clt_reduction sum = {CLT_REDUCE_SUM, .dims = 1U << dim, .dtype = wide};
+    clt_tensor *peak = NULL;
+    clt_tensor *weights = NULL;
+    clt_tensor *total = NULL;
+    clt_status status = clt_reduce_to_new(&peak, &highest, input);
+    if (status == CLT_OK)
+        status = clt_tensor_like(&weights, clt_view_context(out), wide, out);
+    if (status == CLT_OK)
+        status = weigh(&weights->view, input, &peak->view);
+    if (status == CLT_OK)
+        status = clt_reduce_to_new(&total, &sum, &weights->view);
+    if (status == CLT_OK)
+        status = invert(&total->view);
+    if (status == CLT_OK)
+        status = scale(out, &weights->view, &total->view);
+    clt_release(peak);
+    clt_release(weights);
+    clt_release(total);
+    return status;
+}
+
+/* Returns false if a tile cannot take these lines, or would be slow on them. */
+static bool plan_scratch(clt_task *task) {
+    const clt_lines *lines = &task->geometry.lines;
+    const int size = clt_item_size(task->dtype);
+    const int wide_size = clt_item_size(clt_compute_dtype(task->dtype));
+    if (clt_tile_is_a_line(lines))
+        task->scratch_bytes = (size_t)(size == wide_size ? clt_divide_up(lines->length, CLT_SPAN)
+                                                         : CLT_SPAN + lines->length) *
+                              wide_size;
+    else if (lines->length > CLT_SPAN || lines->width < 4)
+        return false;
+    return task->scratch_bytes <= CLT_POOL_SCRATCH_BYTES;
+}
+
+static clt_status plan_routine(bool *suits, clt_task *task) {
+    const clt_lines *lines = &task->geometry.lines;
+    const int64_t longest = task->shape == CLT_SHAPE_TEAM ? LONGEST_TEAM_LINE : LONGEST_TILE_LINE;
+    *suits = false;
+    if (task->shape == CLT_SHAPE_ONE || lines->length > longest)
+        return CLT_OK;
+    clt_cut_lines(task, lines->length, lines->length);
+    CLT_TRY(clt_group_lines(task, true, clt_item_size(clt_compute_dtype(task->dtype))));
+    task->work = clt_work(task->work, WORK_PER_BYTE);
+    *suits = task->shape == CLT_SHAPE_TEAM || (task->shape == CLT_SHAPE_TILE && plan_scratch(task));
+    return CLT_OK;
+}
+
+static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
+    if (stage->values.dtype != out->dtype)
+        CLT_TRY(clt_make_dense(&stage->values, &stage->owner, out->dtype, stage->order));
+    clt_task task;
+    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_SOFTMAX, out->dtype);
+    CLT_TRY(clt_stage_lines(&task.geometry.lines, stage, 1U << dim));
+    bool suits = false;
+    CLT_TRY(plan_routine(&suits, &task));
+    return suits ? clt_run_task(&task, &stage->values, NULL, out, NULL)
+                 : run_separate_ops(out, &stage->values, dim);
+}
+
+typedef struct {
+    int dim;
+    int order[CLT_MAX_RANK];
+} softmax_notes;
+
+static clt_status infer(clt_op_call *call) {
+    enum { INPUT_PARAM, DIM_PARAM, DTYPE_PARAM };
+    const clt_view *input = clt_view_arg(call, INPUT_PARAM);
+    const clt_arg *dtype = &call->args[DTYPE_PARAM];
+    softmax_notes *notes = CLT_NOTES(softmax_notes, call);
+    CLT_TRY(clt_wrap_any_dim(&notes->dim, call->args[DIM_PARAM].integer, input));
+    clt_view *result = &call->results[0];
+    *result = *input;
+    result->dtype = dtype->kind == CLT_ARG_ABSENT ? input->dtype : dtype->dtype;
+    if (clt_kind_of(result->dtype) != CLT_KIND_FLOAT)
+        return clt_fail(CLT_BAD_DTYPE, "the result would be %s; give a float dtype",
+                        clt_dtype_name(result->dtype));
+    clt_memory_order(notes->order, input, &input, 1);
+    clt_view_pack(result, notes->order);
+    return CLT_OK;
+}
+
+static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
+    const softmax_notes *notes = CLT_NOTES(const softmax_notes, call);
+    clt_stage stage;
+    clt_open_stage(&stage, clt_view_arg(call, 0), notes->order);
+    return clt_close_stage(&stage, compute(outputs[0], &stage, notes->dim));
+}
+
+const clt_op_logic clt_softmax_logic = {.infer = infer, .lower = lower};

@@ -1,0 +1,182 @@
+/* The pools that routines run: averages, and adaptive max-pool. */
+#include "ops/pool/pool.h"
+#include "ops/reduce/reduce.h"
+#include "plan/task.h"
+#include "program/run.h"
+
+enum {
+    ROW_ELEMENTS = 4096, /* a tile's rows of input stay in the first-level cache */
+    MOST_COLUMNS = 1024,
+    TILE_ELEMENTS = 1 << 15,
+    BYTES_PER_COLUMN = 24,  /* of scratch: a clt_window */
+    BYTES_PER_ELEMENT = 28, /* of scratch, for either routine's arrays */
+};
+
+static int64_t row_span(const clt_pool_dim *width, int64_t outputs) {
+    return width->taps ? (outputs - 1) * width->stride + width->taps
+                       : clt_divide_up(outputs * width->input_size, width->output_size) + 1;
+}
+
+/* Returns false if even one window is too wide for a tile. */
+static bool cut_tiles(clt_task *task) {
+    clt_windows *windows = &task->geometry.windows;
+    const clt_pool_dim *dims = windows->pool.dims;
+    const int64_t lanes = dims[CLT_LANE].input_size;
+    int64_t columns = clt_smaller(dims[CLT_WIDTH].output_size, MOST_COLUMNS);
+    while (columns > 1 && row_span(&dims[CLT_WIDTH], columns) > ROW_ELEMENTS / lanes)
+        columns = clt_divide_up(columns, 2);
+    const int64_t elements = clt_work(row_span(&dims[CLT_WIDTH], columns), lanes);
+    if (elements > 2L * ROW_ELEMENTS)
+        return false;
+    windows->columns = columns;
+    windows->capacity = clt_round_up(clt_larger(elements, columns), 16);
+    windows->rows =
+        clt_larger(TILE_ELEMENTS / windows->capacity /
+                       clt_divide_up(dims[CLT_HEIGHT].input_size, dims[CLT_HEIGHT].output_size),
+                   1);
+    task->scratch_bytes = (size_t)(clt_round_up(columns * BYTES_PER_COLUMN, 64) +
+                                   windows->capacity * BYTES_PER_ELEMENT);
+    task->count = dims[CLT_BATCH].output_size * dims[CLT_GROUP].output_size *
+                  dims[CLT_DEPTH].output_size *
+                  clt_divide_up(dims[CLT_HEIGHT].output_size, windows->rows) *
+                  clt_divide_up(dims[CLT_WIDTH].output_size, columns);
+    return true;
+}
+
+static clt_status launch(clt_task *task, const clt_pooling *call, const clt_view *input,
+                         const clt_reduced *outputs) {
+    clt_pool_plan plan;
+    clt_make_pool_plan(&plan, call->windows, call->pooled, input, outputs->values, NULL);
+    task->geometry.windows.pool = plan.geometry;
+    task->work = clt_work(clt_larger(clt_view_count(input), plan.geometry.count),
+                          6L * clt_item_size(input->dtype));
+    if (task->shape != CLT_SHAPE_TILE || !cut_tiles(task)) {
+        task->shape = CLT_SHAPE_ONE;
+        task->count = plan.geometry.count;
+    }
+    return clt_run_task(task, input, NULL, outputs->values, outputs->indices);
+}
+
+static clt_status run(clt_task *task, const clt_pooling *pooling, const clt_reduced *outputs) {
+    clt_view input = *pooling->input;
+    clt_tensor *copy = NULL;
+    int order[CLT_MAX_RANK];
+    clt_status status = CLT_OK;
+    if (!clt_pool_order(order, &input, pooling->pooled) && task->shape == CLT_SHAPE_TILE)
+        status = clt_make_dense(&input, &copy, input.dtype, order);
+    if (status == CLT_OK)
+        status = launch(task, pooling, &input, outputs);
+    clt_release(copy);
+    return status;
+}
+
+typedef struct {
+    clt_pooling pooling;
+    int64_t divisor; /* 0 for each window's size */
+    bool counts_padding;
+    clt_reduction mean; /* for a window that is the whole plane */
+} window_notes;
+
+static clt_status infer_layout(clt_op_call *call, const clt_pooling *pooling, bool takes_int64) {
+    const clt_dtype dtype = pooling->input->dtype;
+    if (clt_kind_of(dtype) != CLT_KIND_FLOAT && !(takes_int64 && dtype == CLT_INT64))
+        return clt_fail(CLT_BAD_DTYPE, "the input is %s, which this op does not take",
+                        clt_dtype_name(dtype));
+    int order[CLT_MAX_RANK];
+    clt_pool_order(order, pooling->input, pooling->pooled);
+    call->results[0] = pooling->result;
+    clt_view_pack(&call->results[0], order);
+    return CLT_OK;
+}
+
+static clt_status infer_average(clt_op_call *call) {
+    enum { CEIL_MODE_PARAM = 4, COUNT_INCLUDE_PAD_PARAM, DIVISOR_PARAM };
+    window_notes *notes = CLT_NOTES(window_notes, call);
+    const clt_arg *divisor = &call->args[DIVISOR_PARAM];
+    if (divisor->kind != CLT_ARG_ABSENT && divisor->integer == 0)
+        return clt_fail(CLT_BAD_ARGUMENT, "divisor_override must not be 0");
+    notes->divisor = divisor->kind == CLT_ARG_ABSENT ? 0 : divisor->integer;
+    notes->counts_padding = clt_arg_of(call, COUNT_INCLUDE_PAD_PARAM)->flag;
+    CLT_TRY(clt_find_pooling(&notes->pooling, call, clt_view_arg(call, 0),
+                             clt_arg_of(call, CEIL_MODE_PARAM)->flag));
+    return infer_layout(call, &notes->pooling, true);
+}
+
+static clt_status lower_average(const clt_op_call *call, const clt_view *const *outputs) {
+    const window_notes *notes = CLT_NOTES(const window_notes, call);
+    clt_task task;
+    clt_begin_task(&task, call->context, CLT_ROUTINE_AVERAGE, outputs[0]->dtype);
+    task.geometry.windows =
+        (clt_windows){.divisor = notes->divisor, .counts_padding = notes->counts_padding};
+    return run(&task, &notes->pooling, &(clt_reduced){outputs[0]});
+}
+
+const clt_op_logic clt_average_pool_logic = {.infer = infer_average, .lower = lower_average};
+
+static bool is_global(const clt_pooling *pooling) {
+    return pooling->windows[0].output_size == 1 && pooling->windows[1].output_size == 1;
+}
+
+static clt_status infer_adaptive_average(clt_op_call *call) {
+    const clt_view *input = clt_view_arg(call, 0);
+    window_notes *notes = CLT_NOTES(window_notes, call);
+    notes->divisor = 0;
+    notes->counts_padding = false;
+    CLT_TRY(clt_find_adaptive_pooling(&notes->pooling, call));
+    CLT_TRY(infer_layout(call, &notes->pooling, false));
+    if (is_global(&notes->pooling)) {
+        const int height = input->rank - 2;
+        notes->mean = (clt_reduction){CLT_REDUCE_SUM, .dims = 3U << height, .dtype = input->dtype,
+                                      .divisor = input->sizes[height] * input->sizes[height + 1]};
+        clt_lay_out_reduction(&notes->mean, &call->results[0], input);
+    }
+    return CLT_OK;
+}
+
+static clt_status lower_adaptive_average(const clt_op_call *call, const clt_view *const *outputs) {
+    const window_notes *notes = CLT_NOTES(const window_notes, call);
+    if (is_global(&notes->pooling))
+        return clt_reduce(&notes->mean, notes->pooling.input, &(clt_reduced){outputs[0]});
+    return lower_average(call, outputs);
+}
+
+const clt_op_logic clt_adaptive_average_pool_logic = {.infer = infer_adaptive_average,
+                                                      .lower = lower_adaptive_average};
+
+static clt_status infer_adaptive_max(clt_op_call *call) {
+    enum { RETURN_INDICES_PARAM = 2 };
+    clt_pooling *pooling = CLT_NOTES(clt_pooling, call);
+    CLT_TRY(clt_find_adaptive_pooling(pooling, call));
+    CLT_TRY(infer_layout(call, pooling, false));
+    return clt_infer_wanted_indices(call, clt_arg_of(call, RETURN_INDICES_PARAM)->flag);
+}
+
+static bool has_even_windows(const clt_pooling *pooling) {
+    return pooling->windows[0].input_size % pooling->windows[0].output_size == 0 &&
+           pooling->windows[1].input_size % pooling->windows[1].output_size == 0;
+}
+
+static clt_status lower_adaptive_max(const clt_op_call *call, const clt_view *const *outputs) {
+    const clt_pooling *pooling = CLT_NOTES(const clt_pooling, call);
+    const clt_view *indices = call->result_count > 1 ? outputs[1] : NULL;
+    if (has_even_windows(pooling)) {
+        clt_pooling even = *pooling;
+        for (clt_pool_dim *window = even.windows; window < even.windows + 2; window++)
+            window->taps = window->stride = window->input_size / window->output_size;
+        return clt_launch_max_pool(&even, outputs[0], indices);
+    }
+    const clt_dtype dtype = outputs[0]->dtype;
+    clt_task task;
+    clt_begin_task(&task, call->context, CLT_ROUTINE_ADAPTIVE_MAX, clt_bits_dtype(dtype));
+    task.geometry.windows = (clt_windows){.order = clt_make_order(dtype, CLT_LARGEST)};
+    clt_tensor *unwanted = NULL; /* the kernel always writes indices */
+    if (!indices)
+        CLT_TRY(clt_tensor_like(&unwanted, call->context, CLT_INT64, outputs[0]));
+    const clt_status status =
+        run(&task, pooling, &(clt_reduced){outputs[0], indices ? indices : &unwanted->view});
+    clt_release(unwanted);
+    return status;
+}
+
+const clt_op_logic clt_adaptive_max_pool_logic = {.infer = infer_adaptive_max,
+                                                  .lower = lower_adaptive_max};

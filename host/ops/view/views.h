@@ -1,0 +1,25 @@
+/* Views, and the ops that copy elements as they are. */
+#ifndef CLT_OPS_VIEW_VIEWS_H
+#define CLT_OPS_VIEW_VIEWS_H
+
+#include "ops/op.h"
+
+/* A bound of a Python slice: negative counts from the end, and beyond the ends means the ends. */
+static inline int64_t clt_slice_bound(int64_t bound, int64_t size) {
+    return bound < 0 ? clt_larger(bound + size, 0) : clt_smaller(bound, size);
+}
+
+/* Any list that is too long for a shape gives a rank that is then refused. */
+static inline int clt_rank_of_list(const clt_arg *list) {
+    return list->ints.count > INT32_MAX ? INT32_MAX : (int)list->ints.count;
+}
+
+/* reshape.c */
+extern const clt_op_logic clt_reshape_logic, clt_flatten_logic, clt_contiguous_logic;
+/* copy.c */
+extern const clt_op_logic clt_cast_logic, clt_copy_logic, clt_fill_logic;
+
+/* transfer.c. Broadcasts and casts, between views of any contexts. */
+clt_status clt_copy_anywhere(const clt_view *to, const clt_view *from);
+
+#endif

@@ -1,0 +1,83 @@
+/* A program is what happens to each element: loads, casts, ops and stores. */
+#ifndef CLT_PROGRAM_PROGRAM_H
+#define CLT_PROGRAM_PROGRAM_H
+
+#include "core/dtype.h"
+#include "kernels/steps.h"
+
+/* Its outputs are the first operands, and their stores are the last steps. */
+typedef struct clt_program {
+    int step_count;
+    int scalar_count;
+    int operand_count;
+    int output_count;
+    bool has_repairs;
+    bool has_checks;
+    bool has_casts;
+    bool divides_by_zero; /* by a scalar, which is an error unless there are no elements */
+    bool overflowed;      /* it ran out of steps or scalars, and must not run */
+    int64_t bytes_beside; /* that other launches of the same call move through the cache */
+    clt_step steps[CLT_MAX_STEPS];
+    clt_value scalars[CLT_MAX_SCALARS];
+} clt_program;
+
+typedef enum { CLT_FORM_PLAIN, CLT_FORM_REPAIRED, CLT_FORM_CHECK } clt_step_form;
+
+typedef struct {
+    const char *name; /* NULL for a load, scalar, store or cast */
+    int arity;        /* how many of its args are steps */
+    bool gives_bool;
+    unsigned domain; /* a bit for each dtype that it computes in */
+    clt_step_form form;
+    int cost;
+} clt_step_facts;
+
+extern const clt_step_facts clt_steps[CLT_STEP_CODE_COUNT];
+
+void clt_program_init(clt_program *program);
+
+/* Each of these appends steps, and returns the number of the one that holds the value.
+ * Args beyond an op's arity are 0. */
+int clt_program_load(clt_program *program, int operand, clt_dtype dtype);
+int clt_program_scalar(clt_program *program, clt_value value, clt_dtype dtype);
+int clt_program_cast(clt_program *program, int value, clt_dtype dtype);
+int clt_program_op(clt_program *program, clt_step_code code, const int args[CLT_MAX_ARITY]);
+
+void clt_program_store(clt_program *program, int value, int operand);
+
+static inline clt_dtype clt_program_dtype(const clt_program *program, int value) {
+    return program->steps[value].dtype;
+}
+
+/* Floor division by a scalar that is not zero, by multiplication where that is faster. */
+int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value divisor);
+
+void clt_program_drop_unused(clt_program *program);
+
+/* The program's checks and what they need. Its operand k is the program's operands[k]. */
+void clt_program_checks_alone(clt_program *checks, int *operands, const clt_program *program);
+
+/* One step's value, in a program of scalars alone. */
+clt_status clt_program_evaluate(clt_value *value, const clt_program *program, int step);
+
+bool clt_program_needs_float64(const clt_program *program);
+
+/* The bytes that a copy would touch in the time the program takes for one element. */
+int clt_program_work(const clt_program *program);
+
+/* OpenCL promises a kernel 1,024 bytes of arguments. These count them in words of eight: the
+ * buffers and the plan of kernels/plan_argument.cl, and what a CPU-shaped kernel takes besides. */
+#define CLT_ARGUMENT_WORDS 128
+#define CLT_PLAN_WORDS(operands, scalars, rank) \
+    (3 + (scalars) + 2 * (operands) + (2 + (operands)) * (rank))
+#define CLT_TILING_WORDS 6
+
+/* Kernels for high ranks are rare, so they are made for 4, 8 or 16 dims. */
+static inline int clt_rank_class(int rank) {
+    return rank <= 4 ? 4 : rank <= 8 ? 8 : 16;
+}
+
+/* Whether every backend can run the program on a plan of this rank. */
+bool clt_fits_one_kernel(const clt_program *program, int rank);
+
+#endif
