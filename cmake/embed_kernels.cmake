@@ -1,38 +1,29 @@
-# Writes OUTPUT, a C file with the text of each .cl file in KERNEL_DIR as clt_text_of_NAME.
-# Each #include "..." is replaced by its file, since a driver has no files to include.
+# Writes OUTPUT, a C file with the path and the text of every file under ROOT/kernels.
+# A driver has no files to include, so the library puts each one in place of its #include. This
+# script makes sure that it will find them all.
 cmake_minimum_required(VERSION 3.20)
 
-function(expand file result)
-  file(READ "${KERNEL_DIR}/${file}" text)
-  if(text MATCHES "#ifndef CLT_[A-Z_]+_H\n")
-    get_property(seen GLOBAL PROPERTY guarded_headers)
-    if(file IN_LIST seen)
-      set(text "")
+file(GLOB_RECURSE paths RELATIVE "${ROOT}" "${ROOT}/kernels/*.h" "${ROOT}/kernels/*.cl")
+set(texts "")
+set(table "")
+foreach(path IN LISTS paths)
+  file(STRINGS "${ROOT}/${path}" directives REGEX "^ *# *include *[^< ]")
+  foreach(directive IN LISTS directives)
+    if(NOT directive MATCHES "^#include \"([^\"]+)\"$" OR NOT CMAKE_MATCH_1 IN_LIST paths)
+      message(FATAL_ERROR "${path}: cannot resolve ${directive}. Write #include \"kernels/PATH\".")
     endif()
-    set_property(GLOBAL APPEND PROPERTY guarded_headers "${file}")
-  endif()
-  set(done "")
-  while(text MATCHES "#include \"([a-z_.]+)\"")
-    set(directive "${CMAKE_MATCH_0}")
-    expand("${CMAKE_MATCH_1}" included)
-    string(FIND "${text}" "${directive}" start)
-    string(LENGTH "${directive}" length)
-    math(EXPR end "${start} + ${length}")
-    string(SUBSTRING "${text}" 0 ${start} before)
-    string(SUBSTRING "${text}" ${end} -1 text)
-    string(APPEND done "${before}${included}")
-  endwhile()
-  set(${result} "${done}${text}" PARENT_SCOPE)
-endfunction()
+  endforeach()
 
-set(source "/* Generated from the kernels folder by embed_kernels.cmake. */\n")
-file(GLOB kernels RELATIVE "${KERNEL_DIR}" "${KERNEL_DIR}/*.cl")
-foreach(kernel IN LISTS kernels)
-  set_property(GLOBAL PROPERTY guarded_headers "")
-  expand("${kernel}" text)
-  string(HEX "${text}" bytes)
+  file(READ "${ROOT}/${path}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  get_filename_component(name "${kernel}" NAME_WE)
-  string(APPEND source "const char clt_text_of_${name}[] = {${bytes}0};\n")
+  string(MAKE_C_IDENTIFIER "${path}" name)
+  string(APPEND texts "static const char ${name}[] = {${bytes}0};\n")
+  string(APPEND table "    {\"${path}\", ${name}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "${source}")
+
+file(WRITE "${OUTPUT}" "/* Generated from the kernels folder by embed_kernels.cmake. */
+#include \"backends/opencl/source.h\"
+${texts}const clt_kernel_file clt_kernel_files[] = {
+${table}};
+const size_t clt_kernel_file_count = sizeof clt_kernel_files / sizeof *clt_kernel_files;
+")

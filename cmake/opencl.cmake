@@ -4,9 +4,9 @@ find_dependency_files(xxhash xxhash.h)
 list(APPEND dependencies deps::OpenCL deps::xxhash)
 list(APPEND installed_dependencies OpenCL)
 
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
 add_custom_command(OUTPUT kernel_texts.c
-  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=kernel_texts.c
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DOUTPUT=kernel_texts.c
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
 

@@ -2,7 +2,7 @@
  * compiled as for a phone, with a quotient that is up to 2 ULP off. */
 #define CLT_EXACT_DIVISION 0
 #define CLT_SPOIL_DIVISION 1
-#include "kernels/maths.h"
+#include "kernels/maths/maths.h"
 
 #include "support/harness.h"
 #include "support/model.h"

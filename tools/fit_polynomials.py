@@ -1,4 +1,4 @@
-"""Prints kernels/polynomials.h: the constants and minimax polynomials of kernels/functions_of.h.
+"""Prints kernels/maths/polynomials.h: the constants and minimax polynomials of functions_of.h.
 
 It needs mpmath. Pass the output through clang-format.
 """
@@ -156,7 +156,7 @@ def print_type(double: bool) -> None:
 
 def main() -> None:
     print("/* Written by tools/fit_polynomials.py. Coefficients run from the highest power. */")
-    print("#ifndef CLT_POLYNOMIALS_H\n#define CLT_POLYNOMIALS_H")
+    print("#ifndef CLT_MATHS_POLYNOMIALS_H\n#define CLT_MATHS_POLYNOMIALS_H")
     print_type(double=False)
     print_type(double=True)
     with mp.workprec(1400):

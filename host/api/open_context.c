@@ -2,8 +2,10 @@
 #include "backends/cpu/backend.h"
 #include "backends/opencl/backend.h"
 #include "check/checker.h"
-#include "kernels/dialect.h"
+#include "kernels/base/dialect.h"
+#include "ops/pool/max_pool.h"
 #include "os/limits.h"
+#include "program/kernel.h"
 
 #include <cltensor/opencl.h>
 
@@ -142,6 +144,12 @@ static uint64_t usable_memory(const clt_device_info *device) {
                         : device->memory_bytes;
 }
 
+static size_t list_core_variants(clt_variant *variants, const clt_processor *processor) {
+    const size_t count = clt_core_elementwise_variants(variants, processor);
+    clt_core_max_pool_variant(&variants[count], processor);
+    return count + 1;
+}
+
 static clt_status open_backend(clt_context *context, const clt_context_options *options,
                                struct _cl_command_queue *queue) {
     size_t index = HOST_INDEX;
@@ -155,10 +163,11 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
         CLT_TRY(choose_device(&index, options->device));
     if (!queue && index == HOST_INDEX) {
         context->backend = &clt_host_backend;
-        clt_host_describe(&context->device, context->loops, context->threads.workers.count);
+        clt_host_describe(&context->device, context, context->threads.workers.count);
+        context->processor = context->host_processor;
     } else {
         CLT_TRY(clt_opencl_open(context, (clt_opencl_choice){queue, index}, profile,
-                                options->cache_dir));
+                                options->cache_dir, list_core_variants));
     }
     clt_size_buffer_pool(&context->pool, options->pool_bytes, usable_memory(&context->device));
     return CLT_OK;

@@ -5,10 +5,26 @@
 
 #include <cltensor/context.h>
 
-struct clt_program;
-struct clt_plan;
-struct clt_pool_plan;
-struct clt_task;
+struct clt_launch;
+
+/* The kinds of processor that a kernel can have a form for, as bits. */
+enum {
+    CLT_ON_HOST = 1 << 0,
+    CLT_ON_CPU_DEVICE = 1 << 1, /* an OpenCL device under the cpu profile */
+    CLT_ON_GPU = 1 << 2,        /* one under any other profile */
+    CLT_ON_CPU = CLT_ON_HOST | CLT_ON_CPU_DEVICE,
+    CLT_ON_DEVICE = CLT_ON_CPU_DEVICE | CLT_ON_GPU,
+    CLT_ON_ANY = CLT_ON_HOST | CLT_ON_DEVICE,
+};
+
+/* What a form's plan knows of the processor that would run it. */
+typedef struct {
+    unsigned kind;
+    int64_t busy_items; /* enough items of work to keep a CPU's cores busy */
+    size_t cache_bytes; /* of a CPU's last level */
+    size_t group_size;  /* the most work-items in a GPU's work-group */
+    size_t local_bytes; /* of local memory for one of those */
+} clt_processor;
 
 typedef struct {
     clt_status (*allocate)(clt_context *context, size_t bytes, void **memory);
@@ -22,16 +38,8 @@ typedef struct {
     /* The platform's own copy, which benchmarks measure against. */
     clt_status (*copy)(clt_context *context, void *to, void *from, size_t bytes);
 
-    /* Returns CLT_ZERO_DIVISION, with no message, if one of the program's checks fails. */
-    clt_status (*elementwise)(clt_context *context, const struct clt_program *program,
-                              const struct clt_plan *plan);
-    clt_status (*max_pool)(clt_context *context, const struct clt_pool_plan *plan);
-    /* Returns CLT_BAD_INDEX, with no message, if the routine reports one. */
-    clt_status (*task)(clt_context *context, const struct clt_task *task);
-    /* The work-items in a team of the task's kernel, or 0 if the device cannot run that kernel.
-     * Asked only under a GPU's profile. */
-    clt_status (*team_size)(int64_t *size, clt_context *context, const struct clt_task *task,
-                            size_t local_bytes);
+    /* Runs a kernel, or queues it. Every kernel comes through here (dispatch/launch.h). */
+    clt_status (*launch)(const struct clt_launch *launch);
 
     clt_status (*synchronize)(clt_context *context);
     void (*release_sub_buffer)(clt_context *context, void *sub_buffer);

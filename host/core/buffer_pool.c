@@ -1,6 +1,6 @@
 #include "core/buffer_pool.h"
 
-#include "kernels/dialect.h"
+#include "kernels/base/dialect.h"
 #include "os/clock.h"
 
 enum { SMALLEST_BUFFER = 256, USUAL_ALLOWANCE = 64 << 20, SHARE_OF_MEMORY = 8 };

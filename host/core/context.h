@@ -46,9 +46,10 @@ struct clt_context {
     clt_call_hook *hook; /* NULL if there is none */
     clt_counters counters;
     clt_buffer_pool pool;
+    clt_processor processor;
     /* Every context can compute on the host, since OpenCL falls back to it. */
-    const struct clt_cpu_loops *loops;
-    size_t host_cache_bytes;
+    clt_processor host_processor;
+    int instruction_set; /* a clt_instruction_set (backends/cpu/loop.h) */
     clt_threads threads;
 };
 

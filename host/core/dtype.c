@@ -1,7 +1,7 @@
 #include "core/dtype.h"
 
 #include "core/error.h"
-#include "kernels/interpret.h"
+#include "kernels/elementwise/interpret.h"
 
 #include <float.h>
 #include <string.h>

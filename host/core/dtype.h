@@ -2,7 +2,7 @@
 #ifndef CLT_CORE_DTYPE_H
 #define CLT_CORE_DTYPE_H
 
-#include "kernels/dtypes.h"
+#include "kernels/base/dtypes.h"
 
 #include <cltensor/dtype.h>
 

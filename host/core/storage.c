@@ -2,7 +2,7 @@
 
 #include "core/fork.h"
 #include "core/loss.h"
-#include "kernels/dialect.h"
+#include "kernels/base/dialect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

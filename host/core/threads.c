@@ -1,7 +1,7 @@
 #include "core/threads.h"
 
 #include "core/log.h"
-#include "kernels/tiling.h"
+#include "kernels/base/indexing.h"
 
 #include <pthreadpool.h>
 #include <string.h>

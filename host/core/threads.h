@@ -26,7 +26,13 @@ void clt_threads_destroy(clt_threads *threads);
 void clt_parallel(clt_threads *threads, int64_t count, int64_t work, clt_range_task *task,
                   void *job);
 
-/* memmove. */
+/* count * each, or the most work that there can be. */
+static inline int64_t clt_work(int64_t count, int64_t each) {
+    int64_t work = 0;
+    return __builtin_mul_overflow(count, each, &work) ? INT64_MAX : work;
+}
+
+/* memmove, on several threads. */
 void clt_parallel_copy(clt_threads *threads, void *to, const void *from, size_t bytes);
 
 #endif

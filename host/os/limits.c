@@ -1,6 +1,6 @@
 #include "os/limits.h"
 
-#include "kernels/dialect.h"
+#include "kernels/base/dialect.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -108,7 +108,6 @@ void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count,
     plan->in_place = false;
     plan->transposed = false;
     for (int i = 0; i < view_count; i++) {
-        plan->operands[i].memory = views[i]->storage->memory;
         plan->operands[i].dtype = views[i]->dtype;
         plan->operands[i].offset = views[i]->offset;
     }

@@ -3,13 +3,12 @@
 #define CLT_PROGRAM_PLAN_H
 
 #include "core/view.h"
-#include "kernels/tiling.h"
+#include "kernels/tiles/tiling.h"
 #include "program/program.h"
 
 typedef struct {
-    void *memory;
     clt_dtype dtype;
-    int64_t offset;
+    int64_t offset; /* in its storage, which decides how its elements are aligned */
     int64_t strides[CLT_MAX_RANK];
 } clt_operand;
 

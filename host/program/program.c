@@ -1,6 +1,8 @@
 #include "program/program.h"
 
-#include "kernels/interpret.h"
+#include "dispatch/form.h"
+#include "kernels/elementwise/interpret.h"
+#include "kernels/tiles/tiling.h"
 
 #define DOMAIN_BIT(tag, unused) | 1U << CLT_TAG_##tag
 #define STEP_FACTS(code, name, signature, domain, form, cost)                           \
@@ -171,8 +173,10 @@ int clt_program_work(const clt_program *program) {
 }
 
 bool clt_fits_one_kernel(const clt_program *program, int rank) {
-    const int words = CLT_PLAN_WORDS(
-        program->operand_count, (int)clt_larger(program->scalar_count, 1), clt_rank_class(rank));
-    return !program->overflowed && program->operand_count <= CLT_MAX_OPERANDS &&
-           words + CLT_TILING_WORDS <= CLT_ARGUMENT_WORDS;
+    const int operands = program->operand_count;
+    const int scalars = (int)clt_larger(program->scalar_count, 1);
+    const size_t words = CLT_LAUNCH_WORDS(operands) +
+                         CLT_PLAN_WORDS(operands, scalars, clt_rank_class(rank)) +
+                         sizeof(clt_tiling) / 8;
+    return !program->overflowed && operands <= CLT_MAX_OPERANDS && words <= CLT_ARGUMENT_WORDS;
 }

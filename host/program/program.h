@@ -3,7 +3,7 @@
 #define CLT_PROGRAM_PROGRAM_H
 
 #include "core/dtype.h"
-#include "kernels/steps.h"
+#include "kernels/elementwise/steps.h"
 
 /* Its outputs are the first operands, and their stores are the last steps. */
 typedef struct clt_program {
@@ -65,12 +65,8 @@ bool clt_program_needs_float64(const clt_program *program);
 /* The bytes that a copy would touch in the time the program takes for one element. */
 int clt_program_work(const clt_program *program);
 
-/* OpenCL promises a kernel 1,024 bytes of arguments. These count them in words of eight: the
- * buffers and the plan of kernels/plan_argument.cl, and what a CPU-shaped kernel takes besides. */
-#define CLT_ARGUMENT_WORDS 128
-#define CLT_PLAN_WORDS(operands, scalars, rank) \
-    (3 + (scalars) + 2 * (operands) + (2 + (operands)) * (rank))
-#define CLT_TILING_WORDS 6
+/* The 8-byte words of a plan as a kernel's parameters (kernels/elementwise/plan_argument.cl). */
+#define CLT_PLAN_WORDS(operands, scalars, rank) (2 + (scalars) + (2 + (operands)) * (rank))
 
 /* Kernels for high ranks are rare, so they are made for 4, 8 or 16 dims. */
 static inline int clt_rank_class(int rank) {

@@ -1,12 +1,32 @@
 #include "program/run.h"
 
 #include "core/overlap.h"
-#include "program/plan.h"
+#include "program/kernel.h"
 #include "program/writes.h"
 
 #include <string.h>
 
 enum { SHORT_RUN = 4096 };
+
+_Static_assert(CLT_MAX_OPERANDS <= CLT_MOST_LAUNCH_OPERANDS,
+               "a launch must hold a program's operands");
+
+static const clt_kernel elementwise_kernel = {{
+    /* On the host. */
+    &clt_elementwise_lookup,
+    &clt_elementwise_host,
+    &clt_elementwise_reference,
+    /* On a device, once they are worth compiling. */
+    &clt_elementwise_tiles,
+    &clt_elementwise_squares,
+    &clt_elementwise_packets,
+    /* On a device until then. A program that is too long to interpret must be compiled after all.
+     */
+    &clt_elementwise_any_layout_if_built,
+    &clt_elementwise_interpreter,
+    &clt_elementwise_general_tiles,
+    &clt_elementwise_any_layout,
+}};
 
 static clt_status launch(const clt_program *program, const clt_view *const *views, int view_count,
                          bool in_place) {
@@ -15,7 +35,16 @@ static clt_status launch(const clt_program *program, const clt_view *const *view
     clt_make_plan(&plan, views, view_count, program->output_count,
                   context->kernels != CLT_KERNELS_REFERENCE);
     plan.in_place = in_place;
-    return context->backend->elementwise(context, program, &plan);
+    const int output_count = program->output_count;
+    return clt_dispatch(&(clt_launch){
+        .kernel = &elementwise_kernel,
+        .context = context,
+        .outputs = {views, output_count},
+        .inputs = {views + output_count, view_count - output_count},
+        .geometry = &(clt_elementwise_geometry){program, &plan},
+        .fault = program->has_checks ? CLT_ZERO_DIVISION : CLT_OK,
+        .needs_float64 = !context->device.float64 && clt_program_needs_float64(program),
+    });
 }
 
 clt_dtype clt_bits_dtype(clt_dtype dtype) {

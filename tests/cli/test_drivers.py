@@ -133,15 +133,19 @@ def checked_calls(*names):
     """
 
 
-TEAMS = ["long sum", "long topk", "softmax", "nonzero", "pool backward"]
+BY_WORK_GROUPS = ["long sum", "long topk", "softmax", "nonzero", "pool backward"]
 LIMITS = {
     "every kernel takes 64": ({}, {"kernel_limit": 64}, []),
-    "teams alone take 100": (
+    "group forms alone take 100": (
         {},
-        {"kernel_limit": 100, "limited_text": "define IS_TEAM"},
-        TEAMS[:1],
+        {"kernel_limit": 100, "limited_text": "define LOCAL_WORDS"},
+        BY_WORK_GROUPS[:1],
     ),
-    "teams are too large": ({}, {"kernel_limit": 16, "limited_text": "define IS_TEAM"}, TEAMS),
+    "group forms are too large": (
+        {},
+        {"kernel_limit": 16, "limited_text": "define LOCAL_WORDS"},
+        BY_WORK_GROUPS,
+    ),
     "squares are too large": (
         {},
         {"kernel_limit": 16, "limited_text": "define SIDE 32"},
@@ -149,7 +153,7 @@ LIMITS = {
     ),
     "the device takes 4": ({"max_work_group_size": 4}, {}, ["float16 minimum", "long sum"]),
     "dimension 0 takes 64": ({"max_work_item_sizes": 64}, {}, ["long sum"]),
-    "1 KiB of local memory": ({"local_mem_size": 1024}, {}, ["transposed add", *TEAMS]),
+    "1 KiB of local memory": ({"local_mem_size": 1024}, {}, ["transposed add", *BY_WORK_GROUPS]),
 }
 
 

@@ -2,14 +2,17 @@
 #ifndef CLT_BACKENDS_CPU_BACKEND_H
 #define CLT_BACKENDS_CPU_BACKEND_H
 
-#include "core/context.h"
+#include "dispatch/launch.h"
 
 extern const clt_backend clt_host_backend;
 
-/* Chooses the context's loops. isa is an instruction set's name, or NULL for the best. */
+/* Lets the context compute on the host. isa is an instruction set's name, or NULL for the best. */
 clt_status clt_host_open(clt_context *context, const char *isa);
 
-/* loops may be NULL, for the best. */
-void clt_host_describe(clt_device_info *info, const struct clt_cpu_loops *loops, int threads);
+/* Names the context's instruction set, or the best one if context is NULL. */
+void clt_host_describe(clt_device_info *info, const clt_context *context, int threads);
+
+/* run.c. Does a launch on host memory. starts has the first element of each operand, or NULL. */
+clt_status clt_run_on_host(const clt_launch *launch, void *const *starts);
 
 #endif

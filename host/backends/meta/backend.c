@@ -27,12 +27,7 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return read_memory(context, from, 0, to, bytes);
 }
 
-static clt_status elementwise(clt_context *context, const struct clt_program *program,
-                              const struct clt_plan *plan) {
-    return CLT_OK;
-}
-
-static clt_status task(clt_context *context, const struct clt_task *task) {
+static clt_status skip_launch(const struct clt_launch *launch) {
     return CLT_OK;
 }
 
@@ -48,8 +43,7 @@ static const clt_backend meta_backend = {
     .write = write_memory,
     .read = read_memory,
     .copy = copy_memory,
-    .elementwise = elementwise,
-    .task = task,
+    .launch = skip_launch,
     .synchronize = synchronize,
 };
 

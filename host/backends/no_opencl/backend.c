@@ -16,7 +16,7 @@ clt_status clt_opencl_list(clt_device_info devices[CLT_MAX_OPENCL_DEVICES], size
 }
 
 clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_profile profile,
-                           const char *cache_dir) {
+                           const char *cache_dir, clt_core_lister *list_core) {
     return clt_opencl_available();
 }
 

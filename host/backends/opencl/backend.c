@@ -1,6 +1,6 @@
 /* Opens and closes a device. */
+#include "backends/opencl/device.h"
 #include "backends/opencl/disk_cache.h"
-#include "backends/opencl/ops.h"
 #include "core/fork.h"
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
 
 enum {
     GPU_ALIGNMENT = 512,
-    GPU_GROUP_SIZE = CLT_LARGEST_TEAM,
+    GPU_GROUP_SIZE = CLT_LARGEST_GROUP,
     WORKERS_PER_CORE = 8, /* so that a core which starts late does not hold up the rest */
     MOST_WORKERS = 256,
     MOST_DIMENSIONS = 16,
@@ -50,10 +50,7 @@ static const clt_backend opencl_backend = {
     .write = clt_cl_write,
     .read = clt_cl_read,
     .copy = clt_cl_copy,
-    .elementwise = clt_cl_dispatch_elementwise,
-    .max_pool = clt_cl_dispatch_max_pool,
-    .task = clt_cl_dispatch_task,
-    .team_size = clt_cl_team_size,
+    .launch = clt_cl_launch,
     .synchronize = clt_cl_synchronize,
     .release_sub_buffer = clt_cl_release_sub_buffer,
     .close = close_device,
@@ -95,6 +92,12 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .cpu_shaped = cpu_shaped,
         .guard_fma = device->traits & CLT_DRIVER_FMA_LOSES_ZERO_SIGN,
         .group_size = cpu_shaped ? 1 : group_size,
+    };
+    context->processor = (clt_processor){
+        .kind = cpu_shaped ? CLT_ON_CPU_DEVICE : CLT_ON_GPU,
+        .busy_items = 2L * info->compute_units,
+        .cache_bytes = context->host_processor.cache_bytes,
+        .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
     };
     device->uses_host_memory = cpu_shaped;
@@ -165,24 +168,23 @@ static clt_status create_buffers(clt_context *context) {
         clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof no_fault, &no_fault, &code);
     CLT_TRY(clt_cl_check_allocation(code, "clCreateBuffer"));
     if (device->dialect.cpu_shaped)
-        device->scratch = clCreateBuffer(device->context, 0,
-                                         device->workers * CLT_POOL_SCRATCH_BYTES, NULL, &code);
+        device->scratch =
+            clCreateBuffer(device->context, 0, device->workers * CLT_SCRATCH_BYTES, NULL, &code);
     return clt_cl_check_allocation(code, "clCreateBuffer");
 }
 
-static clt_status build_core_program(clt_context *context) {
+static clt_status build_core_program(clt_context *context, clt_core_lister *list_core) {
     clt_variant variants[CLT_MOST_KERNELS_IN_PROGRAM];
-    size_t count = clt_cl_core_elementwise(variants, context->opencl);
-    count += clt_cl_core_max_pool(variants + count, context->opencl);
-    CLT_TRY(clt_cl_build(context, variants, count));
+    CLT_TRY(clt_cl_build(context, variants, list_core(variants, &context->processor)));
     /* These are the simplest kernels, so what limits them would limit the rest. */
     clt_cl_device *device = context->opencl;
     device->dialect.group_size = clt_cl_kernel_if_built(device, &variants[0])->group_size;
+    context->processor.group_size = device->dialect.group_size;
     return CLT_OK;
 }
 
 clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_profile profile,
-                           const char *cache_dir) {
+                           const char *cache_dir, clt_core_lister *list_core) {
     CLT_TRY(clt_opencl_available());
     clt_cl_device *device = calloc(1, sizeof *device);
     if (!device)
@@ -196,7 +198,7 @@ clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_p
     device->cache_dir = clt_cache_dir(cache_dir, device->traits & CLT_DRIVER_HAS_OWN_CACHE);
     CLT_TRY(apply_profile(context, profile));
     CLT_TRY(create_buffers(context));
-    CLT_TRY(build_core_program(context));
+    CLT_TRY(build_core_program(context, list_core));
     if (!(device->traits & CLT_DRIVER_NEEDS_NO_FLUSH))
         clt_flusher_start(&device->flusher, device->queue);
     return CLT_OK;

@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "dispatch/variant.h"
 
 /* Devices beyond this many are not listed. */
 #define CLT_MAX_OPENCL_DEVICES 64
@@ -19,8 +20,15 @@ typedef struct {
     size_t index;                    /* without one, the device's place in that list */
 } clt_opencl_choice;
 
+#define CLT_MOST_KERNELS_IN_PROGRAM 16
+
+/* Lists the variants that a device compiles as it opens, which are its core program, and counts
+ * them. */
+typedef size_t clt_core_lister(clt_variant variants[CLT_MOST_KERNELS_IN_PROGRAM],
+                               const clt_processor *processor);
+
 /* Makes the context run on the device. cache_dir is NULL for the default. */
 clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_profile profile,
-                           const char *cache_dir);
+                           const char *cache_dir, clt_core_lister *list_core);
 
 #endif

@@ -7,10 +7,9 @@
 #include "backends/opencl/backend.h"
 #include "backends/opencl/drivers.h"
 #include "backends/opencl/flusher.h"
-#include "backends/opencl/variant.h"
+#include "backends/opencl/source.h"
 #include "core/error.h"
-#include "plan/pool_plan.h"
-#include "program/plan.h"
+#include "dispatch/form.h"
 
 #include <cltensor/opencl.h>
 
@@ -26,12 +25,12 @@ typedef struct clt_cl_kernel {
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
-enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_KERNELS_IN_PROGRAM = 16, CLT_MOST_IN_FLIGHT = 1024 };
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024 };
 
 typedef struct {
     cl_event event;
     int output_count;
-    cl_mem outputs[CLT_MAX_OPERANDS]; /* not retained: they are only compared */
+    cl_mem outputs[CLT_MOST_LAUNCH_OPERANDS]; /* not retained: they are only compared */
 } clt_cl_command;
 
 typedef struct clt_cl_device {
@@ -52,7 +51,7 @@ typedef struct clt_cl_device {
     clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
     cl_mem fault_flag;
     bool flag_is_stale; /* it may be set, so the next launch must clear it */
-    cl_mem scratch;     /* CLT_POOL_SCRATCH_BYTES per worker */
+    cl_mem scratch;     /* CLT_SCRATCH_BYTES per worker */
     cl_mem staging;
     char *staging_memory;
     size_t bytes_freed_in_flight;
@@ -137,31 +136,13 @@ static inline size_t clt_cl_fit_group_size(size_t size, size_t limit) {
     return size;
 }
 
-/* launch.c */
-typedef struct {
-    const void *value;
-    size_t size;
-    bool is_output; /* a tensor's buffer that the kernel writes, so that its failure loses it */
-} clt_cl_argument;
+/* launch.c: the backend's function of the same name. */
+clt_status clt_cl_launch(const clt_launch *launch);
 
-#define CLT_ARGUMENT(variable) ((clt_cl_argument){&(variable), sizeof(variable), false})
-#define CLT_OUTPUT(buffer) ((clt_cl_argument){&(buffer), sizeof(cl_mem), true})
+/* enqueue.c. Needs the lock. If the launch can have a fault, this waits for it. */
+clt_status clt_cl_enqueue(clt_cl_kernel *kernel, const clt_launch *launch, const clt_grid *grid);
 
-/* Some drivers go wrong from 2^31 work-items, and a CPU-shaped kernel has scratch for only so many.
- */
-static inline int64_t clt_cl_most_groups(const clt_cl_device *device, const clt_cl_kernel *kernel) {
-    return (int64_t)(device->dialect.cpu_shaped ? device->workers : INT32_MAX / kernel->group_size);
-}
-
-static inline int64_t clt_cl_groups_for(const clt_cl_kernel *kernel, int64_t work_items) {
-    return clt_divide_up(work_items, (int64_t)kernel->group_size);
-}
-
-/* Needs the lock. It launches at most clt_cl_most_groups(); kernels that can need more loop. */
-clt_status clt_cl_launch(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
-                         const clt_cl_argument *arguments, int argument_count);
-
-/* Needs the lock. Waits for the kernels so far, and gives if_raised if one raised fault_flag. */
-clt_status clt_cl_collect_fault(clt_context *context, clt_status if_raised);
+/* fallback.c. Needs the lock. */
+clt_status clt_cl_launch_on_host(const clt_launch *launch);
 
 #endif

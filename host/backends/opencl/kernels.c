@@ -66,9 +66,8 @@ static clt_status create_kernels(new_kernels *made, const clt_cl_device *device,
 static clt_status compile_kernels(new_kernels *made, clt_context *context,
                                   const clt_dialect *dialect, const clt_variant *variants,
                                   size_t count) {
-    char *source = clt_program_source(dialect, variants, count);
-    if (!source)
-        return clt_fail(CLT_OUT_OF_MEMORY, "cannot allocate memory for a kernel's source");
+    char *source = NULL;
+    CLT_TRY(clt_program_source(&source, dialect, variants, count));
     cl_program program = NULL;
     clt_status status = clt_cl_compile(&program, context, source);
     free(source);
@@ -137,7 +136,7 @@ clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *cont
 
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant) {
     clt_cl_kernel *kernel = *slot_of(device, variant);
-    return (kernel &&kernel->handle) ? kernel : NULL;
+    return kernel != NULL &&kernel->handle ? kernel : NULL;
 }
 
 void clt_cl_release_kernels(clt_cl_device *device) {

@@ -1,14 +1,43 @@
 /* gather, and index_select, which is a gather whose index repeats along the other dims. */
+#include "backends/cpu/loop.h"
+#include "kernels/index/index.h"
 #include "ops/index/index.h"
 #include "ops/reduce/index_range.h"
 #include "ops/target.h"
-#include "plan/task.h"
 #include "program/plan.h"
 #include "program/run.h"
 
 #include <string.h>
 
 enum { TILE_ELEMENTS = 4096, WORK_PER_INDEX = 48 };
+
+static bool plan_elements(clt_grid *grid, const clt_launch *launch,
+                          CLT_UNUSED const clt_processor *processor) {
+    const clt_gather_geometry *geometry = launch->geometry;
+    const bool copies_rows = geometry->strides[1][0] == 0;
+    *CLT_PARAMETERS(clt_gather_geometry, grid) = *geometry;
+    grid->items = clt_view_count(launch->outputs.views[0]);
+    grid->work =
+        clt_work(grid->items, copies_rows ? 3 * clt_item_size(launch->dtype) : WORK_PER_INDEX);
+    return true;
+}
+
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    plan_elements(grid, launch, processor);
+    clt_gather_geometry *geometry = CLT_PARAMETERS(clt_gather_geometry, grid);
+    const int64_t *sizes = geometry->sizes;
+    clt_tiling *tiling = &geometry->tiling;
+    tiling->columns = clt_smaller(sizes[0], TILE_ELEMENTS);
+    tiling->rows = TILE_ELEMENTS / tiling->columns;
+    const int64_t planes = grid->items / (sizes[0] * sizes[1]);
+    grid->items =
+        planes * clt_divide_up(sizes[0], tiling->columns) * clt_divide_up(sizes[1], tiling->rows);
+    return true;
+}
+
+CLT_DEFINE_CPU_FORM(gather_cpu, "kernels/index/gather_cpu_of.h", plan_tiles);
+CLT_DEFINE_REFERENCE_FORM(gather_reference, "kernels/index/gather_of.h", plan_elements);
+static const clt_kernel gather_kernel = {{&gather_cpu, &gather_reference}};
 
 static clt_status launch(const clt_view *out, const clt_view *input, int dim,
                          const clt_view *index) {
@@ -18,30 +47,22 @@ static clt_status launch(const clt_view *out, const clt_view *input, int dim,
     clt_plan plan;
     clt_make_plan(&plan, (const clt_view *[]){out, index, &rest}, 3, 1, true);
 
-    clt_task task;
-    clt_gathering *gathering = &task.geometry.gathering;
-    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_GATHER, clt_bits_dtype(out->dtype));
-    *gathering = (clt_gathering){
+    clt_gather_geometry geometry = {
         .rank = plan.rank, .limit = input->sizes[dim], .stride = input->strides[dim]};
     for (int d = 0; d < clt_larger(plan.rank, 2); d++) {
-        gathering->sizes[d] = plan.sizes[d];
-        for (int k = 0; k < 3; k++)
-            gathering->strides[k][d] = plan.operands[k].strides[d];
+        geometry.sizes[d] = plan.sizes[d];
+        for (int operand = 0; operand < 3; operand++)
+            geometry.strides[operand][d] = plan.operands[operand].strides[d];
     }
-    task.checks_indices = true;
-    task.count = plan.count;
-    task.work = clt_work(plan.count,
-                         gathering->strides[1][0] ? WORK_PER_INDEX : 3 * clt_item_size(out->dtype));
-    task.shape = task.shape == CLT_SHAPE_TILE ? CLT_SHAPE_TILE : CLT_SHAPE_ONE;
-    if (task.shape == CLT_SHAPE_TILE) {
-        clt_tiling *tiling = &gathering->tiling;
-        tiling->columns = clt_smaller(plan.sizes[0], TILE_ELEMENTS);
-        tiling->rows = TILE_ELEMENTS / tiling->columns;
-        task.count = plan.count / (plan.sizes[0] * plan.sizes[1]) *
-                     clt_divide_up(plan.sizes[0], tiling->columns) *
-                     clt_divide_up(plan.sizes[1], tiling->rows);
-    }
-    return clt_run_task(&task, input, index, out, NULL);
+    return clt_dispatch(&(clt_launch){
+        .kernel = &gather_kernel,
+        .context = clt_view_context(out),
+        .dtype = clt_bits_dtype(out->dtype),
+        .outputs = CLT_VIEWS(out),
+        .inputs = CLT_VIEWS(input, index),
+        .geometry = &geometry,
+        .fault = CLT_BAD_INDEX,
+    });
 }
 
 /* The views have at least one dim. */

@@ -2,7 +2,6 @@
 #include "ops/index/index.h"
 #include "ops/rules.h"
 #include "ops/target.h"
-#include "plan/task.h"
 #include "program/run.h"
 
 typedef struct {

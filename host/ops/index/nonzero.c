@@ -1,13 +1,42 @@
 /* nonzero: the device counts each part's elements, the host adds the counts up to size the result
  * and place the parts, and the device writes the coordinates. */
+#include "backends/cpu/loop.h"
+#include "kernels/index/index.h"
 #include "ops/index/index.h"
-#include "plan/lines.h"
+#include "ops/reduce/kernels.h"
+#include "ops/reduce/stage.h"
 #include "program/run.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { WORK_PER_COORDINATE = 32 };
+
+static bool plan_parts(clt_grid *grid, const clt_launch *launch,
+                       CLT_UNUSED const clt_processor *processor) {
+    const clt_mask_shape *mask = launch->geometry;
+    *CLT_PARAMETERS(clt_mask_shape, grid) = *mask;
+    grid->items = clt_divide_up(mask->count, (int64_t)CLT_NONZERO_SPAN);
+    grid->work = mask->count + clt_view_count(launch->outputs.views[0]) * WORK_PER_COORDINATE;
+    return true;
+}
+
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    grid->scratch_bytes = (CLT_NONZERO_SPAN + 1) * sizeof(uint16_t);
+    return plan_parts(grid, launch, processor);
+}
+
+static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    grid->work_items_per_item = CLT_WHOLE_GROUP;
+    grid->variant.least_group_size = CLT_LANES;
+    grid->variant.local_words = CLT_LARGEST_GROUP * sizeof(int32_t) / sizeof(uint64_t);
+    return plan_parts(grid, launch, processor);
+}
+
+CLT_DEFINE_CPU_FORM(nonzero_cpu, "kernels/index/nonzero_cpu_of.h", plan_tiles);
+CLT_DEFINE_GPU_FORM(nonzero_gpu, "kernels/index/nonzero_gpu_of.h", plan_groups);
+CLT_DEFINE_REFERENCE_FORM(nonzero_reference, "kernels/index/nonzero_of.h", plan_parts);
+static const clt_kernel nonzero_kernel = {{&nonzero_cpu, &nonzero_gpu, &nonzero_reference}};
 
 typedef struct {
     clt_view mask;
@@ -18,13 +47,11 @@ typedef struct {
 } search;
 
 static clt_status count_parts(const search *call) {
-    clt_task task;
-    clt_begin_task(&task, clt_view_context(&call->mask), CLT_ROUTINE_SUM, CLT_BOOL);
-    task.geometry.lines = (clt_lines){
+    clt_lines line = {
         .outer = 1, .length = clt_view_count(&call->mask), .columns = 1, .from = {0, 1, 1}};
-    clt_cut_lines(&task, CLT_LOCATE_SPAN, 1);
-    CLT_TRY(clt_group_lines(&task, false, 0));
-    return clt_run_task(&task, &call->mask, NULL, &call->starts->view, NULL);
+    clt_cut_lines(&line, (int64_t)CLT_NONZERO_SPAN, 1);
+    return clt_launch_on_stage(&clt_sum_kernel, CLT_BOOL, &line, &(clt_stage){.values = call->mask},
+                               &call->starts->view, NULL);
 }
 
 static clt_status place_parts(search *call) {
@@ -46,24 +73,22 @@ static clt_status place_parts(search *call) {
 }
 
 static clt_status write_coordinates(const search *call, const clt_view *out) {
-    clt_task task;
-    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_LOCATE, CLT_BOOL);
-    int64_t team_size = 0;
-    CLT_TRY(clt_size_team(&team_size, &task, CLT_TEAM_WORDS));
-    clt_locating *mask = &task.geometry.locating;
-    mask->count = clt_view_count(&call->mask);
-    mask->rank = call->mask.rank;
-    memcpy(mask->sizes, call->mask.sizes, sizeof mask->sizes);
-    task.count = call->parts;
-    task.work = mask->count + clt_view_count(out) * WORK_PER_COORDINATE;
-    task.scratch_bytes = (CLT_LOCATE_SPAN + 1) * sizeof(uint16_t);
-    return clt_run_task(&task, &call->mask, &call->starts->view, NULL, out);
+    clt_mask_shape shape = {.count = clt_view_count(&call->mask), .rank = call->mask.rank};
+    memcpy(shape.sizes, call->mask.sizes, sizeof shape.sizes);
+    return clt_dispatch(&(clt_launch){
+        .kernel = &nonzero_kernel,
+        .context = clt_view_context(out),
+        .dtype = CLT_BOOL,
+        .outputs = CLT_VIEWS(out),
+        .inputs = CLT_VIEWS(&call->mask, &call->starts->view),
+        .geometry = &shape,
+    });
 }
 
 /* The result's shape depends on the values, so this does part of the work before it can infer. */
 static clt_status count_and_lower(clt_op_call *call, search *notes) {
     const clt_view *input = clt_view_arg(call, 0);
-    notes->parts = clt_divide_up(clt_view_count(input), CLT_LOCATE_SPAN);
+    notes->parts = clt_divide_up(clt_view_count(input), CLT_NONZERO_SPAN);
     if (notes->parts > 0 && call->context->is_meta)
         return clt_fail(CLT_UNSUPPORTED, "the result's shape depends on the input's values");
     if (notes->parts > 0) {

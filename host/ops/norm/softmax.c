@@ -1,16 +1,14 @@
-/* Softmax: one routine where its lines suit that, and otherwise separate ops with the same bits. */
+/* Softmax: one kernel where its lines suit that, and otherwise separate ops with the same bits. */
+#include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/stage.h"
 #include "program/run.h"
 
-#include <cltensor/expression.h>
-
-#include <stdio.h>
-
 enum {
-    LONGEST_TEAM_LINE = 8 * CLT_SPAN,
-    LONGEST_TILE_LINE = CLT_SPAN * CLT_SPAN,
+    LONGEST_GPU_LINE = 8 * CLT_SPAN,
+    LONGEST_CPU_LINE = CLT_SPAN * CLT_SPAN,
+    NARROWEST_BLOCK = 4,
     WORK_PER_BYTE = 8
 };
 
@@ -75,43 +73,47 @@ static clt_status run_separate_ops(const clt_view *out, const clt_view *input, i
     return status;
 }
 
-/* Returns false if a tile cannot take these lines, or would be slow on them. */
-static bool plan_scratch(clt_task *task) {
-    const clt_lines *lines = &task->geometry.lines;
-    const int size = clt_item_size(task->dtype);
-    const int wide_size = clt_item_size(clt_compute_dtype(task->dtype));
-    if (clt_tile_is_a_line(lines))
-        task->scratch_bytes = (size_t)(size == wide_size ? clt_divide_up(lines->length, CLT_SPAN)
-                                                         : CLT_SPAN + lines->length) *
-                              wide_size;
-    else if (lines->length > CLT_SPAN || lines->width < 4)
-        return false;
-    return task->scratch_bytes <= CLT_POOL_SCRATCH_BYTES;
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const int size = clt_item_size(launch->dtype);
+    const int wide_size = clt_item_size(clt_compute_dtype(launch->dtype));
+    clt_plan_line_tiles(grid, launch, processor, true, wide_size);
+    grid->work = clt_work(grid->work, WORK_PER_BYTE);
+    const clt_lines *lines = CLT_PARAMETERS(clt_lines, grid);
+    if (!clt_tile_is_a_line(lines))
+        return lines->length <= CLT_SPAN && lines->width >= NARROWEST_BLOCK;
+    /* The scratch holds the parts' sums, and the weights too if they are wider than the results. */
+    const int64_t kept =
+        size == wide_size ? clt_divide_up(lines->length, CLT_SPAN) : CLT_SPAN + lines->length;
+    grid->scratch_bytes = (size_t)kept * wide_size;
+    return lines->length <= LONGEST_CPU_LINE;
 }
 
-static clt_status plan_routine(bool *suits, clt_task *task) {
-    const clt_lines *lines = &task->geometry.lines;
-    const int64_t longest = task->shape == CLT_SHAPE_TEAM ? LONGEST_TEAM_LINE : LONGEST_TILE_LINE;
-    *suits = false;
-    if (task->shape == CLT_SHAPE_ONE || lines->length > longest)
-        return CLT_OK;
-    clt_cut_lines(task, lines->length, lines->length);
-    CLT_TRY(clt_group_lines(task, true, clt_item_size(clt_compute_dtype(task->dtype))));
-    task->work = clt_work(task->work, WORK_PER_BYTE);
-    *suits = task->shape == CLT_SHAPE_TEAM || (task->shape == CLT_SHAPE_TILE && plan_scratch(task));
-    return CLT_OK;
+static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const clt_lines *lines = launch->geometry;
+    return lines->length <= LONGEST_GPU_LINE && clt_plan_line_groups(grid, launch, processor);
 }
+
+CLT_DEFINE_CPU_FORM(softmax_cpu, "kernels/norm/softmax_cpu_of.h", plan_tiles);
+CLT_DEFINE_GPU_FORM(softmax_gpu, "kernels/norm/softmax_gpu_of.h", plan_groups);
+CLT_DEFINE_REFERENCE_FORM(softmax_reference, "kernels/norm/softmax_of.h", clt_plan_parts);
+static const clt_kernel softmax_kernel = {{&softmax_cpu, &softmax_gpu, &softmax_reference}};
 
 static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
     if (stage->values.dtype != out->dtype)
         CLT_TRY(clt_make_dense(&stage->values, &stage->owner, out->dtype, stage->order));
-    clt_task task;
-    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_SOFTMAX, out->dtype);
-    CLT_TRY(clt_stage_lines(&task.geometry.lines, stage, 1U << dim));
-    bool suits = false;
-    CLT_TRY(plan_routine(&suits, &task));
-    return suits ? clt_run_task(&task, &stage->values, NULL, out, NULL)
-                 : run_separate_ops(out, &stage->values, dim);
+    clt_lines lines;
+    CLT_TRY(clt_stage_lines(&lines, stage, 1U << dim));
+    clt_cut_lines(&lines, lines.length, lines.length);
+    const clt_launch launch = {
+        .kernel = &softmax_kernel,
+        .context = clt_view_context(out),
+        .dtype = out->dtype,
+        .outputs = CLT_VIEWS(out),
+        .inputs = CLT_VIEWS(&stage->values),
+        .geometry = &lines,
+    };
+    return clt_has_tuned_form(&launch) ? clt_dispatch(&launch)
+                                       : run_separate_ops(out, &stage->values, dim);
 }
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Max-pool's backward pass. */
+#include "backends/cpu/loop.h"
 #include "ops/pool/pool.h"
 #include "ops/reduce/index_range.h"
 #include "ops/target.h"
-#include "plan/task.h"
 #include "program/run.h"
 
 enum { WORK_PER_OUTPUT = 48 };
@@ -19,27 +19,52 @@ static clt_status check_operand(const clt_view *view, const char *name, clt_dtyp
     return CLT_OK;
 }
 
-static clt_status launch(const clt_view *out, const clt_pooling *call, const clt_view *gradients,
-                         const clt_view *indices) {
-    clt_pool_plan plan;
-    clt_make_pool_plan(&plan, call->windows, call->pooled, out, gradients, NULL);
-    const clt_pool_dim *dims = plan.geometry.dims;
-    clt_task task;
-    clt_begin_task(&task, clt_view_context(out), CLT_ROUTINE_UNPOOL, out->dtype);
-    task.geometry.windows = (clt_windows){.pool = plan.geometry};
-    task.checks_indices = true;
-    task.work = clt_work(plan.geometry.count, WORK_PER_OUTPUT);
-    int64_t team_size = 0;
-    CLT_TRY(clt_size_team(&team_size, &task, 0));
-    if (task.shape == CLT_SHAPE_TEAM) {
-        task.count = clt_divide_up(clt_larger(clt_view_count(out), plan.geometry.count), team_size);
-        const clt_status status = clt_run_task(&task, gradients, indices, out, NULL);
-        if (status != CLT_BAD_INDEX) /* an index outside its window may yet be in the plane */
-            return status;
+static bool plan_planes(clt_grid *grid, const clt_launch *launch,
+                        CLT_UNUSED const clt_processor *processor) {
+    const clt_pool_geometry *pool = launch->geometry;
+    *CLT_PARAMETERS(clt_pool_geometry, grid) = *pool;
+    grid->items = pool->dims[CLT_BATCH].input_size * pool->dims[CLT_GROUP].input_size;
+    grid->work = clt_work(pool->count, WORK_PER_OUTPUT);
+    return true;
+}
+
+/* A work-item makes one element of the result, and checks one index. */
+static bool plan_positions(clt_grid *grid, const clt_launch *launch,
+                           CLT_UNUSED const clt_processor *processor) {
+    const clt_pool_geometry *pool = launch->geometry;
+    *CLT_PARAMETERS(clt_pool_geometry, grid) = *pool;
+    grid->items = clt_larger(clt_view_count(launch->outputs.views[0]), pool->count);
+    return true;
+}
+
+CLT_DEFINE_GPU_FORM(max_pool_backward_gpu, "kernels/pool/max_pool_backward_gpu_of.h",
+                    plan_positions);
+CLT_DEFINE_REFERENCE_FORM(max_pool_backward_reference, "kernels/pool/max_pool_backward_of.h",
+                          plan_planes);
+static const clt_kernel max_pool_backward_kernel = {
+    {&max_pool_backward_gpu, &max_pool_backward_reference}};
+
+static clt_status compute(const clt_view *out, const clt_pooling *call, const clt_view *gradients,
+                          const clt_view *indices) {
+    clt_pool_geometry pool;
+    clt_find_pool_geometry(&pool, call->windows, call->pooled, out, gradients, NULL);
+    clt_launch launch = {
+        .kernel = &max_pool_backward_kernel,
+        .context = clt_view_context(out),
+        .dtype = out->dtype,
+        .outputs = CLT_VIEWS(out),
+        .inputs = CLT_VIEWS(gradients, indices),
+        .geometry = &pool,
+        .fault = CLT_BAD_INDEX,
+    };
+    clt_status status = clt_dispatch(&launch);
+    /* A GPU's form refuses an index that is outside its own window, which may yet be in the plane.
+     */
+    if (status == CLT_BAD_INDEX && clt_has_tuned_form(&launch)) {
+        launch.reference_only = true;
+        status = clt_dispatch(&launch);
     }
-    task.shape = CLT_SHAPE_ONE;
-    task.count = dims[CLT_BATCH].input_size * dims[CLT_GROUP].input_size;
-    const clt_status status = clt_run_task(&task, gradients, indices, out, NULL);
+    const clt_pool_dim *dims = pool.dims;
     const int64_t plane =
         dims[CLT_DEPTH].input_size * dims[CLT_HEIGHT].input_size * dims[CLT_WIDTH].input_size;
     return status == CLT_BAD_INDEX ? clt_report_bad_index(indices, "indices", -1, plane) : status;
@@ -76,7 +101,7 @@ static clt_status lower(const clt_op_call *call, const clt_view *const *outputs)
     if (status == CLT_OK)
         status = clt_make_dense(&indices, &copy_of_indices, indices.dtype, order);
     if (status == CLT_OK)
-        status = launch(outputs[0], pooling, &gradients, &indices);
+        status = compute(outputs[0], pooling, &gradients, &indices);
     clt_release(copy_of_gradients);
     clt_release(copy_of_indices);
     return status;

@@ -3,7 +3,7 @@
 #define CLT_OPS_POOL_POOL_H
 
 #include "ops/op.h"
-#include "plan/pool_plan.h"
+#include "ops/pool/geometry.h"
 
 /* A call's windows. Every pool keeps this as its notes. */
 typedef struct {
@@ -29,14 +29,10 @@ clt_status clt_infer_wanted_indices(clt_op_call *call, bool are_wanted);
 /* max_pool.c */
 
 /* The outputs overlap nothing. indices may be NULL. */
-clt_status clt_launch_max_pool(const clt_pooling *pooling, const clt_view *values,
-                               const clt_view *indices);
+clt_status clt_run_max_pool(const clt_pooling *pooling, const clt_view *values,
+                            const clt_view *indices);
 /* For a call that has succeeded, returns whether it is of max-pool, and gives its
  * windows. */
 bool clt_find_max_pool_windows(clt_pool_dim windows[3], const clt_op *op, const clt_arg *args);
-
-/* small_max_pool.c. Sets *ran if its routine suits the call, whose outputs overlap nothing. */
-clt_status clt_try_small_max(bool *ran, const clt_pooling *call, const clt_pool_geometry *pool,
-                             const clt_view *values, const clt_view *indices);
 
 #endif

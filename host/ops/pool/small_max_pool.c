@@ -1,11 +1,10 @@
-/* Max-pool by the routine for small windows, where that suits. */
-#include "kernels/small_windows.h"
-#include "ops/pool/pool.h"
-#include "plan/task.h"
+/* Plans a CPU's form of max-pool for small windows (kernels/pool/small_max_pool_cpu.h). */
+#include "kernels/pool/small_windows.h"
+#include "ops/pool/max_pool.h"
 
 enum {
     MOST_TAPS = 3,
-    FEWEST_COMPILED = 1 << 16, /* outputs that pay for compiling the routine */
+    FEWEST_COMPILED = 1 << 16, /* outputs that pay for compiling the form */
     MOST_ROWS = 64,
     TILE_OUTPUTS = 4096,
     WORK_PER_BYTE = 3,
@@ -28,7 +27,7 @@ static bool find_runs(clt_small_windows *windows, bool indexed) {
     const int64_t lanes = pool->dims[CLT_LANE].output_size;
     windows->inner_first = windows->inner_end = 0;
     if (lanes > 1)
-        return lanes >= CLT_WIDEST_GROUP && has_unit_stride(pool, CLT_LANE, indexed);
+        return lanes >= CLT_WIDEST_VECTOR && has_unit_stride(pool, CLT_LANE, indexed);
     const int64_t room = width->input_size + width->padding - (width->taps - 1) * width->dilation;
     windows->inner_first = clt_divide_up(width->padding, width->stride);
     windows->inner_end = clt_divide_up(clt_larger(room, 0), width->stride);
@@ -36,35 +35,50 @@ static bool find_runs(clt_small_windows *windows, bool indexed) {
     if (!has_unit_stride(pool, CLT_WIDTH, indexed))
         return false;
     if (width->stride == 1)
-        return inner >= CLT_WIDEST_GROUP;
+        return inner >= CLT_WIDEST_VECTOR;
     return width->stride == 2 && width->dilation == 1 && inner >= 4 &&
            width->taps >= clt_larger(2, pool->dims[CLT_HEIGHT].taps);
 }
 
-/* It leaves the depth as it is. */
-static bool plan_task(clt_task *task, const clt_pool_geometry *pool, bool indexed) {
-    clt_small_windows *windows = &task->geometry.small_windows;
+static bool is_unpooled(const clt_pool_dim *dim) {
+    return dim->taps == 1 && dim->stride == 1;
+}
+
+/* Returns false if the form cannot run this pool, or if it would not pay to compile it. */
+static bool find_small_windows(clt_small_windows *windows, const clt_context *context,
+                               clt_dtype dtype, const clt_pool_geometry *pool, bool indexed) {
     const clt_pool_dim *dims = pool->dims;
+    const bool is_worth_compiling = clt_is_host(context) || pool->count >= FEWEST_COMPILED ||
+                                    context->kernels == CLT_KERNELS_SPECIALIZED;
+    if (dtype != CLT_FLOAT32 || !is_worth_compiling || !is_unpooled(&dims[CLT_DEPTH]) ||
+        !is_small(&dims[CLT_HEIGHT]) || !is_small(&dims[CLT_WIDTH]))
+        return false;
+    /* An index counts within one layer, in 32 bits. */
+    if (dims[CLT_HEIGHT].input_size * dims[CLT_WIDTH].input_size > INT32_MAX ||
+        (indexed && dims[CLT_DEPTH].input_size > 1))
+        return false;
     windows->pool = *pool;
-    if (!is_small(&dims[CLT_HEIGHT]) || !is_small(&dims[CLT_WIDTH]) || !find_runs(windows, indexed))
+    return find_runs(windows, indexed);
+}
+
+bool clt_plan_small_windows(clt_grid *grid, const clt_launch *launch,
+                            CLT_UNUSED const clt_processor *processor) {
+    const clt_pool_geometry *pool = launch->geometry;
+    const clt_pool_dim *dims = pool->dims;
+    const bool indexed = clt_wants_indices(launch);
+    clt_small_windows *windows = CLT_PARAMETERS(clt_small_windows, grid);
+    if (!find_small_windows(windows, launch->context, launch->dtype, pool, indexed))
         return false;
     const int64_t row = dims[CLT_WIDTH].output_size * dims[CLT_LANE].output_size;
     windows->all_rows = pool->count / row;
     windows->rows =
         windows->inner_end ? clt_smaller(clt_divide_up(TILE_OUTPUTS, row), MOST_ROWS) : 1;
     windows->blocks = clt_smaller(clt_larger(row / TILE_OUTPUTS, 1), dims[CLT_WIDTH].output_size);
-    task->count = clt_divide_up(windows->all_rows, windows->rows) * windows->blocks;
-    task->scratch_bytes = (size_t)windows->rows * sizeof(clt_small_row);
-    task->work =
-        clt_work(pool->count, (indexed ? 4L : 1) * WORK_PER_BYTE * 4 * clt_item_size(task->dtype));
+    grid->items = clt_divide_up(windows->all_rows, windows->rows) * windows->blocks;
+    grid->scratch_bytes = (size_t)windows->rows * sizeof(clt_small_row);
+    grid->work = clt_work(pool->count,
+                          (indexed ? 4L : 1) * WORK_PER_BYTE * 4 * clt_item_size(launch->dtype));
     return true;
-}
-
-static clt_pool_geometry geometry_of(const clt_pool_dim *windows, int pooled, const clt_view *input,
-                                     const clt_view *values, const clt_view *indices) {
-    clt_pool_plan plan;
-    clt_make_pool_plan(&plan, windows, pooled, input, values, indices);
-    return plan.geometry;
 }
 
 /* Turns a pool of depth alone into one of height, over rows that are whole layers. */
@@ -77,16 +91,19 @@ static bool lay_flat(clt_pool_geometry *pool) {
         dense &= strides[CLT_HEIGHT] == strides[CLT_WIDTH] * width;
         strides[CLT_HEIGHT] = strides[CLT_DEPTH];
     }
-    dims[CLT_WIDTH] = clt_unpooled(dims[CLT_HEIGHT].output_size * width);
+    dims[CLT_WIDTH] = clt_unpooled_dim(dims[CLT_HEIGHT].output_size * width);
     dims[CLT_HEIGHT] = dims[CLT_DEPTH];
-    dims[CLT_DEPTH] = clt_unpooled(1);
+    dims[CLT_DEPTH] = clt_unpooled_dim(1);
     return dense;
 }
 
-/* Pools each layer, and then the depth, which keeps the order of ties. */
-static clt_status run_in_two(bool *ran, clt_task *first, const clt_pooling *call,
-                             const clt_view *values) {
+/* The layers go first, which keeps the order of ties. */
+clt_status clt_try_pooling_by_layers(bool *ran, const clt_pooling *call, const clt_view *values) {
     const clt_view *input = call->input;
+    clt_context *context = clt_view_context(input);
+    *ran = false;
+    if (input->dtype != CLT_FLOAT32 || !clt_is_tuned_for(context, input->dtype, CLT_ON_CPU))
+        return CLT_OK;
     const int depth = input->rank - 3;
     const clt_pool_dim *given = call->windows;
     int order[CLT_MAX_RANK];
@@ -96,40 +113,24 @@ static clt_status run_in_two(bool *ran, clt_task *first, const clt_pooling *call
     CLT_TRY(clt_check_sizes(&layers));
     clt_view_pack(&layers, order);
 
-    const clt_pool_dim across[] = {clt_unpooled(given[0].input_size), given[1], given[2]};
-    const clt_pool_dim down[] = {given[0], clt_unpooled(given[1].output_size),
-                                 clt_unpooled(given[2].output_size)};
-    const clt_pool_geometry planes = geometry_of(across, 3, input, &layers, NULL);
-    clt_pool_geometry columns = geometry_of(down, 3, &layers, values, NULL);
-    clt_task second = *first;
-    *ran = lay_flat(&columns) && plan_task(first, &planes, false) &&
-           plan_task(&second, &columns, false);
+    const clt_pool_dim across[] = {clt_unpooled_dim(given[0].input_size), given[1], given[2]};
+    const clt_pool_dim down[] = {given[0], clt_unpooled_dim(given[1].output_size),
+                                 clt_unpooled_dim(given[2].output_size)};
+    clt_pool_geometry planes;
+    clt_pool_geometry columns;
+    clt_find_pool_geometry(&planes, across, 3, input, &layers, NULL);
+    clt_find_pool_geometry(&columns, down, 3, &layers, values, NULL);
+    clt_small_windows unused;
+    *ran = lay_flat(&columns) &&
+           find_small_windows(&unused, context, input->dtype, &planes, false) &&
+           find_small_windows(&unused, context, input->dtype, &columns, false);
     if (!*ran)
         return CLT_OK;
     clt_tensor *between = NULL;
-    CLT_TRY(clt_tensor_allocate(&between, clt_view_context(input), &layers));
-    clt_status status = clt_run_task(first, input, NULL, &between->view, NULL);
+    CLT_TRY(clt_tensor_allocate(&between, context, &layers));
+    clt_status status = clt_launch_max_pool(&planes, input, &between->view, NULL);
     if (status == CLT_OK)
-        status = clt_run_task(&second, &between->view, NULL, values, NULL);
+        status = clt_launch_max_pool(&columns, &between->view, values, NULL);
     clt_release(between);
     return status;
-}
-
-clt_status clt_try_small_max(bool *ran, const clt_pooling *call, const clt_pool_geometry *pool,
-                             const clt_view *values, const clt_view *indices) {
-    const clt_view *input = call->input;
-    clt_context *context = clt_view_context(input);
-    clt_task task;
-    clt_begin_task(&task, context, indices ? CLT_ROUTINE_SMALL_BEST : CLT_ROUTINE_SMALL_MAX,
-                   input->dtype);
-    *ran = false;
-    if (task.shape != CLT_SHAPE_TILE || input->dtype != CLT_FLOAT32 ||
-        (context->opencl && pool->count < FEWEST_COMPILED &&
-         context->kernels != CLT_KERNELS_SPECIALIZED))
-        return CLT_OK;
-    if (call->pooled == 3)
-        return indices ? CLT_OK : run_in_two(ran, &task, call, values);
-    *ran = pool->dims[CLT_HEIGHT].input_size * pool->dims[CLT_WIDTH].input_size <= INT32_MAX &&
-           plan_task(&task, pool, indices != NULL);
-    return *ran ? clt_run_task(&task, input, NULL, values, indices) : CLT_OK;
 }

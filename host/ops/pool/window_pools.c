@@ -1,7 +1,8 @@
-/* The pools that routines run: averages, and adaptive max-pool. */
+/* The average pools, and adaptive max-pool. */
+#include "backends/cpu/loop.h"
+#include "kernels/pool/windows.h"
 #include "ops/pool/pool.h"
 #include "ops/reduce/reduce.h"
-#include "plan/task.h"
 #include "program/run.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     MOST_COLUMNS = 1024,
     TILE_ELEMENTS = 1 << 15,
     BYTES_PER_COLUMN = 24,  /* of scratch: a clt_window */
-    BYTES_PER_ELEMENT = 28, /* of scratch, for either routine's arrays */
+    BYTES_PER_ELEMENT = 28, /* of scratch, for either kernel's arrays */
 };
 
 static int64_t row_span(const clt_pool_dim *width, int64_t outputs) {
@@ -17,9 +18,20 @@ static int64_t row_span(const clt_pool_dim *width, int64_t outputs) {
                        : clt_divide_up(outputs * width->input_size, width->output_size) + 1;
 }
 
+static bool plan_outputs(clt_grid *grid, const clt_launch *launch,
+                         CLT_UNUSED const clt_processor *processor) {
+    const clt_windows *windows = launch->geometry;
+    *CLT_PARAMETERS(clt_windows, grid) = *windows;
+    grid->items = windows->pool.count;
+    grid->work = clt_work(clt_larger(clt_view_count(launch->inputs.views[0]), grid->items),
+                          6L * clt_item_size(launch->dtype));
+    return true;
+}
+
 /* Returns false if even one window is too wide for a tile. */
-static bool cut_tiles(clt_task *task) {
-    clt_windows *windows = &task->geometry.windows;
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    plan_outputs(grid, launch, processor);
+    clt_windows *windows = CLT_PARAMETERS(clt_windows, grid);
     const clt_pool_dim *dims = windows->pool.dims;
     const int64_t lanes = dims[CLT_LANE].input_size;
     int64_t columns = clt_smaller(dims[CLT_WIDTH].output_size, MOST_COLUMNS);
@@ -34,38 +46,47 @@ static bool cut_tiles(clt_task *task) {
         clt_larger(TILE_ELEMENTS / windows->capacity /
                        clt_divide_up(dims[CLT_HEIGHT].input_size, dims[CLT_HEIGHT].output_size),
                    1);
-    task->scratch_bytes = (size_t)(clt_round_up(columns * BYTES_PER_COLUMN, 64) +
+    grid->scratch_bytes = (size_t)(clt_round_up(columns * BYTES_PER_COLUMN, 64) +
                                    windows->capacity * BYTES_PER_ELEMENT);
-    task->count = dims[CLT_BATCH].output_size * dims[CLT_GROUP].output_size *
+    grid->items = dims[CLT_BATCH].output_size * dims[CLT_GROUP].output_size *
                   dims[CLT_DEPTH].output_size *
                   clt_divide_up(dims[CLT_HEIGHT].output_size, windows->rows) *
                   clt_divide_up(dims[CLT_WIDTH].output_size, columns);
     return true;
 }
 
-static clt_status launch(clt_task *task, const clt_pooling *call, const clt_view *input,
-                         const clt_reduced *outputs) {
-    clt_pool_plan plan;
-    clt_make_pool_plan(&plan, call->windows, call->pooled, input, outputs->values, NULL);
-    task->geometry.windows.pool = plan.geometry;
-    task->work = clt_work(clt_larger(clt_view_count(input), plan.geometry.count),
-                          6L * clt_item_size(input->dtype));
-    if (task->shape != CLT_SHAPE_TILE || !cut_tiles(task)) {
-        task->shape = CLT_SHAPE_ONE;
-        task->count = plan.geometry.count;
-    }
-    return clt_run_task(task, input, NULL, outputs->values, outputs->indices);
-}
+CLT_DEFINE_CPU_FORM(average_cpu, "kernels/pool/average_cpu_of.h", plan_tiles);
+CLT_DEFINE_REFERENCE_FORM(average_reference, "kernels/pool/average_of.h", plan_outputs);
+static const clt_kernel average_kernel = {{&average_cpu, &average_reference}};
 
-static clt_status run(clt_task *task, const clt_pooling *pooling, const clt_reduced *outputs) {
+CLT_DEFINE_CPU_FORM(adaptive_max_cpu, "kernels/pool/adaptive_max_cpu_of.h", plan_tiles);
+CLT_DEFINE_REFERENCE_FORM(adaptive_max_reference, "kernels/pool/adaptive_max_of.h", plan_outputs);
+static const clt_kernel adaptive_max_kernel = {{&adaptive_max_cpu, &adaptive_max_reference}};
+
+/* Fills in the pool of `windows`. A CPU's tiles need dense rows, so any other input is copied
+ * first. */
+static clt_status launch(const clt_kernel *kernel, clt_dtype dtype, clt_windows *windows,
+                         const clt_pooling *pooling, const clt_reduced *outputs) {
     clt_view input = *pooling->input;
+    clt_context *context = clt_view_context(&input);
     clt_tensor *copy = NULL;
     int order[CLT_MAX_RANK];
     clt_status status = CLT_OK;
-    if (!clt_pool_order(order, &input, pooling->pooled) && task->shape == CLT_SHAPE_TILE)
+    if (!clt_pool_order(order, &input, pooling->pooled) &&
+        clt_is_tuned_for(context, dtype, CLT_ON_CPU))
         status = clt_make_dense(&input, &copy, input.dtype, order);
-    if (status == CLT_OK)
-        status = launch(task, pooling, &input, outputs);
+    if (status == CLT_OK) {
+        clt_find_pool_geometry(&windows->pool, pooling->windows, pooling->pooled, &input,
+                               outputs->values, NULL);
+        status = clt_dispatch(&(clt_launch){
+            .kernel = kernel,
+            .context = context,
+            .dtype = dtype,
+            .outputs = CLT_VIEWS(outputs->values, outputs->indices),
+            .inputs = CLT_VIEWS(&input),
+            .geometry = windows,
+        });
+    }
     clt_release(copy);
     return status;
 }
@@ -104,11 +125,9 @@ static clt_status infer_average(clt_op_call *call) {
 
 static clt_status lower_average(const clt_op_call *call, const clt_view *const *outputs) {
     const window_notes *notes = CLT_NOTES(const window_notes, call);
-    clt_task task;
-    clt_begin_task(&task, call->context, CLT_ROUTINE_AVERAGE, outputs[0]->dtype);
-    task.geometry.windows =
-        (clt_windows){.divisor = notes->divisor, .counts_padding = notes->counts_padding};
-    return run(&task, &notes->pooling, &(clt_reduced){outputs[0]});
+    clt_windows windows = {.divisor = notes->divisor, .counts_padding = notes->counts_padding};
+    return launch(&average_kernel, outputs[0]->dtype, &windows, &notes->pooling,
+                  &(clt_reduced){outputs[0]});
 }
 
 const clt_op_logic clt_average_pool_logic = {.infer = infer_average, .lower = lower_average};
@@ -163,17 +182,16 @@ static clt_status lower_adaptive_max(const clt_op_call *call, const clt_view *co
         clt_pooling even = *pooling;
         for (clt_pool_dim *window = even.windows; window < even.windows + 2; window++)
             window->taps = window->stride = window->input_size / window->output_size;
-        return clt_launch_max_pool(&even, outputs[0], indices);
+        return clt_run_max_pool(&even, outputs[0], indices);
     }
     const clt_dtype dtype = outputs[0]->dtype;
-    clt_task task;
-    clt_begin_task(&task, call->context, CLT_ROUTINE_ADAPTIVE_MAX, clt_bits_dtype(dtype));
-    task.geometry.windows = (clt_windows){.order = clt_make_order(dtype, CLT_LARGEST)};
+    clt_windows windows = {.order = clt_make_order(dtype, CLT_LARGEST)};
     clt_tensor *unwanted = NULL; /* the kernel always writes indices */
     if (!indices)
         CLT_TRY(clt_tensor_like(&unwanted, call->context, CLT_INT64, outputs[0]));
     const clt_status status =
-        run(&task, pooling, &(clt_reduced){outputs[0], indices ? indices : &unwanted->view});
+        launch(&adaptive_max_kernel, clt_bits_dtype(dtype), &windows, pooling,
+               &(clt_reduced){outputs[0], indices ? indices : &unwanted->view});
     clt_release(unwanted);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "ops/reduce/reduce.h"
 
+#include "ops/reduce/kernels.h"
 #include "ops/reduce/stage.h"
 #include "program/run.h"
 
@@ -32,31 +33,37 @@ typedef struct {
     const clt_stage *stage;
     clt_dtype dtype; /* that the kernel reads */
     bool needs_copy;
-    clt_task task; /* cut into parts, but not yet grouped */
+    clt_lines lines;
 } pass;
 
 static void set_dense_strides(clt_lines *lines) {
     lines->from = (clt_line_strides){lines->length * lines->columns, lines->columns, 1};
 }
 
-static const clt_routine routines[] = {CLT_ROUTINE_SUM, CLT_ROUTINE_EXTREME, CLT_ROUTINE_BEST};
+static clt_status launch_pass(const pass *planned, const clt_lines *lines, const clt_stage *stage,
+                              const clt_reduced *outputs) {
+    static const clt_kernel *const kernels[] = {[CLT_REDUCE_SUM] = &clt_sum_kernel,
+                                                [CLT_REDUCE_EXTREME] = &clt_extreme_kernel,
+                                                [CLT_REDUCE_POSITION] = &clt_argmax_kernel};
+    const bool sums = planned->reduction->kind == CLT_REDUCE_SUM;
+    return clt_launch_on_stage(kernels[planned->reduction->kind],
+                               sums ? planned->dtype : clt_bits_dtype(planned->dtype), lines, stage,
+                               outputs->values, outputs->indices);
+}
 
 static void plan_pass(pass *planned, unsigned run) {
     const clt_reduction *reduction = planned->reduction;
     const clt_view *values = &planned->stage->values;
-    clt_task *task = &planned->task;
-    clt_lines *lines = &task->geometry.lines;
-    const bool sums = reduction->kind == CLT_REDUCE_SUM;
-    clt_begin_task(task, clt_view_context(values), routines[reduction->kind],
-                   sums ? planned->dtype : clt_bits_dtype(planned->dtype));
+    clt_lines *lines = &planned->lines;
     planned->needs_copy =
         !clt_find_lines(lines, values, reduction->order, run) || planned->dtype != values->dtype;
     if (planned->needs_copy)
         set_dense_strides(lines);
     lines->order = clt_make_order(planned->dtype, reduction->ranking);
-    const bool dense =
-        task->shape == CLT_SHAPE_TILE && lines->columns == 1 && lines->from.line == 1;
-    clt_cut_lines(task, dense && !keeps_order(reduction) ? EXACT_SPAN : CLT_SPAN, 1);
+    const bool takes_long_parts = !keeps_order(reduction) && lines->columns == 1 &&
+                                  lines->from.line == 1 &&
+                                  clt_is_tuned_for(clt_view_context(values), CLT_INT64, CLT_ON_CPU);
+    clt_cut_lines(lines, takes_long_parts ? EXACT_SPAN : CLT_SPAN, 1);
 }
 
 /* Some whole lines, or some whole parts of the lines at one outer position. */
@@ -67,13 +74,13 @@ typedef struct {
 
 static clt_status run_batch(const pass *whole, batch own, const clt_view *buffer,
                             const clt_reduced *outputs) {
-    const clt_lines *all = &whole->task.geometry.lines;
-    clt_task task = whole->task;
-    clt_lines *lines = &task.geometry.lines;
+    const clt_lines *all = &whole->lines;
+    clt_lines of_batch = *all;
+    clt_lines *lines = &of_batch;
     lines->outer = clt_smaller(own.outer, all->outer - own.first_outer);
     lines->length = clt_smaller(own.length, all->length - own.first_position);
     set_dense_strides(lines);
-    clt_cut_lines(&task, all->span, 1);
+    clt_cut_lines(lines, all->span, 1);
     lines->origin = own.first_position;
 
     const int64_t first_row = own.first_outer * all->length + own.first_position;
@@ -84,18 +91,17 @@ static clt_status run_batch(const pass *whole, batch own, const clt_view *buffer
     const int64_t first_part = own.first_outer * all->parts + own.first_position / all->span;
     clt_view room[2];
     const clt_reduced results =
-        clt_range_of_outputs(room, outputs, first_part * all->columns, task.count);
-    CLT_TRY(clt_group_lines(&task, keeps_order(whole->reduction), 0));
-    return clt_run_task(&task, &copy, NULL, results.values, results.indices);
+        clt_range_of_outputs(room, outputs, first_part * all->columns, clt_part_count(lines));
+    return launch_pass(whole, lines, &(clt_stage){.values = copy}, &results);
 }
 
 static clt_status run_in_batches(const pass *whole, const clt_reduced *outputs) {
-    const clt_lines *all = &whole->task.geometry.lines;
+    const clt_lines *all = &whole->lines;
     const int64_t rows = CLT_BATCH_ELEMENTS / all->columns;
     batch own = {.outer = clt_smaller(clt_larger(rows / all->length, 1), all->outer),
                  .length = clt_smaller(clt_round_up(clt_larger(rows, 1), all->span), all->length)};
     clt_tensor *buffer = NULL;
-    clt_status status = clt_empty(&buffer, whole->task.context, whole->dtype, 3,
+    clt_status status = clt_empty(&buffer, clt_view_context(outputs->values), whole->dtype, 3,
                                   (int64_t[]){own.outer, own.length, all->columns});
     while (status == CLT_OK && own.first_outer < all->outer) {
         status = run_batch(whole, own, &buffer->view, outputs);
@@ -112,16 +118,14 @@ static clt_status run_in_batches(const pass *whole, const clt_reduced *outputs) 
 static clt_status run_pass(pass *planned, const clt_reduced *outputs) {
     if (planned->needs_copy)
         return run_in_batches(planned, outputs);
-    CLT_TRY(clt_group_lines(&planned->task, keeps_order(planned->reduction), 0));
-    return clt_run_task(&planned->task, &planned->stage->values, clt_stage_indices(planned->stage),
-                        outputs->values, outputs->indices);
+    return launch_pass(planned, &planned->lines, planned->stage, outputs);
 }
 
 static clt_status run_into_next_stage(clt_stage *stage, pass *planned, unsigned run,
                                       clt_dtype dtype) {
     clt_stage next;
-    clt_status status = clt_open_next_stage(&next, stage, run, planned->task.geometry.lines.parts,
-                                            dtype, planned->reduction->kind == CLT_REDUCE_POSITION);
+    clt_status status = clt_open_next_stage(&next, stage, run, planned->lines.parts, dtype,
+                                            planned->reduction->kind == CLT_REDUCE_POSITION);
     if (status == CLT_OK)
         status = run_pass(
             planned, &(clt_reduced){.values = &next.values, .indices = clt_stage_indices(&next)});
@@ -158,14 +162,14 @@ static clt_status run_passes(const clt_reduction *reduction, clt_stage *stage,
     const clt_dtype total = total_dtype(reduction);
     const bool needs_finish = reduction->kind == CLT_REDUCE_SUM &&
                               (reduction->divisor || total != outputs->values->dtype);
-    pass planned; /* clearing its task would slow a small call down */
+    pass planned; /* clearing its lines would slow a small call down */
     planned.reduction = reduction;
     planned.stage = stage;
     planned.dtype = reduction->dtype;
     for (bool is_last = false; !is_last; planned.dtype = total) {
         const unsigned run = innermost_run(reduction, &stage->values, reduction->dims);
         plan_pass(&planned, run);
-        is_last = planned.task.geometry.lines.parts == 1 &&
+        is_last = planned.lines.parts == 1 &&
                   innermost_run(reduction, &stage->values, reduction->dims & ~run) == 0;
         if (is_last && !needs_finish)
             return run_pass(&planned, outputs);

@@ -4,7 +4,7 @@
 #define CLT_OPS_REDUCE_REDUCE_H
 
 #include "ops/reduce/batches.h"
-#include "plan/task.h"
+#include "ops/reduce/order.h"
 
 typedef enum { CLT_REDUCE_SUM, CLT_REDUCE_EXTREME, CLT_REDUCE_POSITION } clt_reduction_kind;
 

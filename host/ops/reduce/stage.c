@@ -49,3 +49,16 @@ void clt_replace_stage(clt_stage *stage, const clt_stage *next) {
     clt_close_stage(stage, CLT_OK);
     *stage = *next;
 }
+
+clt_status clt_launch_on_stage(const clt_kernel *kernel, clt_dtype dtype, const clt_lines *lines,
+                               const clt_stage *stage, const clt_view *values,
+                               const clt_view *indices) {
+    return clt_dispatch(&(clt_launch){
+        .kernel = kernel,
+        .context = clt_view_context(values),
+        .dtype = dtype,
+        .outputs = CLT_VIEWS(values, indices),
+        .inputs = CLT_VIEWS(&stage->values, clt_stage_indices(stage)),
+        .geometry = lines,
+    });
+}

@@ -3,7 +3,7 @@
 #define CLT_OPS_REDUCE_STAGE_H
 
 #include "core/tensor.h"
-#include "plan/lines.h"
+#include "ops/reduce/lines.h"
 
 /* What one launch reads: the input, a copy of it, or the results of the launch before. */
 typedef struct {
@@ -27,6 +27,11 @@ clt_status clt_open_next_stage(clt_stage *next, const clt_stage *stage, unsigned
 
 /* Closes the stage, and puts the next in its place. */
 void clt_replace_stage(clt_stage *stage, const clt_stage *next);
+
+/* Launches one of the kernels of kernels.h on a stage. `indices` may be NULL. */
+clt_status clt_launch_on_stage(const clt_kernel *kernel, clt_dtype dtype, const clt_lines *lines,
+                               const clt_stage *stage, const clt_view *values,
+                               const clt_view *indices);
 
 static inline const clt_view *clt_stage_indices(const clt_stage *stage) {
     return stage->indices ? &stage->indices->view : NULL;

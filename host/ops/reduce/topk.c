@@ -1,32 +1,34 @@
 /* Top-k: the best of each part of a line, and then merges of those lists. */
 #include "ops/reduce/batches.h"
+#include "ops/reduce/kernels.h"
 #include "ops/reduce/ops.h"
+#include "ops/reduce/order.h"
 #include "ops/reduce/stage.h"
 #include "program/run.h"
 
 #include <inttypes.h>
 
 enum {
-    SHORT_LINE = 32, /* for which one work-item is better than a team */
     /* On a CPU each part fills a heap afresh, so parts must be long beside k. */
     SPAN_PER_RESULT = 256,
     SHORTEST_SPAN = 1 << 15,
-    ENTRY_WORK = 4096,
 };
 
-static int64_t choose_span(clt_task *task) {
-    const clt_lines *lines = &task->geometry.lines;
-    if (task->shape == CLT_SHAPE_TEAM)
-        return clt_smaller(CLT_SPAN,
-                           (int64_t)2 << (63 - __builtin_clzll((uint64_t)lines->length - 1)));
-    const int64_t parts = task->shape == CLT_SHAPE_TILE
-                              ? clt_divide_up(task->workers, lines->outer * lines->columns)
-                              : 1;
-    if (lines->from.line != 1)
-        task->shape = CLT_SHAPE_ONE;
+/* The length of the parts that each get a list of their own. */
+static int64_t choose_span(const clt_context *context, clt_dtype dtype, const clt_lines *lines) {
+    if (clt_is_tuned_for(context, dtype, CLT_ON_GPU) && lines->length > CLT_LONGEST_UNSORTED_LINE) {
+        int64_t power_of_two = 1;
+        while (power_of_two < clt_smaller(lines->length, CLT_SPAN))
+            power_of_two *= 2;
+        return power_of_two;
+    }
+    if (!clt_is_tuned_for(context, dtype, CLT_ON_CPU))
+        return lines->length;
+    const int64_t wanted_parts =
+        clt_divide_up(context->processor.busy_items, lines->outer * lines->columns);
     const int64_t shortest = clt_larger(clt_work(lines->k, SPAN_PER_RESULT), SHORTEST_SPAN);
-    return clt_divide_up(lines->length,
-                         clt_larger(clt_smaller(parts, lines->length / shortest), 1));
+    const int64_t parts = clt_smaller(wanted_parts, lines->length / shortest);
+    return clt_divide_up(lines->length, clt_larger(parts, 1));
 }
 
 typedef struct {
@@ -36,50 +38,50 @@ typedef struct {
     int order[CLT_MAX_RANK];
 } selection;
 
-/* Runs the task on the stage, and makes its lists, of this length in all, the next stage. */
-static clt_status advance(clt_stage *stage, clt_task *task, unsigned dim, int64_t length) {
+/* Launches a kernel that makes this many lists for each line, with `room` entries in each. The
+ * lists become the next stage. A single list is the result, and goes to the outputs. */
+static clt_status make_lists(const clt_kernel *kernel, clt_lines *lines, int64_t lists,
+                             int64_t room, clt_stage *stage, unsigned dim,
+                             const clt_reduced *outputs) {
+    const clt_dtype dtype = stage->values.dtype;
+    lines->to.outer = lists * room * lines->columns;
+    if (lists == 1)
+        return clt_launch_on_stage(kernel, clt_bits_dtype(dtype), lines, stage, outputs->values,
+                                   outputs->indices);
     clt_stage next;
-    clt_status status = clt_open_next_stage(&next, stage, dim, length, stage->values.dtype, true);
+    clt_status status = clt_open_next_stage(&next, stage, dim, lists * room, dtype, true);
     if (status == CLT_OK)
-        status = clt_run_task(task, &stage->values, clt_stage_indices(stage), &next.values,
-                              clt_stage_indices(&next));
+        status = clt_launch_on_stage(kernel, clt_bits_dtype(dtype), lines, stage, &next.values,
+                                     clt_stage_indices(&next));
     clt_replace_stage(stage, &next);
     return status;
 }
 
 static clt_status compute(clt_stage *stage, const clt_reduced *outputs, unsigned dim, int64_t k,
                           bool largest) {
-    clt_context *context = clt_view_context(&stage->values);
     const clt_dtype dtype = stage->values.dtype;
-    clt_task task;
-    clt_lines *lines = &task.geometry.lines;
-    clt_begin_task(&task, context, CLT_ROUTINE_TOP, clt_bits_dtype(dtype));
-    CLT_TRY(clt_stage_lines(lines, stage, dim));
-    lines->k = k;
-    lines->order = clt_make_order(dtype, largest ? CLT_LARGEST : CLT_SMALLEST_FIRST);
-    if (task.shape == CLT_SHAPE_TEAM && lines->length <= SHORT_LINE)
-        task.shape = CLT_SHAPE_ONE;
-    int64_t team_size = 0;
-    CLT_TRY(clt_size_team(&team_size, &task, CLT_SORT_WORDS));
-    const int64_t span = choose_span(&task);
-    clt_cut_lines(&task, span, clt_smaller(k, span));
-    task.work = clt_larger(task.work, clt_work(task.count * clt_smaller(k, span), ENTRY_WORK));
-    for (int64_t lists = lines->parts, room = clt_smaller(k, span);;) {
-        if (lists == 1)
-            return clt_run_task(&task, &stage->values, clt_stage_indices(stage), outputs->values,
-                                outputs->indices);
-        CLT_TRY(advance(stage, &task, dim, lists * room));
-        lines->span *= task.routine == CLT_ROUTINE_MERGE ? CLT_MERGED_LISTS : 1;
-        task.routine = CLT_ROUTINE_MERGE;
-        task.shape = CLT_SHAPE_ONE;
-        task.count = lines->outer * lists * room * lines->columns;
-        task.work = clt_work(task.count, ENTRY_WORK);
-        lines->parts = lists;
-        lines->from = lines->to;
-        lists = clt_divide_up(lists, CLT_MERGED_LISTS);
-        room = clt_smaller(k, lines->span * CLT_MERGED_LISTS);
-        lines->to.outer = lists * room * lines->columns;
+    clt_lines lines;
+    CLT_TRY(clt_stage_lines(&lines, stage, dim));
+    lines.k = k;
+    lines.order = clt_make_order(dtype, largest ? CLT_LARGEST : CLT_SMALLEST_FIRST);
+    const int64_t span =
+        choose_span(clt_view_context(&stage->values), clt_bits_dtype(dtype), &lines);
+    clt_cut_lines(&lines, span, clt_smaller(k, span));
+    CLT_TRY(make_lists(&clt_topk_kernel, &lines, lines.parts, clt_smaller(k, span), stage, dim,
+                       outputs));
+
+    /* Each list stands for a part of the line, and a merged list for a part that is so much longer.
+     */
+    while (lines.parts > 1) {
+        const int64_t merged_lists = clt_divide_up(lines.parts, CLT_MERGED_LISTS);
+        const int64_t merged_span = lines.span * CLT_MERGED_LISTS;
+        lines.from = lines.to;
+        CLT_TRY(make_lists(&clt_merge_kernel, &lines, merged_lists, clt_smaller(k, merged_span),
+                           stage, dim, outputs));
+        lines.parts = merged_lists;
+        lines.span = merged_span;
     }
+    return CLT_OK;
 }
 
 static clt_status select_in_slab(const void *argument, const clt_view *slab,

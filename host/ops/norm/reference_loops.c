@@ -1,0 +1,11 @@
+/* The reference forms of the norms, for the host. */
+#include "kernels/norm/softmax.h"
+
+/* NOLINTBEGIN(readability-duplicate-include) */
+
+#define CLT_LOOP_FORM softmax_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/norm/softmax_of.h"
+#include "backends/cpu/define_loop.h"
+
+/* NOLINTEND(readability-duplicate-include) */

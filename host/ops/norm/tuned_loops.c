@@ -1,0 +1,12 @@
+/* The CPU forms of the norms, for one instruction set of the host. */
+#include "kernels/lines/lines_cpu.h"
+#include "kernels/norm/softmax.h"
+
+/* NOLINTBEGIN(readability-duplicate-include) */
+
+#define CLT_LOOP_FORM softmax_cpu
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/norm/softmax_cpu_of.h"
+#include "backends/cpu/define_loop.h"
+
+/* NOLINTEND(readability-duplicate-include) */

@@ -1,0 +1,136 @@
+/* Plans a GPU's form of max-pool (kernels/pool/max_pool_gpu_of.h). */
+#include "ops/pool/max_pool.h"
+
+enum {
+    PACKET_BYTES = 16,
+    /* These bound the strips kernel's code and registers. */
+    MOST_STRIP_ROWS = 64,
+    MOST_ROW_TAPS = 64,
+    MOST_STRIP_OUTPUTS = 16,
+};
+
+/* What the kernel is specialised for. It has only bytes, and so no padding. */
+typedef struct {
+    uint8_t dtype;
+    bool indexed;
+    uint8_t lanes;
+    uint8_t strip;
+    uint8_t used_dims;
+    uint8_t taps_h, taps_w, stride_h, dilation_h, dilation_w;
+} strips_key;
+
+static bool fits_31_bits(const clt_pool_geometry *pool) {
+    int64_t plane = 1;
+    bool fits = pool->count < 1 << 30;
+    for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++) {
+        plane *= pool->dims[d].input_size;
+        fits &= clt_box_extent(&pool->dims[d], pool->dims[d].output_size) < 1 << 30;
+    }
+    return fits && plane <= INT32_MAX && clt_pool_span(pool, &pool->input) <= INT32_MAX &&
+           clt_pool_span(pool, &pool->values) <= INT32_MAX &&
+           clt_pool_span(pool, &pool->indices) <= INT32_MAX;
+}
+
+static bool has_aligned_lanes(const clt_view *view, const clt_pool_layout *layout, int lanes) {
+    int64_t misalignment = view->offset;
+    for (int d = 0; d < CLT_LANE; d++)
+        misalignment |= layout->strides[d];
+    return layout->strides[CLT_LANE] == 1 && misalignment % lanes == 0;
+}
+
+static int choose_lanes(const clt_launch *launch) {
+    const clt_pool_geometry *pool = launch->geometry;
+    int lanes = (int)clt_smaller(PACKET_BYTES / clt_item_size(launch->dtype), 8);
+    while (lanes > 1 && (pool->dims[CLT_LANE].output_size % lanes != 0 ||
+                         !has_aligned_lanes(launch->inputs.views[0], &pool->input, lanes) ||
+                         !has_aligned_lanes(launch->outputs.views[0], &pool->values, lanes)))
+        lanes /= 2;
+    return lanes;
+}
+
+static bool suits_strips(const clt_pool_geometry *pool, int strip, int lanes) {
+    const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
+    const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
+    const int64_t rows = (strip - 1) * height->stride + (height->taps - 1) * height->dilation + 1;
+    return rows <= MOST_STRIP_ROWS && (width->taps == 1 || width->dilation <= UINT8_MAX) &&
+           width->taps * lanes <= MOST_ROW_TAPS && strip * lanes <= MOST_STRIP_OUTPUTS;
+}
+
+/* Returns false if the strips kernel cannot run this pool. */
+static bool choose_strips(strips_key *key, const clt_launch *launch) {
+    const clt_pool_geometry *pool = launch->geometry;
+    const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
+    const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
+    int lanes = choose_lanes(launch);
+    /* The more rows that neighbouring windows share, the more a long strip saves. */
+    int strip = height->taps >= 4 * height->stride ? 8 : 4;
+    if (height->output_size < 4)
+        strip = 1;
+    while (strip > 1 && !suits_strips(pool, strip, lanes))
+        strip /= 2;
+    while (lanes > 1 && !suits_strips(pool, strip, lanes))
+        lanes /= 2;
+    if (!suits_strips(pool, strip, lanes) || !fits_31_bits(pool))
+        return false;
+
+    key->dtype = launch->dtype;
+    key->indexed = clt_wants_indices(launch);
+    key->lanes = lanes;
+    key->strip = strip;
+    key->taps_h = height->taps;
+    key->taps_w = width->taps;
+    key->stride_h = strip > 1 ? height->stride : 1;
+    key->dilation_h = height->taps > 1 ? height->dilation : 1;
+    key->dilation_w = width->taps > 1 ? width->dilation : 1;
+    key->used_dims = 1 << CLT_GROUP | 1 << CLT_HEIGHT | 1 << CLT_WIDTH;
+    for (int d = 0; d < CLT_POOL_RANK; d++) {
+        if (pool->dims[d].input_size > 1 || pool->dims[d].taps > 1)
+            key->used_dims |= 1 << d;
+    }
+    return true;
+}
+
+static bool plan_strips(clt_grid *grid, const clt_launch *launch,
+                        CLT_UNUSED const clt_processor *processor) {
+    const clt_pool_geometry *pool = launch->geometry;
+    strips_key *key = (strips_key *)grid->variant.key;
+    if (!choose_strips(key, launch))
+        return false;
+    grid->variant.key_bytes = sizeof *key;
+    grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
+    grid->elements = clt_pool_elements(pool);
+
+    int64_t outputs_per_item[CLT_POOL_RANK] = {1, 1, 1, 1, 1, 1};
+    outputs_per_item[CLT_HEIGHT] = key->strip;
+    outputs_per_item[CLT_LANE] = key->lanes;
+    clt_pool_strips *strips = CLT_PARAMETERS(clt_pool_strips, grid);
+    strips->pool = *pool;
+    grid->items = 1;
+    for (int d = 0; d < CLT_POOL_RANK; d++) {
+        strips->sizes[d] = (clt_u32)clt_divide_up(pool->dims[d].output_size, outputs_per_item[d]);
+        strips->dividers[d] = clt_make_divider(strips->sizes[d]);
+        grid->items *= strips->sizes[d];
+    }
+    return true;
+}
+
+static void define_macros(FILE *out, const void *bytes) {
+    const strips_key *key = bytes;
+    clt_define_text(out, "PACKET", clt_packet_type(key->dtype, key->lanes));
+    clt_define_number(out, "LANES", key->lanes);
+    clt_define_number(out, "INDEXED", key->indexed);
+    clt_define_number(out, "USED_DIMS", key->used_dims);
+    clt_define_number(out, "STRIP", key->strip);
+    clt_define_number(out, "TAPS_H", key->taps_h);
+    clt_define_number(out, "TAPS_W", key->taps_w);
+    clt_define_number(out, "STRIDE_H", key->stride_h);
+    clt_define_number(out, "DILATION_H", key->dilation_h);
+    clt_define_number(out, "DILATION_W", key->dilation_w);
+}
+
+const clt_form clt_max_pool_strips = {
+    .runs_on = CLT_ON_GPU,
+    .plan = plan_strips,
+    .source =
+        &(const clt_form_source){"kernels/pool/max_pool_gpu_of.h", "max_pool_gpu", define_macros},
+};

@@ -1,0 +1,46 @@
+/* Starts every program. Each kernel that follows is a copy of a file, after the macros that
+ * specialise it (host/backends/opencl/source.c). All get KERNEL_NAME, GROUP_SIZE and OPERAND_COUNT.
+ *
+ * Every kernel takes a buffer for each operand, a flag to raise for bad data, a CPU's scratch, and
+ * one struct, which starts with LAUNCH_FIELDS. */
+#include "kernels/base/form.h"
+#include "kernels/base/indexing.h"
+
+/* A launch that is too large for one grid takes several, each with its own first_group. The offsets
+ * are of each operand's first element in its buffer, in bytes. */
+#define LAUNCH_FIELDS \
+    long first_group; \
+    long item_count;  \
+    long offsets[OPERAND_COUNT];
+
+/* A name of this kernel's own, since one program can hold several copies of a file. */
+#define NAMED(name) CLT_PASTE(KERNEL_NAME, _##name)
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+
+CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
+    if (fault)
+        atomic_or(flag, 1U);
+}
+
+#if CLT_CPU_SHAPED
+
+/* On a CPU there is about one work-item for each core. These are its items, and its scratch. */
+typedef struct {
+    long first, end;
+    global uchar *scratch;
+} clt_share;
+
+/* AVX-512 code selects a constant by a masked load. While its mask is empty that maps no page in,
+ * and is thirty times slower for it, so one constant is read first. */
+constant int clt_any_constant = 1;
+
+CLT_INLINE clt_share clt_own_share(long count, global uchar *scratch) {
+    CLT_UNUSED const int touched = *(constant volatile int *)&clt_any_constant;
+    const clt_share share = {clt_first_of_share(count, get_global_id(0), get_global_size(0)),
+                             clt_first_of_share(count, get_global_id(0) + 1, get_global_size(0)),
+                             scratch + get_global_id(0) * CLT_SCRATCH_BYTES};
+    return share;
+}
+
+#endif

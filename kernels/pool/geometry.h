@@ -1,0 +1,97 @@
+/* The geometry of a pool. */
+#ifndef CLT_POOL_GEOMETRY_H
+#define CLT_POOL_GEOMETRY_H
+
+#include "kernels/base/form.h"
+#include "kernels/base/indexing.h"
+#include "kernels/maths/division.h"
+#include "kernels/maths/selection.h"
+
+/* Every pool has these six dims, outermost first, some of size 1. Channels are GROUP when each has
+ * its own plane in memory, and LANE when they are interleaved. */
+enum { CLT_BATCH, CLT_GROUP, CLT_DEPTH, CLT_HEIGHT, CLT_WIDTH, CLT_LANE, CLT_POOL_RANK };
+
+#define CLT_DOMAIN_MAX_POOLED(X, context) \
+    CLT_DOMAIN_INTEGER(X, context)        \
+    X(u16, context) X(u32, context) X(u64, context) CLT_DOMAIN_REAL(X, context)
+#define CLT_DOMAIN_AVERAGED(X, context) X(i64, context) CLT_DOMAIN_REAL(X, context)
+
+typedef struct {
+    CLT_GLOBAL void *values;
+    CLT_GLOBAL clt_i64 *indices; /* null if none are wanted */
+    CLT_GLOBAL const void *input;
+} clt_pool_operands;
+
+/* The backward pass's result has the shape of the pool's input. The others have its outputs' shape.
+ */
+typedef struct {
+    CLT_GLOBAL void *result;
+    CLT_GLOBAL const void *gradients;
+    CLT_GLOBAL const clt_i64 *indices;
+} clt_pool_backward_operands;
+
+#define CLT_POOL_SLACK 128 /* elements that a vector loop may run past a box */
+
+/* A dim that is not pooled has a window of one. */
+typedef struct {
+    clt_i64 input_size;
+    clt_i64 output_size;
+    clt_i64 taps;
+    clt_i64 stride;
+    clt_i64 padding;
+    clt_i64 dilation;
+} clt_pool_dim;
+
+/* Strides count elements. */
+typedef struct {
+    clt_i64 strides[CLT_POOL_RANK];
+} clt_pool_layout;
+
+typedef struct {
+    clt_pool_dim dims[CLT_POOL_RANK];
+    clt_pool_layout input;
+    clt_pool_layout values;
+    clt_pool_layout indices;
+    clt_i64 count; /* of outputs */
+} clt_pool_geometry;
+
+/* How a CPU cuts the outputs into tiles. A tile's box is the padded input that it reads. */
+typedef struct {
+    clt_pool_geometry pool;
+    clt_i64 extents[CLT_POOL_RANK];
+    clt_i64 capacity; /* elements in a box, slack included */
+} clt_pool_tiling;
+
+/* How a GPU numbers its work-items: sizes counts them along each dim. */
+typedef struct {
+    clt_pool_geometry pool;
+    clt_divider dividers[CLT_POOL_RANK];
+    clt_u32 sizes[CLT_POOL_RANK];
+} clt_pool_strips;
+
+/* Two boxes of values; with indices, two more of int32 and one of int64. */
+CLT_INLINE int clt_pool_scratch_per_element(int item_size, bool indexed) {
+    return 2 * item_size + (indexed ? 16 : 0);
+}
+
+/* The box's length along a dim, for this many outputs. It is a multiple of the stride, so that a
+ * strided pass can run across the ends of rows. */
+CLT_INLINE clt_i64 clt_box_extent(const clt_pool_dim *dim, clt_i64 outputs) {
+    return (outputs + (dim->taps - 1) * dim->dilation / dim->stride) * dim->stride;
+}
+
+/* The taps of one output that lie inside the input, as input positions [first, end). */
+typedef struct {
+    clt_i64 first;
+    clt_i64 end;
+} clt_tap_range;
+
+CLT_INLINE clt_tap_range clt_taps_inside(const clt_pool_dim *dim, clt_i64 output) {
+    const clt_i64 start = output * dim->stride - dim->padding;
+    const clt_tap_range range = {
+        start < 0 ? start + clt_round_up(-start, dim->dilation) : start,
+        clt_smaller(start + (dim->taps - 1) * dim->dilation + 1, dim->input_size)};
+    return range;
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* Template: max-pool's backward pass. All operands are dense, as planes of positions of lanes.
+ * Gradients that meet are added in the order of the outputs, and rounded each time. */
+#include "kernels/maths/wide.h"
+#include "kernels/pool/geometry.h"
+
+CLT_INLINE CLT_T CLT_FN(accumulate)(CLT_T total, CLT_T gradient) {
+    return CLT_NARROW(CLT_WIDEN(total) + CLT_WIDEN(gradient));
+}
+
+CLT_INLINE clt_i64 CLT_FN(plane_size)(const clt_pool_dim *dims, bool of_input) {
+    clt_i64 size = 1;
+    CLT_UNROLL
+    for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++)
+        size *= of_input ? dims[d].input_size : dims[d].output_size;
+    return size;
+}
+
+/* An item is a plane. */
+CLT_FORM(CLT_FN(max_pool_backward_reference), clt_pool_backward_operands, clt_pool_geometry, pool) {
+    const clt_pool_dim *dims = pool->dims;
+    const clt_i64 lanes = dims[CLT_LANE].input_size;
+    const clt_i64 positions = CLT_FN(plane_size)(dims, true);
+    const clt_i64 outputs = CLT_FN(plane_size)(dims, false) * lanes;
+    CLT_GLOBAL const CLT_T *gradients = (CLT_GLOBAL const CLT_T *)at.gradients + number * outputs;
+    CLT_GLOBAL const clt_i64 *index = at.indices + number * outputs;
+    CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.result + number * positions * lanes;
+    for (clt_i64 i = 0; i < positions * lanes; i++)
+        to[i] = 0;
+    for (clt_i64 i = 0, lane = 0; i < outputs; i++, lane = lane + 1 < lanes ? lane + 1 : 0) {
+        const clt_i64 position = index[i];
+        if ((clt_u64)position < (clt_u64)positions)
+            to[position * lanes + lane] =
+                CLT_FN(accumulate)(to[position * lanes + lane], gradients[i]);
+        else if (position != -1)
+            return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* Template: the first element with the highest rank in each part of a line, and its index. If the
+ * elements are the best of earlier parts, at.index has their indices. */
+#include "kernels/reduce/reduce.h"
+
+typedef struct {
+    CLT_T rank;
+    clt_i32 position;
+} CLT_FN(contender);
+
+CLT_INLINE CLT_FN(contender) CLT_FN(argmax_nothing)(void) {
+    const CLT_FN(contender) nothing = {CLT_FN(lowest)(), 0x7fffffff};
+    return nothing;
+}
+
+CLT_INLINE CLT_FN(contender)
+    CLT_FN(argmax_load)(CLT_T item, clt_i64 position, const clt_order *order) {
+    const CLT_FN(contender) loaded = {CLT_FN(rank)(item, order), (clt_i32)position};
+    return loaded;
+}
+
+CLT_INLINE CLT_FN(contender) CLT_FN(argmax_join)(CLT_FN(contender) a, CLT_FN(contender) b) {
+    const bool second = (b.rank > a.rank) | ((b.rank == a.rank) & (b.position < a.position));
+    const CLT_FN(contender) joined = {second ? b.rank : a.rank, second ? b.position : a.position};
+    return joined;
+}
+
+CLT_INLINE void CLT_FN(argmax_store)(const clt_lines *lines, clt_reduce_operands at,
+                                     const clt_line_part *part, clt_i64 column,
+                                     CLT_FN(contender) best) {
+    const clt_i64 from =
+        part->from + best.position * lines->from.line + column * lines->from.column;
+    const clt_i64 place = clt_place_of_total(lines, part, column);
+    ((CLT_GLOBAL CLT_T *)at.values)[place] = ((CLT_GLOBAL const CLT_T *)at.input)[from];
+    at.indices[place] = at.index ? at.index[from] : lines->origin + part->first + best.position;
+}
+
+typedef CLT_T CLT_FN(argmax_item);
+typedef CLT_FN(contender) CLT_FN(argmax_total);
+typedef clt_order CLT_FN(argmax_context);
+enum { CLT_FN(argmax_lane_count) = 1 };
+
+#define CLT_FOLD(name) CLT_FN(argmax_##name)
+#include "kernels/reduce/reduce_of.h"
+#undef CLT_FOLD

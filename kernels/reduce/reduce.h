@@ -1,0 +1,34 @@
+/* What the reductions and top-k share. */
+#ifndef CLT_REDUCE_REDUCE_H
+#define CLT_REDUCE_REDUCE_H
+
+#include "kernels/lines/lines.h"
+
+#define CLT_DOMAIN_SUMMED(X, context) CLT_DOMAIN_BITS(X, context) CLT_DOMAIN_REAL(X, context)
+
+/* Only a sum of floats depends on its order. */
+#define CLT_SUM_LANES_f32 CLT_LANES
+#define CLT_SUM_LANES_f64 CLT_LANES
+#define CLT_SUM_LANES_i32 1
+#define CLT_SUM_LANES_i64 1
+
+/* A launch that needs no indices has null ones. */
+typedef struct {
+    CLT_GLOBAL void *values;
+    CLT_GLOBAL clt_i64 *indices;
+    CLT_GLOBAL const void *input;
+    CLT_GLOBAL const clt_i64 *index; /* of each input element, if an earlier launch chose those */
+} clt_reduce_operands;
+
+/* How many of top-k's lists one launch merges into one. */
+#define CLT_MERGED_LISTS 8
+
+/* The 8-byte words of local memory in which a work-group sorts a part's ranks and positions. */
+#define CLT_SORT_WORDS (CLT_SPAN + CLT_SPAN / 4)
+
+/* Where the list of a part's k best elements starts. */
+CLT_INLINE clt_i64 clt_place_of_list(const clt_lines *lines, const clt_line_part *part) {
+    return part->to + part->part * clt_smaller(lines->k, lines->span) * lines->to.line;
+}
+
+#endif

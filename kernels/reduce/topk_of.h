@@ -1,0 +1,82 @@
+/* Template: the k elements of highest rank in each part of a line, best first, and their indices.
+ * A line's lists lie end to end, with room for the smaller of k and the span in each. */
+#include "kernels/reduce/reduce.h"
+
+typedef struct {
+    CLT_T rank;
+    clt_i64 position;
+} CLT_FN(entry);
+
+/* While it is a heap, with the worst on top, a list holds ranks in place of values. */
+typedef struct {
+    CLT_GLOBAL CLT_T *ranks;
+    CLT_GLOBAL clt_i64 *positions;
+    clt_i64 stride;
+} CLT_FN(heap);
+
+CLT_INLINE bool CLT_FN(is_worse)(CLT_FN(entry) a, CLT_FN(entry) b) {
+    return (a.rank < b.rank) | ((a.rank == b.rank) & (a.position > b.position));
+}
+
+CLT_INLINE CLT_FN(entry) CLT_FN(heap_get)(CLT_FN(heap) heap, clt_i64 slot) {
+    const CLT_FN(entry) entry = {heap.ranks[slot * heap.stride],
+                                 heap.positions[slot * heap.stride]};
+    return entry;
+}
+
+CLT_INLINE void CLT_FN(heap_set)(CLT_FN(heap) heap, clt_i64 slot, CLT_FN(entry) entry) {
+    heap.ranks[slot * heap.stride] = entry.rank;
+    heap.positions[slot * heap.stride] = entry.position;
+}
+
+/* Puts the entry in the slot, or as far below as it belongs. */
+CLT_INLINE void CLT_FN(sink)(CLT_FN(heap) heap, clt_i64 size, clt_i64 slot, CLT_FN(entry) entry) {
+    for (clt_i64 child = 2 * slot + 1; child < size; slot = child, child = 2 * slot + 1) {
+        child += CLT_FN(is_worse)(CLT_FN(heap_get)(heap, child + (child + 1 < size)),
+                                  CLT_FN(heap_get)(heap, child));
+        if (!CLT_FN(is_worse)(CLT_FN(heap_get)(heap, child), entry))
+            break;
+        CLT_FN(heap_set)(heap, slot, CLT_FN(heap_get)(heap, child));
+    }
+    CLT_FN(heap_set)(heap, slot, entry);
+}
+
+/* With `skips`, a constant, one vectorised loop dismisses a stretch with nothing good enough. */
+CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_reduce_operands at, clt_i64 number,
+                                     bool skips) {
+    const clt_line_part part = clt_find_part(lines, number);
+    const clt_order order = lines->order;
+    const clt_i64 stretch = 64;
+    const clt_i64 stride = skips ? 1 : lines->from.line;
+    const clt_i64 size = clt_smaller(lines->k, part.count);
+    const clt_i64 list = clt_place_of_list(lines, &part);
+    const CLT_FN(heap) heap = {(CLT_GLOBAL CLT_T *)at.values + list, at.indices + list,
+                               lines->to.line};
+    CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
+    for (clt_i64 i = size - 1; i >= 0; i--) {
+        const CLT_FN(entry) entry = {CLT_FN(rank)(from[i * stride], &order), i};
+        CLT_FN(sink)(heap, size, i, entry);
+    }
+    for (clt_i64 first = size; first < part.count; first += stretch) {
+        if (skips && first + stretch <= part.count &&
+            CLT_FN(rank_of_key)(CLT_FN(highest_key)(from + first, stretch, &order), &order) <=
+                *heap.ranks)
+            continue;
+        for (clt_i64 i = first; i < clt_smaller(first + stretch, part.count); i++) {
+            const CLT_FN(entry) entry = {CLT_FN(rank)(from[i * stride], &order), i};
+            if (entry.rank > *heap.ranks)
+                CLT_FN(sink)(heap, size, 0, entry);
+        }
+    }
+    for (clt_i64 last = size - 1; last >= 0; last--) {
+        const clt_i64 worst = *heap.positions;
+        CLT_FN(sink)(heap, last, 0, CLT_FN(heap_get)(heap, last));
+        const CLT_FN(entry) result = {from[worst * stride], part.first + worst};
+        CLT_FN(heap_set)(heap, last, result);
+    }
+}
+
+CLT_FORM(CLT_FN(topk_reference), clt_reduce_operands, clt_lines, lines) {
+    CLT_FN(topk_by_heap)(lines, at, number, false);
+    return 0;
+}

@@ -1,0 +1,88 @@
+/* How a CPU stores runs of bytes past its cache. */
+#ifndef CLT_TILES_STREAMING_H
+#define CLT_TILES_STREAMING_H
+
+#include "kernels/tiles/blocks.h"
+
+#if defined(__x86_64__) && !defined(__OPENCL_C_VERSION__)
+#include <immintrin.h>
+#endif
+
+/* A store that bypasses the cache, and so does not read the line first. */
+CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
+#if defined(__clang__)
+    const clt_aligned_bytes chunk = *(CLT_GLOBAL const clt_bytes *)from;
+    __builtin_nontemporal_store(chunk, (CLT_GLOBAL clt_aligned_bytes *)to);
+#elif defined(__AVX__)
+    _mm256_stream_si256((__m256i *)to, _mm256_loadu_si256((const __m256i *)from));
+#elif defined(__x86_64__)
+    _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+#else
+    clt_copy_chunk(to, from);
+#endif
+}
+
+CLT_INLINE void clt_stream_line(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
+#if CLT_LINE_VECTORS
+    _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
+#else
+    CLT_UNROLL
+    for (int part = 0; part < CLT_CACHE_LINE; part += CLT_CHUNK_BYTES)
+        clt_stream_chunk(to + part, from + part);
+#endif
+}
+
+/* Only a whole cache line can be streamed, so a run's last part line is held for the next run. */
+#define CLT_STREAM_BYTES (2 * CLT_CACHE_LINE)
+typedef struct {
+    CLT_GLOBAL clt_u8 *seam; /* the middle of CLT_STREAM_BYTES; what is held ends here */
+    CLT_GLOBAL clt_u8 *end;  /* of the last run */
+    clt_i64 held;
+} clt_stream;
+
+CLT_INLINE clt_stream clt_open_stream(CLT_GLOBAL clt_u8 *memory) {
+    const clt_stream stream = {memory + CLT_CACHE_LINE, 0, 0};
+    return stream;
+}
+
+CLT_INLINE void clt_store_held(clt_stream *stream) {
+    if (stream->held)
+        clt_copy_few(stream->end - stream->held, stream->seam - stream->held, stream->held);
+    stream->held = 0;
+}
+
+CLT_NOINLINE void clt_stream_run(clt_stream *stream, CLT_GLOBAL clt_u8 *to,
+                                 CLT_GLOBAL const clt_u8 *from, clt_i64 bytes) {
+    if (bytes < CLT_CACHE_LINE) {
+        clt_copy_few(to, from, bytes);
+        return;
+    }
+    if (to != stream->end)
+        clt_store_held(stream);
+    const clt_i64 head = (clt_i64)(-(size_t)to % CLT_CACHE_LINE);
+    const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
+    if (stream->held) {
+        clt_copy_run(stream->seam, from, CLT_CACHE_LINE);
+        clt_stream_line(to - stream->held, stream->seam - stream->held);
+    } else if (head) {
+        clt_copy_few(to, from, head);
+    }
+    CLT_AS_WRITTEN
+    for (clt_i64 i = head; i < tail; i += CLT_CACHE_LINE)
+        clt_stream_line(to + i, from + i);
+    stream->end = to + bytes;
+    stream->held = bytes - tail;
+    if (stream->held)
+        clt_copy_run(stream->seam - CLT_CACHE_LINE, from + bytes - CLT_CACHE_LINE, CLT_CACHE_LINE);
+}
+
+/* After this, other threads may read what was streamed. */
+CLT_INLINE void clt_close_stream(clt_stream *stream) {
+    clt_store_held(stream);
+#ifdef __x86_64__
+    if (stream->end)
+        __builtin_ia32_sfence();
+#endif
+}
+
+#endif
