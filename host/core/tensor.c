@@ -137,6 +137,8 @@ static clt_status find_data(void **data, const clt_tensor *tensor) {
     CLT_REQUIRE(data);
     CLT_REQUIRE(tensor);
     const clt_view *view = &tensor->view;
+    if (clt_view_context(view)->is_meta)
+        return clt_fail(CLT_UNSUPPORTED, "a meta tensor has no values, and so no address");
     if (!clt_is_host(clt_view_context(view)))
         return clt_fail(CLT_BAD_ARGUMENT,
                         "the tensor is on %s; download it, or copy it to the host",

@@ -11,6 +11,7 @@ enum { MOST_KEPT = 1 << 15 };
 
 clt_context *context;
 clt_context *reference;
+clt_tensor *pending_result;
 
 static clt_tensor *kept[MOST_KEPT];
 static clt_tensor_list kept_lists[MOST_KEPT];
@@ -117,6 +118,13 @@ clt_tensor_list *list(void) {
     return &kept_lists[kept_list_count++];
 }
 
+clt_tensor *take_pending(clt_status status, const char *call, const char *file, int line) {
+    check_ok(status, call, file, line);
+    clt_tensor *result = pending_result;
+    pending_result = NULL;
+    return keep(result);
+}
+
 /* With no values, it counts. */
 clt_tensor *tensor_of(clt_dtype dtype, shape extents, size_t count, const double *values) {
     clt_tensor **tensor = slot();
@@ -163,6 +171,15 @@ void check_same(const clt_tensor *actual, const clt_tensor *expected, const char
     free(wanted);
     if (index >= 0)
         _fail(file, line);
+}
+
+void check_layout(const clt_tensor *tensor, shape extents, const int64_t *strides, const char *file,
+                  int line) {
+    _assert_int_equal(clt_rank(tensor), extents.rank, file, line);
+    for (int dim = 0; dim < extents.rank; dim++) {
+        _assert_int_equal(clt_sizes(tensor)[dim], extents.sizes[dim], file, line);
+        _assert_int_equal(clt_strides(tensor)[dim], strides[dim], file, line);
+    }
 }
 
 void check_close(const clt_tensor *tensor, size_t count, const double *values, const char *file,

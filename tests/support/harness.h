@@ -70,6 +70,12 @@ clt_tensor *keep(clt_tensor *tensor);
 clt_tensor **slot(void);
 clt_tensor_list *list(void);
 
+/* The new tensor that function(&result, ...) gives, which is released after the test. */
+#define MADE_BY(function, ...) \
+    take_pending(function(&pending_result, __VA_ARGS__), #function, __FILE__, __LINE__)
+extern clt_tensor *pending_result;
+clt_tensor *take_pending(clt_status status, const char *call, const char *file, int line);
+
 /* The values repeat if there are fewer than elements. */
 clt_tensor *tensor_of(clt_dtype dtype, shape extents, size_t count, const double *values);
 #define TENSOR(dtype, extents, ...) tensor_of(dtype, extents, VALUES(__VA_ARGS__))
@@ -87,6 +93,12 @@ void check_same(const clt_tensor *actual, const clt_tensor *expected, const char
 
 /* The tensor must hold these values, rounded to its dtype. */
 #define HOLDS(tensor, extents, ...) SAME(tensor, TENSOR(clt_dtype_of(tensor), extents, __VA_ARGS__))
+
+/* The tensor must have these sizes, and these strides. */
+#define LAID_OUT(tensor, extents, ...) \
+    check_layout(tensor, extents, (const int64_t[CLT_MAX_RANK]){__VA_ARGS__}, __FILE__, __LINE__)
+void check_layout(const clt_tensor *tensor, shape extents, const int64_t *strides, const char *file,
+                  int line);
 
 #define CLOSE(tensor, ...) check_close(tensor, VALUES(__VA_ARGS__), __FILE__, __LINE__)
 void check_close(const clt_tensor *tensor, size_t count, const double *values, const char *file,
