@@ -20,6 +20,7 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 set_target_properties(test_buffer_pool PROPERTIES ENABLE_EXPORTS ON)
+target_compile_definitions(test_queries PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_sources(test_workers PRIVATE ../host/core/workers.c)
 target_include_directories(test_workers PRIVATE ../host)
 target_link_libraries(test_workers PRIVATE deps::pthreadpool)
@@ -42,6 +43,9 @@ target_link_libraries(unlinked PRIVATE cltensor_internal deps::jansson)
 if(NOT CLT_OPENCL)
   return()
 endif()
+
+set_target_properties(test_opencl_cases PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(test_opencl_cases PRIVATE ${CMAKE_DL_LIBS})
 
 # Check mode must change no result and no refusal.
 foreach(name test_floor_divide test_max_pool test_sub test_tensors test_views)
