@@ -48,7 +48,7 @@ set_target_properties(test_opencl_cases PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(test_opencl_cases PRIVATE ${CMAKE_DL_LIBS})
 
 # Check mode must change no result and no refusal.
-foreach(name test_floor_divide test_max_pool test_sub test_tensors test_views)
+foreach(name test_floor_divide test_max_pool test_scopes test_sub test_tensors test_views)
   add_test(NAME ${name}_checked COMMAND ${name})
   set_tests_properties(${name}_checked PROPERTIES ENVIRONMENT CLT_CHECK=1)
 endforeach()

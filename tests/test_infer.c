@@ -301,7 +301,7 @@ static bool check_random_call(const clt_op *op) {
     const clt_status status = clt_infer(described, op, args, outs);
     const clt_stats after = clt_context_stats(context);
     assert_memory_equal(&before, &after, sizeof before);
-    const outcome inference = describe(status, described, NULL);
+    const outcome inference = describe(status, described, outs);
     if (status == CLT_UNSUPPORTED && strstr(inference.text, "values"))
         return false;
     const outcome actual = describe(clt_call(made, op, args, outs), made, outs);

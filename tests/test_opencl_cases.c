@@ -7,6 +7,7 @@
 
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 
 static const float right = 12345, wrong = 12346;
@@ -39,7 +40,7 @@ TEST(a_mismatch_is_saved_where_it_is_asked_to_be_and_replays) {
     is_faulty = true;
     REFUSED(subtract_on(checked), CLT_MISMATCH, "sub");
     char saved[4096] = "";
-    strncat(saved, clt_last_case(), sizeof saved - 1);
+    snprintf(saved, sizeof saved, "%s", clt_last_case());
     assert_non_null(strstr(saved, "saved/"));
 
     OK(clt_set_case_dir(checked, NULL));
