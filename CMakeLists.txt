@@ -57,7 +57,7 @@ target_compile_options(cltensor_internal INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|backends/(no_)?opencl)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|backends/(no_)?opencl)/.*$")
 file(GLOB_RECURSE tuned_sources CONFIGURE_DEPENDS host/tuned_*.c)
 list(REMOVE_ITEM library_sources ${tuned_sources})
 

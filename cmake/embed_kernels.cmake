@@ -22,7 +22,7 @@ foreach(path IN LISTS paths)
 endforeach()
 
 file(WRITE "${OUTPUT}" "/* Generated from the kernels folder by embed_kernels.cmake. */
-#include \"backends/opencl/source.h\"
+#include \"backends/opencl/compile/source.h\"
 ${texts}const clt_kernel_file clt_kernel_files[] = {
 ${table}};
 const size_t clt_kernel_file_count = sizeof clt_kernel_files / sizeof *clt_kernel_files;

@@ -10,5 +10,5 @@ add_custom_command(OUTPUT kernel_texts.c
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
 
-file(GLOB opencl_sources CONFIGURE_DEPENDS host/backends/opencl/*.c)
+file(GLOB_RECURSE opencl_sources CONFIGURE_DEPENDS host/backends/opencl/*.c)
 list(APPEND library_sources ${opencl_sources} kernel_texts.c)

@@ -21,7 +21,7 @@ foreach(source IN LISTS test_sources)
 endforeach()
 set_target_properties(test_buffer_pool PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(test_queries PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
-target_sources(test_workers PRIVATE ../host/core/workers.c)
+target_sources(test_workers PRIVATE ../host/os/workers.c)
 target_include_directories(test_workers PRIVATE ../host)
 target_link_libraries(test_workers PRIVATE deps::pthreadpool)
 # These compile the most kernels, so they start first.

@@ -1,5 +1,5 @@
 /* The cores that the host's workers may run on. */
-#include "core/workers.h"
+#include "os/workers.h"
 #include "support/harness.h"
 
 static cpu_set_t cores_of(pthread_t thread) {
@@ -17,7 +17,7 @@ TEST(workers_lose_one_core_and_get_it_back) {
     const cpu_set_t all = cores_of(pthread_self());
     clt_workers workers;
     clt_workers_init(&workers, 2);
-    assert_non_null(clt_pool_of(&workers));
+    assert_non_null(clt_start_workers(&workers));
     const bool kept_away = clt_keep_workers_away(&workers);
     assert_int_equal(kept_away, CPU_COUNT(&all) > 1);
     const cpu_set_t left = cores_of(workers.ids[1]);
@@ -35,7 +35,7 @@ TEST(a_worker_that_someone_has_pinned_stays_so) {
     cpu_set_t one = {0};
     CPU_SET(sched_getcpu(), &one);
     clt_workers_init(&workers, 2);
-    assert_non_null(clt_pool_of(&workers));
+    assert_non_null(clt_start_workers(&workers));
     assert_int_equal(pthread_setaffinity_np(workers.ids[1], sizeof one, &one), 0);
     assert_false(clt_keep_workers_away(&workers));
     check_cores(workers.ids[1], &one);

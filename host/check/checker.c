@@ -2,8 +2,8 @@
  */
 #include "check/case.h"
 #include "compare/elements.h"
-#include "core/new_file.h"
 #include "ops/op.h"
+#include "os/new_file.h"
 #include "program/run.h"
 
 #include <cltensor/check.h>

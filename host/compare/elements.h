@@ -3,8 +3,8 @@
 #define CLT_COMPARE_ELEMENTS_H
 
 #include "core/context.h"
-#include "core/input_file.h"
 #include "core/view.h"
+#include "os/input_file.h"
 
 #include <cltensor/compare.h>
 

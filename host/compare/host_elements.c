@@ -1,7 +1,7 @@
 #include "compare/host_elements.h"
 
-#include "core/host_memory.h"
 #include "core/tensor.h"
+#include "os/host_memory.h"
 
 #include <cltensor/views.h>
 

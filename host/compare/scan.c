@@ -1,7 +1,7 @@
 /* Finds where two arrays of elements differ, a block at a time, on the host's threads. */
 #include "compare/boxes.h"
-#include "core/host_memory.h"
 #include "kernels/elementwise/interpret.h"
+#include "os/host_memory.h"
 
 #include <float.h>
 #include <stdlib.h>

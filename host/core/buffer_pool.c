@@ -1,7 +1,7 @@
 #include "core/buffer_pool.h"
 
+#include "base/clock.h"
 #include "kernels/base/dialect.h"
-#include "os/clock.h"
 
 enum { SMALLEST_BUFFER = 256, USUAL_ALLOWANCE = 64 << 20, SHARE_OF_MEMORY = 8 };
 static const int64_t largest_limit = (int64_t)4 << 30;

@@ -4,7 +4,7 @@
 
 #include "core/backend.h"
 #include "core/buffer_pool.h"
-#include "core/threads.h"
+#include "os/threads.h"
 
 #include <cltensor/op_table.h>
 

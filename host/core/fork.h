@@ -2,8 +2,8 @@
 #ifndef CLT_CORE_FORK_H
 #define CLT_CORE_FORK_H
 
+#include "base/error.h"
 #include "core/context.h"
-#include "core/error.h"
 
 /* A context is watched from when it is made until it is destroyed. */
 clt_status clt_watch_for_fork(clt_context *context);

@@ -2,8 +2,8 @@
 #ifndef CLT_CORE_VIEW_H
 #define CLT_CORE_VIEW_H
 
+#include "base/error.h"
 #include "core/dtype.h"
-#include "core/error.h"
 #include "core/storage.h"
 
 typedef struct {

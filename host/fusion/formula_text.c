@@ -1,5 +1,5 @@
 /* Writes an expression as a formula, with a name for each node. */
-#include "core/text_stream.h"
+#include "base/text_stream.h"
 #include "fusion/expression.h"
 
 #include <locale.h>

@@ -3,7 +3,7 @@
 #define CLT_IO_DUMP_H
 
 #include "compare/elements.h"
-#include "core/new_file.h"
+#include "os/new_file.h"
 
 #include <cltensor/files.h>
 

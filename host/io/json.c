@@ -1,6 +1,6 @@
 #include "io/json.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <inttypes.h>

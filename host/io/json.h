@@ -2,7 +2,7 @@
 #ifndef CLT_IO_JSON_H
 #define CLT_IO_JSON_H
 
-#include "core/input_file.h"
+#include "os/input_file.h"
 
 #include <jansson.h>
 #include <stdbool.h>

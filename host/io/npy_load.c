@@ -1,8 +1,8 @@
 /* Reads .npy files. */
-#include "core/host_memory.h"
 #include "core/tensor.h"
 #include "io/dump.h"
 #include "io/npy_header.h"
+#include "os/host_memory.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Checks, copies and releases the arguments of the op table. */
+#include "base/error.h"
 #include "core/dtype.h"
-#include "core/error.h"
 #include "ops/op.h"
 
 #include <stdio.h>

@@ -107,3 +107,11 @@ int64_t clt_memory_limit(void) {
     return clt_smaller(clt_smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)),
                        cgroup_limit("memory", read_memory_limit));
 }
+
+uint64_t clt_cache_bytes(void) {
+    /* A server's last-level cache is shared by many cores and tenants, so count on no more than
+     * this. */
+    const long most = 32 << 20;
+    const long size = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    return size > 0 && size < most ? size : most;
+}

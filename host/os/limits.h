@@ -10,4 +10,7 @@ int64_t clt_usable_cpus(void);
 /* In bytes, by its resource limits and its cgroups'. INT64_MAX if it has none. */
 int64_t clt_memory_limit(void);
 
+/* How much of the CPU's last-level cache the process can count on. */
+uint64_t clt_cache_bytes(void);
+
 #endif

@@ -6,7 +6,8 @@
  *     clt_scope_close(scope);
  *
  * While a scope is open, it owns every tensor handle and every list that its thread makes. You may
- * still release one yourself before the scope closes. Scopes nest, and the innermost is the owner.
+ * still release one yourself before the scope closes. Do not use or release a list after
+ * its scope has closed. Scopes nest, and the innermost is the owner.
  */
 #ifndef CLTENSOR_SCOPE_H
 #define CLTENSOR_SCOPE_H

@@ -1,5 +1,6 @@
 /* Starts every program. Each kernel that follows is a copy of a file, after the macros that
- * specialise it (host/backends/opencl/source.c). All get KERNEL_NAME, GROUP_SIZE and OPERAND_COUNT.
+ * specialise it (host/backends/opencl/compile/source.c). All get KERNEL_NAME, GROUP_SIZE and
+ * OPERAND_COUNT.
  *
  * Every kernel takes a buffer for each operand, a flag to raise for bad data, a CPU's scratch, and
  * one struct, which starts with LAUNCH_FIELDS. */

@@ -14,9 +14,6 @@ from compilers import run, write_spilling_kernel
 from workload import CALLS, CONTIGUOUS
 
 KERNELS = Path(__file__).parents[2] / "kernels"
-# These serve the cpu profile alone.
-CPU_SHAPED = "*_tiles.cl"
-CPU_ROUTINES = {"small_max", "small_best"}
 TARGETS = {
     "ptx": ("nvptx64--nvidiacl", "nvptx64--nvidiacl", "-march=sm_80", "-nocudalib"),
     "gcn": ("amdgcn-mesa-mesa3d", "gfx906-amdgcn-mesa-mesa3d", "-mcpu=gfx906", "-nogpulib"),
@@ -59,23 +56,19 @@ def compiled(sources):
         }
 
 
-def test_the_workload_reaches_every_kernel_file(sources):
+def test_the_workload_reaches_every_file_that_a_gpu_can_run(sources):
     text = "".join(source.read_text() for programs in sources.values() for source in programs)
-    files = [file for file in KERNELS.glob("*.cl") if "KERNEL KERNEL_NAME" in file.read_text()]
-    missed = [
-        file.name
-        for file in files
-        if not file.match(CPU_SHAPED) and file.read_text().splitlines()[0] not in text
-    ]
-    assert files
+    paths = [file.relative_to(KERNELS.parent).as_posix() for file in KERNELS.glob("*/*")]
+    for_cpus = re.compile(r"_cpu[._]|kernels/tiles/|small_windows")
+    missed = [path for path in paths if not for_cpus.search(path) and f'"{path}"' not in text]
+    assert paths
     assert not missed, "add a call to workload.py"
 
 
-def test_the_workload_reaches_every_routine(sources):
-    text = "".join(source.read_text() for programs in sources.values() for source in programs)
-    routines = set(re.findall(r"defined\(IS_([a-z_]+)\)", (KERNELS / "routine.cl").read_text()))
-    assert routines
-    assert set(re.findall(r"#define IS_([a-z_]+)", text)) == routines - CPU_ROUTINES
+def test_a_program_has_only_the_files_that_its_kernel_needs(sources):
+    text = sources["long sum"][-1].read_text()
+    assert '#line 1 "kernels/reduce/sum_of.h"' in text
+    assert not re.findall(r'#line 1 "kernels/(?:pool|elementwise|.*_cpu).*', text)
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -1,17 +1,13 @@
 #include "backends/cpu/backend.h"
 
 #include "backends/cpu/loop.h"
-#include "core/host_memory.h"
+#include "os/host_memory.h"
+#include "os/limits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    /* A server's last-level cache is shared by many cores and tenants, so count on no more. */
-    MOST_CACHE_BYTES = 32 << 20,
-};
 
 static const char *const instruction_set_names[] = {"baseline", "avx2", "avx512"};
 
@@ -37,11 +33,10 @@ clt_status clt_host_open(clt_context *context, const char *isa) {
         return clt_fail(CLT_NO_DEVICE, "this CPU has no instruction set '%s'; its best is %s", isa,
                         instruction_set_names[best_instruction_set()]);
     context->instruction_set = chosen;
-    const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
     context->host_processor = (clt_processor){
         .kind = CLT_ON_HOST,
         .busy_items = 2L * context->threads.workers.count,
-        .cache_bytes = cache > 0 && cache < MOST_CACHE_BYTES ? cache : MOST_CACHE_BYTES,
+        .cache_bytes = clt_cache_bytes(),
     };
     return CLT_OK;
 }

@@ -1,6 +1,6 @@
 /* Shares the items of a launch out among the host's threads. */
 #include "backends/cpu/backend.h"
-#include "core/error.h"
+#include "base/error.h"
 #include "dispatch/form.h"
 #include "kernels/base/prefetch.h"
 

@@ -1,6 +1,6 @@
 /* The backend of tensors that have no values. It allocates nothing and runs nothing. */
+#include "base/error.h"
 #include "core/context.h"
-#include "core/error.h"
 #include "core/fork.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

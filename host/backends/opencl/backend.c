@@ -1,6 +1,6 @@
 /* Opens and closes a device. */
+#include "backends/opencl/compile/disk_cache.h"
 #include "backends/opencl/device.h"
-#include "backends/opencl/disk_cache.h"
 #include "core/fork.h"
 
 #include <stdio.h>

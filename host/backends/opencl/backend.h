@@ -2,8 +2,8 @@
 #ifndef CLT_BACKENDS_OPENCL_BACKEND_H
 #define CLT_BACKENDS_OPENCL_BACKEND_H
 
+#include "base/error.h"
 #include "core/context.h"
-#include "core/error.h"
 #include "dispatch/variant.h"
 
 /* Devices beyond this many are not listed. */

@@ -5,10 +5,10 @@
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include "backends/opencl/backend.h"
+#include "backends/opencl/compile/source.h"
 #include "backends/opencl/drivers.h"
 #include "backends/opencl/flusher.h"
-#include "backends/opencl/source.h"
-#include "core/error.h"
+#include "base/error.h"
 #include "dispatch/form.h"
 
 #include <cltensor/opencl.h>
@@ -105,7 +105,7 @@ void clt_cl_retire(clt_context *context, uint64_t end);
 /* The same, and fails if it finds a failure. */
 clt_status clt_cl_await(clt_context *context, uint64_t end);
 /* Refuses a buffer that is lost. */
-clt_status clt_cl_require_sound(clt_context *context, cl_mem buffer);
+clt_status clt_cl_require_intact(clt_context *context, cl_mem buffer);
 clt_status clt_cl_synchronize(clt_context *context);
 /* Empties the queue, where there is no one to report an error to. */
 void clt_cl_drain(clt_context *context);

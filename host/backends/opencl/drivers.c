@@ -1,6 +1,6 @@
 #include "backends/opencl/drivers.h"
 
-#include "core/log.h"
+#include "base/log.h"
 
 #include <string.h>
 

@@ -35,7 +35,7 @@ static clt_status set_buffers(clt_cl_command *command, launch_argument *last,
         cl_mem buffer = view ? view->storage->memory : NULL;
         last->rest[i] = view ? view->offset * clt_item_size(view->dtype) : 0;
         if (buffer)
-            CLT_TRY(clt_cl_require_sound(launch->context, buffer));
+            CLT_TRY(clt_cl_require_intact(launch->context, buffer));
         if (buffer && i < launch->outputs.count)
             command->outputs[command->output_count++] = buffer;
         CLT_TRY(CLT_CL(clSetKernelArg, kernel->handle, i, sizeof(cl_mem), &buffer));

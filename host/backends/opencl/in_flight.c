@@ -80,7 +80,7 @@ clt_status clt_cl_follow(clt_context *context, const clt_cl_command *command, bo
     return clt_cl_await(context, device->enqueued - (wait ? 0 : CLT_MOST_IN_FLIGHT / 2));
 }
 
-clt_status clt_cl_require_sound(clt_context *context, cl_mem buffer) {
+clt_status clt_cl_require_intact(clt_context *context, cl_mem buffer) {
     if (!clt_memory_is_lost(context, buffer))
         return CLT_OK;
     context->opencl->failure_is_new = false;

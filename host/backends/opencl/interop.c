@@ -29,7 +29,7 @@ static clt_status find_root(clt_opencl_region *region, const clt_tensor *tensor)
     CLT_TRY(clt_cl_require_opencl(context));
     const clt_view *view = &tensor->view;
     pthread_mutex_lock(&context->opencl->lock);
-    const clt_status status = clt_cl_require_sound(context, view->storage->memory);
+    const clt_status status = clt_cl_require_intact(context, view->storage->memory);
     pthread_mutex_unlock(&context->opencl->lock);
     CLT_TRY(status);
     *region = clt_view_count(view) ? (clt_opencl_region){view->storage->memory, view->offset}

@@ -1,7 +1,7 @@
 /* Device buffers, and transfers to and from them. */
 #include "backends/opencl/device.h"
 #include "core/fork.h"
-#include "core/host_memory.h"
+#include "os/host_memory.h"
 
 #include <stdlib.h>
 
@@ -82,7 +82,7 @@ clt_status clt_cl_map(void **pointer, clt_context *context, cl_mem buffer, cl_ma
                       size_t offset, size_t bytes) {
     CLT_TRY(clt_require_own(context));
     clt_cl_retire(context, context->opencl->enqueued);
-    CLT_TRY(clt_cl_require_sound(context, buffer));
+    CLT_TRY(clt_cl_require_intact(context, buffer));
     cl_int code = CL_SUCCESS;
     *pointer = clEnqueueMapBuffer(context->opencl->queue, buffer, CL_TRUE, flags, offset, bytes, 0,
                                   NULL, NULL, &code);
@@ -235,7 +235,7 @@ static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *c
         clt_cl_drain(context);
     pthread_mutex_lock(&device->lock);
     clt_cl_retire(context, earlier);
-    const clt_status sound = clt_cl_require_sound(context, buffer);
+    const clt_status sound = clt_cl_require_intact(context, buffer);
     pthread_mutex_unlock(&device->lock);
     return sound == CLT_OK ? moved : sound;
 }

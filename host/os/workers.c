@@ -1,4 +1,4 @@
-#include "core/workers.h"
+#include "os/workers.h"
 
 #include <pthreadpool.h>
 #include <unistd.h>
@@ -57,7 +57,7 @@ static void start(clt_workers *workers) {
                                    PTHREADPOOL_FLAG_YIELD_WORKERS);
 }
 
-pthreadpool_t clt_pool_of(clt_workers *workers) {
+pthreadpool_t clt_start_workers(clt_workers *workers) {
     if (workers->process != getpid())
         return NULL;
     pthread_mutex_lock(&workers->start_lock);

@@ -1,6 +1,6 @@
 /* What writing to a path would reach, once links are followed. */
-#ifndef CLT_CORE_DESTINATION_H
-#define CLT_CORE_DESTINATION_H
+#ifndef CLT_OS_DESTINATION_H
+#define CLT_OS_DESTINATION_H
 
 #include <cltensor/status.h>
 

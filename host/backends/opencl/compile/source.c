@@ -2,10 +2,10 @@
  *
  * A header with an include guard is written once, before whatever includes it. Any other file is a
  * template, and is written in place of each #include that names it. */
-#include "backends/opencl/source.h"
+#include "backends/opencl/compile/source.h"
 
-#include "core/error.h"
-#include "core/text_stream.h"
+#include "base/error.h"
+#include "base/text_stream.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "core/text_stream.h"
+#include "base/text_stream.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

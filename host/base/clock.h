@@ -1,6 +1,6 @@
 /* Monotonic clocks, in seconds. */
-#ifndef CLT_OS_CLOCK_H
-#define CLT_OS_CLOCK_H
+#ifndef CLT_BASE_CLOCK_H
+#define CLT_BASE_CLOCK_H
 
 #include <time.h>
 

@@ -1,6 +1,6 @@
-#include "backends/opencl/compile.h"
+#include "backends/opencl/compile/compile.h"
 
-#include "backends/opencl/disk_cache.h"
+#include "backends/opencl/compile/disk_cache.h"
 #include "core/fork.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "core/threads.h"
+#include "os/threads.h"
 
-#include "core/log.h"
+#include "base/log.h"
 #include "kernels/base/indexing.h"
 
 #include <pthreadpool.h>
@@ -73,7 +73,7 @@ static bool pays_for(int64_t work, int64_t handing_over, const clt_threads *thre
 /* Linux may wake a worker on its waker's core while another is idle, and leave it there for several
  * time slices. Preventing that costs two system calls for each worker, so it follows a stall. */
 static void run_shared(clt_threads *threads, shared_job *shared, bool spins, bool steers) {
-    pthreadpool_t pool = shared->ranges > 1 ? clt_pool_of(&threads->workers) : NULL;
+    pthreadpool_t pool = shared->ranges > 1 ? clt_start_workers(&threads->workers) : NULL;
     const bool kept_away = pool && steers && clt_keep_workers_away(&threads->workers);
     HAND_OVER(shared);
     pthreadpool_parallelize_1d(pool, run_range, shared, (size_t)shared->ranges,

@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "base/error.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

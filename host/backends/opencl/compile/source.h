@@ -1,6 +1,6 @@
 /* The text that a driver compiles. */
-#ifndef CLT_BACKENDS_OPENCL_SOURCE_H
-#define CLT_BACKENDS_OPENCL_SOURCE_H
+#ifndef CLT_BACKENDS_OPENCL_COMPILE_SOURCE_H
+#define CLT_BACKENDS_OPENCL_COMPILE_SOURCE_H
 
 #include "dispatch/variant.h"
 

@@ -1,6 +1,6 @@
-#include "core/destination.h"
+#include "os/destination.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* A device's kernels, by variant. */
-#include "backends/opencl/compile.h"
+#include "backends/opencl/compile/compile.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,6 +1,6 @@
 /* A pool of host threads, and the cores that they may wake on. */
-#ifndef CLT_CORE_WORKERS_H
-#define CLT_CORE_WORKERS_H
+#ifndef CLT_OS_WORKERS_H
+#define CLT_OS_WORKERS_H
 
 #include <pthread.h>
 #include <sched.h>
@@ -26,7 +26,7 @@ void clt_workers_destroy(clt_workers *workers);
 
 /* Starts them if need be. NULL, which pthreadpool takes to mean this thread alone, if there can be
  * no workers. */
-struct pthreadpool *clt_pool_of(clt_workers *workers);
+struct pthreadpool *clt_start_workers(clt_workers *workers);
 
 /* Bars started workers from this thread's core. If it returns true, call clt_let_workers_back. */
 bool clt_keep_workers_away(clt_workers *workers);

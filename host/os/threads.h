@@ -1,8 +1,8 @@
 /* The host's worker threads. They start at the first job large enough to need them. */
-#ifndef CLT_CORE_THREADS_H
-#define CLT_CORE_THREADS_H
+#ifndef CLT_OS_THREADS_H
+#define CLT_OS_THREADS_H
 
-#include "core/workers.h"
+#include "os/workers.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Turns source into a built program, by way of the disk cache. */
-#ifndef CLT_BACKENDS_OPENCL_COMPILE_H
-#define CLT_BACKENDS_OPENCL_COMPILE_H
+#ifndef CLT_BACKENDS_OPENCL_COMPILE_COMPILE_H
+#define CLT_BACKENDS_OPENCL_COMPILE_COMPILE_H
 
 #include "backends/opencl/device.h"
 

@@ -1,6 +1,6 @@
 /* Compiled programs on disk. The cache is disposable, so nothing here fails: it only misses. */
-#ifndef CLT_BACKENDS_OPENCL_DISK_CACHE_H
-#define CLT_BACKENDS_OPENCL_DISK_CACHE_H
+#ifndef CLT_BACKENDS_OPENCL_COMPILE_DISK_CACHE_H
+#define CLT_BACKENDS_OPENCL_COMPILE_DISK_CACHE_H
 
 #include <stdbool.h>
 #include <stddef.h>

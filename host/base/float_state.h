@@ -1,8 +1,8 @@
 /* A thread's floating-point environment: its rounding mode, whether it flushes denormals, and its
  * exceptions' masks and flags. The library computes in the default one, whatever its caller's is.
  */
-#ifndef CLT_OS_FLOAT_STATE_H
-#define CLT_OS_FLOAT_STATE_H
+#ifndef CLT_BASE_FLOAT_STATE_H
+#define CLT_BASE_FLOAT_STATE_H
 
 #ifdef __x86_64__
 

@@ -1,6 +1,6 @@
 /* Host memory for tensors. */
-#ifndef CLT_CORE_HOST_MEMORY_H
-#define CLT_CORE_HOST_MEMORY_H
+#ifndef CLT_OS_HOST_MEMORY_H
+#define CLT_OS_HOST_MEMORY_H
 
 #include <cltensor/status.h>
 

@@ -1,8 +1,8 @@
 /* What $CLT_LOG=1 prints on stderr. */
-#ifndef CLT_CORE_LOG_H
-#define CLT_CORE_LOG_H
+#ifndef CLT_BASE_LOG_H
+#define CLT_BASE_LOG_H
 
-#include "os/clock.h"
+#include "base/clock.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
-#include "core/new_file.h"
+#include "os/new_file.h"
 
-#include "core/error.h"
-#include "core/input_file.h"
+#include "base/error.h"
+#include "os/input_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

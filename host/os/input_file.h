@@ -1,7 +1,7 @@
 /* Reading a regular file that another process may be rewriting. It is never mapped, because a
  * mapping raises SIGBUS once the file shrinks. */
-#ifndef CLT_CORE_INPUT_FILE_H
-#define CLT_CORE_INPUT_FILE_H
+#ifndef CLT_OS_INPUT_FILE_H
+#define CLT_OS_INPUT_FILE_H
 
 #include <cltensor/status.h>
 

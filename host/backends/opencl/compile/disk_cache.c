@@ -1,9 +1,9 @@
 /* An entry is a checksum followed by the binary. PoCL crashes on a damaged binary, so none may
  * reach a driver. */
-#include "backends/opencl/disk_cache.h"
+#include "backends/opencl/compile/disk_cache.h"
 
-#include "backends/opencl/cache_eviction.h"
-#include "core/new_file.h"
+#include "backends/opencl/compile/cache_eviction.h"
+#include "os/new_file.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,6 +1,6 @@
-#include "backends/opencl/cache_eviction.h"
+#include "backends/opencl/compile/cache_eviction.h"
 
-#include "core/new_file.h"
+#include "os/new_file.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* The thread's error message. */
-#ifndef CLT_CORE_ERROR_H
-#define CLT_CORE_ERROR_H
+#ifndef CLT_BASE_ERROR_H
+#define CLT_BASE_ERROR_H
 
-#include "core/log.h"
-#include "os/float_state.h"
+#include "base/float_state.h"
+#include "base/log.h"
 
 #include <cltensor/tensor.h>
 

@@ -1,8 +1,8 @@
 /* Writing a file so that its path holds the old contents or the new, and never a part. */
-#ifndef CLT_CORE_NEW_FILE_H
-#define CLT_CORE_NEW_FILE_H
+#ifndef CLT_OS_NEW_FILE_H
+#define CLT_OS_NEW_FILE_H
 
-#include "core/destination.h"
+#include "os/destination.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "core/input_file.h"
+#include "os/input_file.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

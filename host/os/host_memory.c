@@ -1,6 +1,6 @@
-#include "core/host_memory.h"
+#include "os/host_memory.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
