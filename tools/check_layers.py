@@ -1,4 +1,4 @@
-"""Fails if an include points up the layers of docs/architecture.md, or a folder has grown too large."""
+"""Fails if an include points up the layers of docs/architecture.md, or a folder is too large."""
 
 import re
 import sys

@@ -162,7 +162,8 @@ CLT_API clt_status clt_call(clt_tensor_list *results, const clt_op *op, const cl
  * have the shapes, dtypes and strides. It does no work on any device and changes no out, and an
  * item whose out is given describes that out as the call would leave it. The arguments may be of
  * any contexts, the meta one included. If a result's shape depends on values, it returns
- * CLT_UNSUPPORTED. */
+ * CLT_UNSUPPORTED. It cannot find an error that lies in a tensor's values, such as an index out of
+ * range. */
 CLT_API clt_status clt_infer(clt_tensor_list *results, const clt_op *op, const clt_arg *args,
                              clt_tensor *const *outs);
 

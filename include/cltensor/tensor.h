@@ -67,7 +67,7 @@ CLT_API bool clt_is_read_only(const clt_tensor *tensor);
  * becomes contiguous. Views made before a reallocation keep the old storage. */
 typedef enum {
     CLT_RESIZE_STATIC,    /* the call is refused; the default */
-    CLT_RESIZE_BOUNDED,   /* any shape of its rank with no more elements than it was made with */
+    CLT_RESIZE_BOUNDED,   /* any shape of its rank that fits the memory it was made with */
     CLT_RESIZE_UNBOUNDED, /* any shape of its rank; reallocates as needed */
     CLT_RESIZE_IF_EMPTY   /* any shape and rank while it has no elements, as in PyTorch */
 } clt_resize_mode;

@@ -48,8 +48,8 @@ OTHERS = {
     "small pool": lambda: clt.max_pool3d(tensor("i2", 2, 5, 5, 5), 2),
 }
 
-# Long lines get a work-group's team, and short ones a work-item each.
-ROUTINES = {
+# Long lines get work-groups, and short ones a work-item each.
+BEYOND_ELEMENTWISE = {
     "long sum": lambda: clt.sum(tensor("f4", 3, 1100), 1),
     "short sum": lambda: clt.sum(tensor("f2", 300, 5), 1),
     "long amax": lambda: clt.amax(tensor("f4", 70, 9), 0),
@@ -66,7 +66,7 @@ ROUTINES = {
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),
 }
 
-CALLS = CONTIGUOUS | OTHERS | ROUTINES
+CALLS = CONTIGUOUS | OTHERS | BEYOND_ELEMENTWISE
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or CALLS:

@@ -1,7 +1,6 @@
 /* Finds and describes OpenCL devices. */
 #include "backends/opencl/device.h"
 #include "core/fork.h"
-#include "program/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
