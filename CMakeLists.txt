@@ -57,7 +57,7 @@ target_compile_options(cltensor_internal INTERFACE
   -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing -fopenmp-simd)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/host/(cli|python|backends/(no_)?opencl)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/host/(cli(/selftest)?|python|backends/(no_)?opencl)/[^/]*$")
 file(GLOB_RECURSE tuned_sources CONFIGURE_DEPENDS host/tuned_*.c)
 list(REMOVE_ITEM library_sources ${tuned_sources})
 
@@ -112,7 +112,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_target_properties(cltensor_baseline cltensor_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(cltensor_cli ${cli_sources})
 set_target_properties(cltensor_cli PROPERTIES OUTPUT_NAME cltensor)
 target_link_libraries(cltensor_cli PRIVATE cltensor deps::jansson m)

@@ -6,6 +6,8 @@
 
 #include <jansson.h>
 
+#define LENGTH_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 enum { EXIT_AGREED = 0, EXIT_DIFFERED = 1, EXIT_ERROR = 2 };
 
 typedef struct {
@@ -95,6 +97,10 @@ bool write_report(const char *path, void (*write)(FILE *out, const void *subject
                   const void *subject);
 
 /* op_call.c */
+static inline bool is_required(const clt_param *param) {
+    return param->default_text == NULL;
+}
+
 typedef struct {
     const clt_op *op;
     clt_arg args[CLT_MAX_PARAMS]; /* it owns their tensors and lists */
@@ -108,6 +114,9 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
 /* The same call, with copies of its tensors in another context. */
 bool copy_call(op_call *copy, const op_call *call, clt_context *context);
 void free_call(op_call *call);
+
+/* typical_call.c. Free the call whether or not this succeeds. */
+bool make_typical_call(op_call *call, clt_context *context, const clt_op *op, uint64_t seed);
 
 /* values.c */
 /* Returns false, with no message, if the text is not of that form. */

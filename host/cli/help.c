@@ -89,13 +89,16 @@ static const char replay_help[] =
 
 static const char bench_help[] =
     "Usage: cltensor bench [WORD...] [--device D]\n"
+    "       cltensor bench OP [ARG...] [NAME=VALUE...] [--device D]\n"
     "\n"
     "Times the core ops, and shows each one's share of the device's measured copy rate. With\n"
-    "words, it runs the rows whose names hold all of them.\n"
+    "words, it runs the rows whose names hold all of them. If no row's does and the first word is\n"
+    "an op, it times that op: on arguments as cltensor run takes them, or else on typical ones.\n"
     "\n"
     "Examples\n"
     "  cltensor bench --device host\n"
-    "  cltensor bench floor_divide 2^24 --device opencl --json\n";
+    "  cltensor bench floor_divide 2^24 --device opencl --json\n"
+    "  cltensor bench softmax random:float16:512x4096 dim=1\n";
 
 static const char arguments_help[] =
     "\n"

@@ -94,7 +94,7 @@ int scalar_converter(PyObject *object, void *scalar);
 int dtype_converter(PyObject *object, void *dtype);
 
 PyObject *from_scalar(clt_scalar scalar);
-PyObject *tuple_of(int count, const int64_t *values);
+PyObject *tuple_of_integers(int count, const int64_t *values);
 
 /* tensor.c */
 typedef struct {
@@ -125,6 +125,15 @@ int set_item(PyObject *self, PyObject *key, PyObject *value);
 
 /* ops.c */
 bool init_ops(PyObject *module);
+/* Whether the op is a method of Tensor as well as a function of the module. */
+bool is_tensor_method(const clt_op *op);
+
+static inline bool is_required(const clt_param *param) {
+    return param->default_text == NULL;
+}
+
+/* op_table.c */
+bool init_op_table(PyObject *module);
 
 /* operators.c. The slots end with one of zeros. */
 PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyType_Slot *own_slots);

@@ -4,7 +4,7 @@
 static PyObject *difference_fields(const clt_difference *difference, int rank) {
     const bool unordered = difference->ulp == CLT_ULP_UNORDERED;
     return Py_BuildValue(
-        "NNNddN", tuple_of(rank, difference->coordinates), from_scalar(difference->actual),
+        "NNNddN", tuple_of_integers(rank, difference->coordinates), from_scalar(difference->actual),
         from_scalar(difference->expected), difference->absolute, difference->relative,
         unordered ? Py_NewRef(Py_None) : PyLong_FromUnsignedLongLong(difference->ulp));
 }

@@ -17,7 +17,8 @@ static PyModuleDef definition = {
 PyMODINIT_FUNC PyInit__native(void) { /* NOLINT(bugprone-reserved-identifier) */
     PyObject *module = PyModule_Create(&definition);
     if (module && init_errors() && init_dtypes(module) && init_devices(module) &&
-        init_tensor(module) && init_fuse(module) && init_ops(module) && init_constructors(module) &&
+        init_tensor(module) && init_fuse(module) && init_ops(module) && init_op_table(module) &&
+        init_constructors(module) &&
         PyModule_AddStringConstant(module, "_version", clt_version()) == 0)
         return module;
     Py_XDECREF(module);

@@ -184,9 +184,13 @@ static bool add_method(PyObject *function) {
     return added;
 }
 
+bool is_tensor_method(const clt_op *op) {
+    return op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&
+           op->params[0].role == CLT_ROLE_OPERAND && (op->params[0].accepts & CLT_ARG_TENSOR);
+}
+
 static bool add_op(PyObject *module, const clt_op *op) {
-    const bool is_method = op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&
-                           strcmp(op->params[0].name, "input") == 0;
+    const bool is_method = is_tensor_method(op);
     PyObject *function = make_function(op, false);
     bool added = function && PyModule_AddObjectRef(module, op->name, function) == 0 &&
                  (!is_method || add_method(function));
@@ -199,38 +203,16 @@ static bool add_op(PyObject *module, const clt_op *op) {
     return added;
 }
 
-/* (name, family, ((parameter, kinds, has a default, is keyword-only), ...)) */
-static PyObject *describe(const clt_op *op) {
-    static const char *const families[] = {"elementwise", "pool",     "split", "view", "in place",
-                                           "reduction",   "movement", "fused", "norm"};
-    PyObject *params = PyTuple_New(op->param_count);
-    for (int i = 0; params && i < op->param_count; i++) {
-        const clt_param *param = &op->params[i];
-        PyObject *entry = Py_BuildValue("ssNN", param->name, clt_arg_kinds_text(param->accepts),
-                                        PyBool_FromLong(param->default_text != NULL),
-                                        PyBool_FromLong(param->keyword_only));
-        if (entry)
-            PyTuple_SET_ITEM(params, i, entry);
-        else
-            Py_CLEAR(params);
-    }
-    return Py_BuildValue("ssN", op->name, families[op->family], params);
-}
-
 bool init_ops(PyObject *module) {
     static PyStructSequence_Field fields[] = {{"values", NULL}, {"indices", NULL}, {0}};
     static PyStructSequence_Desc pair = {"cltensor.ValuesAndIndices",
                                          "What max, min and topk return along a dim.", fields, 2};
     pair_type = PyStructSequence_NewType(&pair);
-    PyObject *table = pair_type ? PyList_New(0) : NULL;
-    bool done = table &&
-                PyModule_AddObjectRef(module, "ValuesAndIndices", (PyObject *)pair_type) == 0 &&
-                PyModule_AddObjectRef(module, "_op_table", table) == 0;
-    for (size_t i = 0; done && i < clt_op_count(); i++) {
-        PyObject *row = describe(clt_op_at(i));
-        done = row && PyList_Append(table, row) == 0 && add_op(module, clt_op_at(i));
-        Py_XDECREF(row);
+    if (!pair_type || PyModule_AddObjectRef(module, "ValuesAndIndices", (PyObject *)pair_type) != 0)
+        return false;
+    for (size_t i = 0; i < clt_op_count(); i++) {
+        if (!add_op(module, clt_op_at(i)))
+            return false;
     }
-    Py_XDECREF(table);
-    return done;
+    return true;
 }

@@ -33,11 +33,11 @@ static void destroy(PyObject *self) {
 }
 
 static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
-    return tuple_of(clt_rank(tensor_of(self)), clt_sizes(tensor_of(self)));
+    return tuple_of_integers(clt_rank(tensor_of(self)), clt_sizes(tensor_of(self)));
 }
 
 static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
-    return tuple_of(clt_rank(tensor_of(self)), clt_strides(tensor_of(self)));
+    return tuple_of_integers(clt_rank(tensor_of(self)), clt_strides(tensor_of(self)));
 }
 
 static PyObject *get_dtype(PyObject *self, void *Py_UNUSED(closure)) {

@@ -158,7 +158,7 @@ PyObject *from_scalar(clt_scalar scalar) {
     }
 }
 
-PyObject *tuple_of(int count, const int64_t *values) {
+PyObject *tuple_of_integers(int count, const int64_t *values) {
     PyObject *tuple = PyTuple_New(count);
     for (int i = 0; tuple && i < count; i++) {
         PyObject *number = PyLong_FromLongLong(values[i]);

@@ -1,117 +1,132 @@
-"""Random calls of any op, as (args, options), drawn from the op's own parameters."""
+"""Random calls of any op, as (args, options), chosen by the roles of the op's parameters."""
 
 import itertools
-import re
 
 import torch
 from draws import ARITHMETIC, DTYPES, FLOATS
-from oracle import REFUSALS, torch_op
+from oracle import OPS, REFUSALS, adds_elements, torch_op
 
 CALLS_PER_OP = 700
 
 
-def draw_option(draws, name):
-    return {
-        "alpha": lambda: draws.number(draws.choice([int, int, float, bool])),
-        "negative_slope": lambda: draws.uniform(-2, 2),
-        "decimals": lambda: draws.randint(-2, 3),
-        "rounding_mode": lambda: draws.choice(["trunc", "floor"] * 9 + ["up"]),
-        "approximate": lambda: draws.choice(["none", "tanh"]),
-    }[name]()
+def param_with_role(op, role):
+    return next((param for param in op.params if param.role == role), None)
 
 
-def operand_types(name, kinds, has_default):
-    if name in ("condition", "mask"):
+def draw_option(draws, param):
+    """For a flag, a dtype or a text. A text is sometimes one that the op must refuse."""
+    if "bool" in param.kinds:
+        return draws.chance(0.5)
+    if "dtype" in param.kinds:
+        return getattr(torch, draws.choice(ARITHMETIC))
+    return draws.choice([*param.choices * 9, "unheard of"])
+
+
+def draw_elementwise_option(draws, param):
+    if param.role == "factor" and isinstance(param.default, float):
+        return draws.uniform(-2, 2)
+    if param.role == "factor":
+        return draws.number(draws.choice([int, int, float, bool]))
+    if param.role == "decimals":
+        return draws.randint(-2, 3)
+    return draw_option(draws, param)
+
+
+def operand_types(param):
+    """The name of a dtype stands for a tensor, a type for a number, and None for the default."""
+    if param.role == "mask":
         return ["bool"] * 8 + ["uint8", "int32"]
-    return ARITHMETIC + [bool, int, float] * ("number" in kinds) + [None] * 4 * has_default
+    numbers = [bool, int, float] if "number" in param.kinds else []
+    defaults = [] if param.required else [None] * 4
+    return ARITHMETIC + numbers + defaults
 
 
-def draw_operand(draws, name, kind, shape):
-    if name == "exponent" and kind in (int, float) and draws.chance(0.8):
+def draw_operand(draws, op, param, kind, shape):
+    if kind is None:
+        return None
+    if param.role == "exponent" and kind in (int, float) and draws.chance(0.8):
         return kind(draws.choice([0, 1, 2, 3, 4, 0.5, -0.5, -1, -2, 2.5]))
-    if kind is None or isinstance(kind, type):
-        return kind and draws.number(kind)
+    if isinstance(kind, type):
+        return draws.number(kind)
     shape = draws.shape() if draws.chance(0.03) else draws.part_of(shape)
-    if name == "value" and draws.chance(0.9):
+    if param.role == "fill value" and draws.chance(0.9):
         shape = []
-    return draws.tensor(shape, kind, nonzero=name == "other" and draws.chance(0.9))
+    may_divide = (
+        param.role == "operand" and param.required and param != param_with_role(op, "operand")
+    )
+    return draws.tensor(shape, kind, nonzero=may_divide and draws.chance(0.9))
 
 
-def elementwise_calls(draws, params):
+def elementwise_calls(draws, op):
     """Every combination of dtypes and kinds of scalar, or for three operands a sample of them."""
-    operands = [param for param in params if "tensor" in param[1]]
-    combinations = list(itertools.product(*(operand_types(*param[:3]) for param in operands)))
+    operands = [param for param in op.params if "tensor" in param.kinds]
+    combinations = list(itertools.product(*map(operand_types, operands)))
     draws.shuffle(combinations)
-    for types in itertools.islice(
-        itertools.cycle(combinations), CALLS_PER_OP // (1 + (len(operands) == 1))
-    ):
+    count = CALLS_PER_OP // 2 if len(operands) == 1 else CALLS_PER_OP
+    for types in itertools.islice(itertools.cycle(combinations), count):
         if any(isinstance(kind, str) for kind in types):
             shape = draws.shape(most_rank=3)
             pairs = zip(operands, types, strict=True)
-            args = [draw_operand(draws, param[0], kind, shape) for param, kind in pairs]
-            rest = [name for name, *_ in params[len(operands) :] if draws.chance(0.5)]
-            yield args, {name: draw_option(draws, name) for name in rest}
+            args = [draw_operand(draws, op, param, kind, shape) for param, kind in pairs]
+            rest = [param for param in op.params[len(operands) :] if draws.chance(0.5)]
+            yield args, {param.name: draw_elementwise_option(draws, param) for param in rest}
 
 
-def backward_call(draws, name, input, options):
-    """The gradient and the indices are those of PyTorch's own forward pass."""
-    pooled = int(re.search(r"\d", name)[0])
-    windows = [
-        options.get(key, usual)
-        for key, usual in [("kernel_size", 0), ("stride", []), ("padding", 0), ("dilation", 1)]
-    ]
-    windows = [[value] * pooled if isinstance(value, int) else value for value in windows]
-    ceil_mode = options.get("ceil_mode", False)
+WINDOW_VALUES = {
+    "window size": [1, 2, 2, 3, 3, 5],
+    "output size": [0, *[1, 2, 3, 5, 7, 17] * 5],
+    "window stride": [0, *[1, 2, 3] * 12],
+    "window padding": [0, 0, 0, 1, 1, 1, 2],
+    "window dilation": [1, 1, 2, 3],
+}
+
+
+def draw_pool_options(draws, op):
+    options = {}
+    for param in op.params:
+        if "tensor" in param.kinds or (not param.required and draws.chance(0.3)):
+            continue
+        if param.role in WINDOW_VALUES:
+            values = draws.choices(WINDOW_VALUES[param.role], k=op.window_rank)
+            options[param.name] = values[0] if draws.chance(0.4) else values
+        elif param.role != "divisor":
+            options[param.name] = draw_option(draws, param)
+        elif op.window_rank > 1 and draws.chance(0.3):  # PyTorch's 1-D pool takes no divisor
+            options[param.name] = draws.choice([0, 3, -2])
+    return options
+
+
+def backward_call(draws, op, input, options):
+    """The indices, and the shape of the gradient, come from PyTorch's own forward pass."""
+    for param in op.params:
+        if param.role in WINDOW_VALUES and isinstance(options[param.name], int):
+            options[param.name] = [options[param.name]] * op.window_rank
     stand_in = torch.rand(input.shape, generator=torch.manual_seed(draws.getrandbits(32)))
-    values, indices = torch_op(f"max_pool{pooled}d")(stand_in, *windows, ceil_mode, True)
+    values, indices = torch_op(op.forward)(stand_in, **options, return_indices=True)
     indices[values == -torch.inf] = -1
     if draws.chance(0.2):  # any position in the plane is an index, whatever its window
         indices = indices.flip(-1)
     gradient = draws.tensor(list(indices.shape), str(input.dtype).removeprefix("torch."))
-    return [gradient, input, *windows, ceil_mode, indices], {}
+    tensors = {"gradient": gradient, "operand": input, "saved indices": indices}
+    return [tensors.get(param.role, options.get(param.name)) for param in op.params], {}
 
 
-def pool_calls(draws, name, params):
-    pooled = int(re.search(r"\d", name)[0])
-
-    def per_dim(choices):
-        single = draws.chance(0.4)
-        return draws.choice(choices) if single else [draws.choice(choices) for _ in range(pooled)]
-
-    for dtype in (
-        DTYPES * 40 if re.fullmatch("max_pool.d", name) else [*FLOATS * 4, "int32", "int64"] * 20
-    ):
+def pool_calls(draws, op):
+    rank = op.window_rank
+    takes_any_dtype = any(other.forward == op.name for other in OPS.values())  # the max pools
+    for dtype in DTYPES * 40 if takes_any_dtype else [*FLOATS * 4, "int32", "int64"] * 20:
         leading = (
             draws.shape(1, 2)
             if draws.chance(0.1)
             else [2, draws.choice([3, 3, 20])][draws.randint(0, 1) :]
         )
-        shape = leading + [draws.randint(1, 14 if pooled > 1 else 70) for _ in range(pooled)]
-        options = {
-            "kernel_size": per_dim([1, 2, 2, 3, 3, 5]),
-            "output_size": per_dim([0, *[1, 2, 3, 5, 7, 17] * 5]),
-            "stride": per_dim([0, *[1, 2, 3] * 12]),
-            "padding": per_dim([0, 0, 0, 1, 1, 1, 2]),
-            "dilation": per_dim([1, 1, 2, 3]),
-            "ceil_mode": draws.chance(0.5),
-            "return_indices": draws.chance(0.7),
-            "count_include_pad": draws.chance(0.5),
-            "divisor_override": draws.choice([None] * 8 + [0, 3, -2]) if pooled > 1 else None,
-        }
-        options = {
-            key: options[key]
-            for key, _, optional, _ in params
-            if key in options and (not optional or draws.chance(0.7)) and options[key] is not None
-        }
-        input = draws.tensor(shape, dtype, tame="avg" in name)
-        if draws.chance(0.3):
-            input = input.movedim(-pooled - 1, -1).contiguous().movedim(-1, -pooled - 1)
+        shape = leading + [draws.randint(1, 14 if rank > 1 else 70) for _ in range(rank)]
+        options = draw_pool_options(draws, op)
+        input = draws.tensor(shape, dtype, tame=adds_elements(op))
+        if draws.chance(0.3):  # channels last
+            input = input.movedim(-rank - 1, -1).contiguous().movedim(-1, -rank - 1)
         try:
-            yield (
-                backward_call(draws, name, input, options)
-                if "backward" in name
-                else ([input], options)
-            )
+            yield backward_call(draws, op, input, options) if op.forward else ([input], options)
         except REFUSALS:
             continue
 
@@ -132,62 +147,108 @@ def draw_dim(draws, shape):
     return draws.randint(-len(shape), max(len(shape) - 1, 0)) if draws.chance(0.95) else 5
 
 
-def reduction_calls(draws, name, params):
-    adds = name in ("sum", "mean", "softmax")
-    for dtype in (ARITHMETIC + FLOATS * adds) * 30:
+def size_along(shape, dim):
+    return shape[dim] if shape and dim < len(shape) else 1
+
+
+def reduction_calls(draws, op):
+    adds = adds_elements(op)
+    for dtype in (ARITHMETIC + FLOATS if adds else ARITHMETIC) * 30:
         shape = long_shape(draws)
         dim = draw_dim(draws, shape)
-        length = shape[dim] if dim < len(shape) and shape else 1
-        options = {
-            "dim": dim,
-            "keepdim": draws.chance(0.5),
-            "dtype": getattr(torch, draws.choice(ARITHMETIC)) if draws.chance(0.3) else None,
-            "k": draws.choice([1, 2, 5, length // 3, length, length + 1]),
-            "largest": draws.chance(0.5),
-        }
-        if "list" in params[1][1] and draws.chance(0.6):
-            options["dim"] = draws.sample(range(len(shape)), draws.randint(0, len(shape)))
-        options = {key: options[key] for key, *_ in params if options.get(key) is not None}
-        if name != "softmax" and draws.chance(0.2):
-            options = {key: options[key] for key in options.keys() - {"dim", "keepdim"}}
+        size = size_along(shape, dim)
+        only_required = draws.chance(0.2)
+        options = {}
+        for param in op.params[1:]:
+            if only_required and not param.required:
+                continue
+            if param.role == "dim" and "ints" in param.kinds and draws.chance(0.6):
+                options[param.name] = draws.sample(range(len(shape)), draws.randint(0, len(shape)))
+            elif param.role == "dim":
+                options[param.name] = dim
+            elif param.role == "count":
+                options[param.name] = draws.choice([1, 2, 5, size // 3, size, size + 1])
+            elif "dtype" not in param.kinds or draws.chance(0.3):
+                options[param.name] = draw_option(draws, param)
         yield [draws.tensor(shape, dtype, tame=adds)], options
 
 
-def index_call(draws, name, input):
-    shape = list(input.shape)
-    dim = draw_dim(draws, shape)
-    size = shape[dim] if shape and dim < len(shape) else 1
-    sizes = (
-        [draws.randint(0, 9)]
-        if name == "index_select"
-        else [draws.choice([s, s, s // 2, s + draws.chance(0.1)]) for s in shape]
-    )
+def draw_norm_argument(draws, param, last_sizes, dtype):
+    """One in twenty lists of sizes, and one in twenty weights, does not fit the input."""
+    if param.role == "epsilon":
+        return draws.choice([1e-12, 1e-6, 1e-3, 0.5])
+    if param.role == "option":
+        return draw_option(draws, param)
+    sizes = [*last_sizes[:-1], 5] if draws.chance(0.05) else last_sizes
+    if param.role == "weights":
+        return draws.tensor(sizes, dtype, tame=True)
+    assert param.role == "last sizes", param
+    return sizes[0] if len(sizes) == 1 and "int" in param.kinds and draws.chance(0.5) else sizes
+
+
+def norm_calls(draws, op):
+    if param_with_role(op, "dim"):
+        yield from reduction_calls(draws, op)
+        return
+    for dtype in (ARITHMETIC + FLOATS * 3) * 15:
+        shape = long_shape(draws)
+        last_sizes = shape[-draws.choice([1, 1, 1, 2, 3]) :]
+        given = [param for param in op.params[1:] if param.required or draws.chance(0.6)]
+        options = {
+            param.name: draw_norm_argument(draws, param, last_sizes, dtype) for param in given
+        }
+        yield [draws.tensor(shape, dtype, tame=True)], options
+
+
+def draw_index(draws, sizes, limit):
+    """Positions below the limit, though one may be out of range and the dtype may be wrong."""
     index = draws.tensor(sizes, "int64")
-    whole = index.as_strided([index.untyped_storage().nbytes() // 8], [1], 0)
-    whole %= max(size, 1)
+    storage = index.as_strided([index.untyped_storage().nbytes() // 8], [1], 0)
+    storage %= max(limit, 1)
     if index.numel() and draws.chance(0.1):
-        index[(0,) * index.dim()] = draws.choice([-1, size, 2**40])
-    return [input, dim, index.to(draws.choice([torch.int64] * 6 + [torch.int32, torch.int16]))], {}
+        index[(0,) * index.dim()] = draws.choice([-1, limit, 2**40])
+    return index.to(draws.choice([torch.int64] * 6 + [torch.int32, torch.int16]))
 
 
-def movement_calls(draws, name):
+def draw_tensors_to_join(draws, shape, dtype, dim):
+    """In half of the lists the sizes differ along dim, which cat takes and stack refuses."""
+    tensors = [draws.tensor(shape, dtype)]
+    sizes_differ = draws.chance(0.5)
+    for _ in range(draws.randint(0, 3)):
+        own = list(shape) if draws.chance(0.9) else draws.choice([[0], draws.shape()])
+        if sizes_differ and -len(own) <= dim < len(own):
+            own[dim] = draws.randint(0, 4)
+        tensors.append(draws.tensor(own, draws.choice([dtype, draws.choice(ARITHMETIC)])))
+    return draws.sample(tensors, len(tensors))
+
+
+def draw_movement_argument(draws, param, shape, dtype, dim):
+    match param.role:
+        case "operand" if "tensors" in param.kinds:
+            return draw_tensors_to_join(draws, shape, dtype, dim)
+        case "operand":
+            return draws.tensor(shape, dtype)
+        case "dim":
+            return dim
+        case "index":
+            sizes = [
+                draws.choice([size, size, size // 2, size + draws.chance(0.1)]) for size in shape
+            ]
+            return draw_index(draws, sizes, size_along(shape, dim))
+        case "index list":
+            return draw_index(draws, [draws.randint(0, 9)], size_along(shape, dim))
+        case "padding":
+            return [draws.randint(-2, 3) for _ in range(2 * draws.randint(1, 2))]
+        case "fill value":
+            return draws.choice([None, 1, 2.5, -3, 1000.0])
+    return draw_option(draws, param)
+
+
+def movement_calls(draws, op):
     for dtype in ARITHMETIC * 40:
         shape = long_shape(draws)
-        input = draws.tensor(shape, dtype)
         dim = draw_dim(draws, shape)
-        if name in ("cat", "stack"):
-            tensors = [input]
-            for _ in range(draws.randint(0, 3)):
-                own = list(shape) if draws.chance(0.9) else draws.choice([[0], draws.shape()])
-                if name == "cat" and -len(own) <= dim < len(own):
-                    own[dim] = draws.randint(0, 4)
-                tensors.append(draws.tensor(own, draws.choice([dtype, draws.choice(ARITHMETIC)])))
-            yield [draws.sample(tensors, len(tensors)), dim], {}
-        elif name == "pad":
-            pad = [draws.randint(-2, 3) for _ in range(2 * draws.randint(1, 2))]
-            yield [input, pad], {"value": draws.choice([None, 1, 2.5, -3, 1000.0])}
-        else:
-            yield ([input], {}) if name == "nonzero" else index_call(draws, name, input)
+        yield [draw_movement_argument(draws, param, shape, dtype, dim) for param in op.params], {}
 
 
 def draw_list(draws, shape):
@@ -207,45 +268,49 @@ def draw_list(draws, shape):
     )
 
 
-def draw_parameter(draws, kinds, shape):
+def draw_view_argument(draws, param, shape):
+    if param.role == "dim" and "int" in param.kinds and draws.chance(0.5):
+        return draw_dim(draws, shape)
     makers = {
-        "an integer": lambda: draws.choice([0, 0, 1, 1, 1, 2, 2, 3, -1, -2, 5, -40, 40]),
-        "a list of integers": lambda: draw_list(draws, shape),
-        "a tensor": lambda: torch.tensor(draws.choice([2, [1, 3], [-1]])),
-        "a dtype": lambda: getattr(torch, draws.choice(DTYPES)),
+        "int": lambda: draws.choice([0, 0, 1, 1, 1, 2, 2, 3, -1, -2, 5, -40, 40]),
+        "ints": lambda: draw_list(draws, shape),
+        "tensor": lambda: torch.tensor(draws.choice([2, [1, 3], [-1]])),
+        "dtype": lambda: getattr(torch, draws.choice(DTYPES)),
     }
-    return draws.choice([make for kind, make in makers.items() if kind in kinds])()
+    return draws.choice([make for kind, make in makers.items() if kind in param.kinds])()
 
 
-def view_calls(draws, params):
+def view_calls(draws, op):
     for dtype in DTYPES * 60:
         shape = draws.shape()
-        required = sum(not has_default for _, _, has_default, _ in params)
-        given = params[1 : draws.randint(required, len(params))]
-        args = [draw_parameter(draws, kinds, shape) for _, kinds, _, _ in given]
+        required = sum(param.required for param in op.params)
+        given = op.params[1 : draws.randint(required, len(op.params))]
+        args = [draw_view_argument(draws, param, shape) for param in given]
         yield [draws.tensor(shape, dtype), *args], {}
 
 
-def in_place_calls(draws, params):
+def in_place_calls(draws, op):
     for dtype, other in itertools.product(ARITHMETIC, repeat=2):
-        shape = [
-            2,
-            *(size or 1 for size in draws.shape()),
-        ]  # PyTorch is lax with under two elements
+        # PyTorch skips some of its checks when there are fewer than two elements.
+        shape = [2, *(size or 1 for size in draws.shape())]
         values = [draws.number(draws.choice([bool, int, float])) for _ in range(3)]
-        if "tensor" in params[1][1]:
+        if "tensor" in op.params[1].kinds:
             values = [draws.tensor(draws.part_of(shape), other), draws.tensor([5], other)]
         for value in values:
             yield [draws.tensor(shape, dtype, may_repeat=False), value], {}
 
 
-def calls_of(draws, name, family, params):
-    if family == "in place":
-        return in_place_calls(draws, params)
-    if family == "elementwise":
-        return elementwise_calls(draws, params)
-    if family == "reduction":
-        return reduction_calls(draws, name, params)
-    if family == "movement":
-        return movement_calls(draws, name)
-    return pool_calls(draws, name, params) if family == "pool" else view_calls(draws, params)
+CALLS_BY_FAMILY = {
+    "elementwise": elementwise_calls,
+    "pool": pool_calls,
+    "split": view_calls,
+    "view": view_calls,
+    "in place": in_place_calls,
+    "reduction": reduction_calls,
+    "movement": movement_calls,
+    "norm": norm_calls,
+}
+
+
+def calls_of(draws, op):
+    return CALLS_BY_FAMILY[op.family](draws, op)

@@ -1,11 +1,11 @@
 """PyTorch's answer for any op of the table, adjusted for the departures in docs/semantics.md."""
 
-import re
-
 import numpy as np
 import torch
+from cltensor._native import _op_table
 from draws import Near
 
+OPS = {op.name: op for op in _op_table}
 HALVES = (torch.float16, torch.bfloat16)
 REFUSALS = (RuntimeError, TypeError, IndexError, ValueError, ZeroDivisionError, OverflowError)
 # The bounds of docs/semantics.md, in ULP of the type that we compute in.
@@ -29,9 +29,14 @@ class Unjudged(Exception):
     """PyTorch refuses a call that we take, so it has no answer to compare with."""
 
 
+def adds_elements(op):
+    """Whether a result is a sum over many elements, and so depends on the order of the terms."""
+    return op.family == "norm" or op.name in ("sum", "mean", "softmax") or "avg_pool" in op.name
+
+
 def torch_op(name):
     for home in (
-        torch.nn.functional if "pool" in name else torch,
+        torch.nn.functional if OPS[name].family in ("pool", "norm") else torch,
         torch.Tensor,
         torch.nn.functional,
         torch.ops.aten,
@@ -214,6 +219,26 @@ def reduction(name, input, **options):
     return Near(result.double(), result.dtype)  # the sign of a zero depends on its position
 
 
+def layer_norm(input, normalized_shape, weight=None, bias=None, eps=1e-5):
+    """The mean is off by a few ULP of the row's largest element, and the scale magnifies that."""
+    op = torch.nn.functional.layer_norm
+    sizes = [normalized_shape] if isinstance(normalized_shape, int) else normalized_shape
+    result = op(input, sizes, weight, bias, eps)  # for PyTorch's dtype and refusals
+    if not result.is_floating_point():
+        raise TypeError(input.dtype)
+    if result.numel() == 0:
+        return result
+    input = input.double()
+    weight = torch.ones(sizes).double() if weight is None else weight.double()
+    bias = torch.zeros(sizes).double() if bias is None else bias.double()
+    dims = tuple(range(-len(sizes), 0))
+    scale = (input.var(dims, correction=0, keepdim=True) + eps).rsqrt()
+    normalized = op(input, sizes, eps=eps)
+    largest = input.abs().amax(dims, keepdim=True)
+    size = (largest * scale + normalized.abs()) * weight.abs() + bias.abs()
+    return Near(normalized * weight + bias, result.dtype, 16 * epsilon(result.dtype) * size)
+
+
 def average(name, input, **options):
     op = torch_op(name)
     if not input.is_floating_point() and (input.dtype is not torch.int64 or "adaptive" in name):
@@ -229,7 +254,7 @@ def average(name, input, **options):
 
 def backward(name, gradient, input, *rest):
     """Each gradient is added at its index in turn."""
-    indices, pooled = rest[-1], int(re.search(r"\d", name)[0])
+    indices, pooled = rest[-1], OPS[name].window_rank
     if not input.is_floating_point():
         raise TypeError(input.dtype)
     total = torch.zeros(
@@ -244,7 +269,7 @@ def backward(name, gradient, input, *rest):
 
 def pool(name, input, **options):
     """Pools ranks, since PyTorch refuses some integer inputs, and then looks the values up."""
-    pooled = int(name[-2])
+    pooled = OPS[name].window_rank
     if input.dtype is torch.bool:
         raise TypeError("bool")
     stand_in = input.double()
@@ -282,22 +307,25 @@ def cast(input, dtype):
     return torch.tensor(wide, dtype=torch.int64).view(input.shape).to(dtype)
 
 
-def expected(name, family, args, options):
+def expected(name, args, options):
+    family = OPS[name].family
     if family == "elementwise":
         return elementwise(name, *args, **options)
-    if family == "reduction":
+    if name == "layer_norm":
+        return layer_norm(*args, **options)
+    if family in ("reduction", "norm"):
         return reduction(name, *args, **options)
     if "adaptive" in name and args[0].shape[-3:].numel() == 0:
         raise ValueError("PyTorch lets no channels pass in some of its pools")
     if name == "gather" and args[2].dtype is torch.int16:
         raise TypeError("PyTorch lets any dtype pass if there are no indices")
     if name == "pad":  # PyTorch looks at the value only if it needs it
-        torch.full([2], float(options["value"] or 0), dtype=args[0].dtype)
+        torch.full([2], float(args[3] or 0), dtype=args[0].dtype)
     if name == "index_select" and args[0].numel() == 0:  # nor does it always look at the index
         torch.empty(args[0].shape[args[1]]).index_select(0, args[2])
     if "avg_pool" in name:
         return average(name, *args, **options)
-    if "backward" in name:
+    if OPS[name].forward:
         return backward(name, *args)
     if family == "pool" and "adaptive" not in name:
         return pool(name, *args, **options)

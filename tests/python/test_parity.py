@@ -14,7 +14,7 @@ from draws import ARITHMETIC, Draws, assert_same, ours
 from oracle import REFUSALS, Unjudged, expected
 
 SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
-OPS = [row for row in _op_table if row[1] != "fused"]  # test_fuse.py has that one
+OPS = [op for op in _op_table if op.family != "fused"]  # test_fuse.py has that one
 
 
 def steps(tensor):
@@ -27,14 +27,15 @@ def describe(value):
     return (value.dtype, value.shape, value.stride()) if torch.is_tensor(value) else value
 
 
-def check_call(name, family, args, options, device):
+def check_call(op, args, options, device):
     """Returns whether the call was accepted."""
+    name = op.name
     shown = describe(args)
     context = f"{name}{shown} {options}"
     our_args = [ours(arg, device) for arg in args]
     our_options = {key: ours(value, device) for key, value in options.items()}
     try:
-        wanted = expected(name, family, args, dict(options))
+        wanted = expected(name, args, dict(options))
     except Unjudged:
         return False
     except REFUSALS:
@@ -51,20 +52,20 @@ def check_call(name, family, args, options, device):
     assert len(got) == len(wanted), context
     for actual, reference in zip(got, wanted, strict=True):
         assert_same(actual, reference, context)
-        if family in ("split", "view") and name != "to" and reference.numel():
+        if op.family in ("split", "view") and name != "to" and reference.numel():
             assert steps(actual) == steps(reference), context
             assert actual.storage_offset() == reference.storage_offset(), context
     return True
 
 
-@pytest.mark.parametrize(("name", "family", "params"), OPS, ids=[row[0] for row in OPS])
-def test_an_op_gives_pytorchs_results_and_refusals(name, family, params, device):
-    draws = Draws(name, device)
-    calls = [call for _ in range(SCALE) for call in calls_of(draws, name, family, params)]
+@pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
+def test_an_op_gives_pytorchs_results_and_refusals(op, device):
+    draws = Draws(op.name, device)
+    calls = [call for _ in range(SCALE) for call in calls_of(draws, op)]
     if device != "host":
         calls = draws.sample(calls, len(calls) // 6)
-    accepted = sum(check_call(name, family, args, options, device) for args, options in calls)
-    assert accepted >= 3
+    accepted = sum(check_call(op, args, options, device) for args, options in calls)
+    assert accepted >= max(3, len(calls) // 30), "too few of the drawn calls are valid"
 
 
 @pytest.mark.parametrize("name", ["add", "div", "floor_divide", "minimum", "lt", "bitwise_and"])
@@ -82,33 +83,33 @@ def test_an_out_is_checked_and_filled_as_in_pytorch(name, device):
                 getattr(clt, name)(*our_args, out=our_out)
         else:
             assert getattr(clt, name)(*our_args, out=our_out) is our_out
-            out.copy_(expected(name, "elementwise", args, {}))
+            out.copy_(expected(name, args, {}))
         assert_same(our_out, out, (dtype, out_dtype))
 
 
 @pytest.mark.parametrize(
-    ("name", "family", "params"),
-    [row for row in OPS if row[1] in ("pool", "reduction", "movement")],
-    ids=lambda value: value if isinstance(value, str) else "",
+    "op",
+    [op for op in OPS if op.family in ("pool", "reduction", "movement", "norm")],
+    ids=lambda op: op.name,
 )
-def test_outs_of_any_layout_get_what_new_results_do(name, family, params, device):
-    draws = Draws("outs", name, device)
+def test_outs_of_any_layout_get_what_new_results_do(op, device):
+    draws = Draws("outs", op.name, device)
     filled = 0
-    for args, options in draws.sample(list(calls_of(draws, name, family, params)), 25):
-        op = functools.partial(
-            getattr(clt, name),
+    for args, options in draws.sample(list(calls_of(draws, op)), 25):
+        call = functools.partial(
+            getattr(clt, op.name),
             *(ours(arg, device) for arg in args),
             **{key: ours(value, device) for key, value in options.items()},
         )
         try:
-            results = op()
+            results = call()
         except clt.Error:
             continue
         results = results if isinstance(results, tuple) else (results,)
         outs = tuple(
             ours(draws.tensor(r.shape, r.dtype.name, may_repeat=False), device) for r in results
         )
-        op(out=outs)
+        call(out=outs)
         for out, result in zip(outs, results, strict=True):
             assert_same(out, torch.from_dlpack(result), describe(args))
         filled += 1

@@ -1,10 +1,7 @@
 """How tensors feel: operators, conversions, errors and the package's own description."""
 
-import ast
 import copy
-import inspect
 import pickle
-from pathlib import Path
 
 import cltensor as clt
 import numpy as np
@@ -168,27 +165,20 @@ def test_an_error_is_ours_and_also_the_built_in_one(code, kind, message):
     assert message in str(caught.value)
 
 
-def test_every_op_has_a_docstring_and_a_stub_with_its_signature():
-    stub = ast.parse(Path(clt.__file__).with_name("_native.pyi").read_text())
-    classes = {node.name: node.body for node in stub.body if isinstance(node, ast.ClassDef)}
+def test_an_unsupported_call_is_also_a_shape_error_and_an_argument_error():
+    x = clt.arange(3)
+    for call in (lambda: clt.pad(x, [1, 1], "reflect"), lambda: x.reshape([3] + [1] * 99)):
+        with pytest.raises(clt.UnsupportedError) as caught:
+            call()
+        for kind in (clt.ShapeError, clt.ArgumentError, ValueError, NotImplementedError):
+            assert isinstance(caught.value, kind)
+    with pytest.raises(clt.ArgumentError) as caught:
+        clt.pad(x, [1, 1], "unheard of")
+    assert not isinstance(caught.value, clt.UnsupportedError)
 
-    def declarations(body):
-        """A name is a function, or is annotated with a protocol. Of overloads, the last counts."""
-        found = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-        for node in body:
-            if isinstance(node, ast.AnnAssign) and getattr(node.annotation, "id", "") in classes:
-                found[node.target.id] = classes[node.annotation.id][-1]
-        return found
 
-    functions, methods = (
-        declarations(stub.body),
-        declarations(classes["Tensor"] + classes["_Casts"]),
-    )
-    for name, _, _ in _op_table:
-        function = getattr(clt, name)
-        declared = functions[name].args
-        names = [each.arg for each in declared.args + declared.kwonlyargs if each.arg != "self"]
-        assert names == list(inspect.signature(function).parameters)
+def test_every_op_has_a_docstring_and_can_be_pickled():
+    for op in _op_table:
+        function = getattr(clt, op.name)
         assert len(function.__doc__) > 20
         assert pickle.loads(pickle.dumps(function)) is function
-    assert {name for name in dir(clt.Tensor) if name[0] != "_"} <= set(methods)

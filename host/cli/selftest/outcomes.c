@@ -32,12 +32,13 @@ void print_conclusion(const selftest_result *result) {
 json_t *selftest_json(const selftest_result *result) {
     json_t *ops = json_array();
     for (size_t i = 0; i < result->count; i++) {
-        const op_outcome *op = &result->ops[i];
-        json_array_append_new(ops, json_pack("{s:s, s:i, s:i, s:f, s:o?, s:o?}", "op", op->op->name,
-                                             "agreed", op->passed, "ran_on_host", op->fell_back,
-                                             "seconds", op->seconds, "failure",
-                                             op->failure ? text_json(op->failure) : NULL, "case",
-                                             op->case_dir ? text_json(op->case_dir) : NULL));
+        const op_outcome *outcome = &result->ops[i];
+        json_array_append_new(
+            ops, json_pack("{s:s, s:i, s:i, s:f, s:o?, s:o?}", "op", outcome->op->name, "agreed",
+                           outcome->passed, "ran_on_host", outcome->fell_back, "seconds",
+                           outcome->seconds, "failure",
+                           outcome->failure ? text_json(outcome->failure) : NULL, "case",
+                           outcome->case_dir ? text_json(outcome->case_dir) : NULL));
     }
     return json_pack("{s:b, s:o, s:I, s:o}", "agree", count_failures(result) == 0, "device",
                      device_json(&result->device), "seed", (json_int_t)result->seed, "ops", ops);
@@ -52,12 +53,12 @@ void write_junit(FILE *out, const void *subject) {
     fprintf(out, ", seed %" PRId64 "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
             (int64_t)result->seed, result->count, count_failures(result));
     for (size_t i = 0; i < result->count; i++) {
-        const op_outcome *op = &result->ops[i];
+        const op_outcome *outcome = &result->ops[i];
         fprintf(out, "<testcase classname=\"cltensor.selftest\" name=\"%s\" time=\"%.3f\">",
-                op->op->name, op->seconds);
-        if (op->failure) {
+                outcome->op->name, outcome->seconds);
+        if (outcome->failure) {
             fputs("<failure message=\"the device and the host differ\">", out);
-            put_markup(out, op->failure);
+            put_markup(out, outcome->failure);
             fputs("</failure>", out);
         }
         fputs("</testcase>\n", out);
