@@ -1,4 +1,5 @@
-/* What the files of the command share. Functions that return bool have printed the error. */
+/* What the files of the cltensor command share. Unless a comment says otherwise, a function that
+ * returns false to report a failure has already printed the error. */
 #ifndef CLT_CLI_H
 #define CLT_CLI_H
 
@@ -11,7 +12,7 @@
 enum { EXIT_AGREED = 0, EXIT_DIFFERED = 1, EXIT_ERROR = 2 };
 
 typedef struct {
-    const char *device; /* NULL if not given */
+    const char *device; /* NULL if --device is not given */
     uint64_t seed;
     bool json;
     bool help;
@@ -19,7 +20,7 @@ typedef struct {
     const char *html;
     const char *junit;
     clt_compare_options tolerance;
-    int word_count; /* what is not an option, after the command's name */
+    int word_count; /* the words after the command's name that are not options */
     const char **words;
     int output_count;
     const char **outputs;
@@ -34,16 +35,19 @@ int selftest_command(const command_line *line);
 int replay_command(const command_line *line);
 int bench_command(const command_line *line);
 
-/* help.c. command may be NULL. */
+/* help.c */
+/* Prints the page of that command, or the overview if `command` is NULL or unknown. */
 void print_help(const char *command);
 void print_op_help(const clt_op *op);
 
 /* report.c */
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Prints an error, and has the value false. */
 #define fail(...) (print_error(__VA_ARGS__), false)
 
-/* Set once check mode has failed a call, which makes the exit status a difference. */
+/* It becomes true when check mode fails a call. The exit status is then EXIT_DIFFERED. */
 extern bool saw_mismatch;
+/* Prints the library's last error. */
 void print_failure(clt_status status);
 
 static inline bool succeeded(clt_status status) {
@@ -53,9 +57,11 @@ static inline bool succeeded(clt_status status) {
 }
 
 double seconds_now(void);
-/* A line for each thing that the device lacks. Returns whether there is any. */
-bool print_lacks(const char *lead, const clt_device_info *device);
+/* Prints a line for each floating-point feature that the device lacks, and returns whether it lacks
+ * any. */
+bool print_missing_features(const char *prefix, const clt_device_info *device);
 
+/* A string that can be returned by value. It has room for a shape of the highest rank. */
 typedef struct {
     char text[CLT_MAX_RANK * 21 + 200];
 } short_text;
@@ -72,27 +78,30 @@ json_t *number_json(double number);
 /* Prints the report and frees it. */
 bool print_json(json_t *report);
 
+/* Adds a struct's field to a JSON object, under the field's name. */
 #define ADD_INTEGER(object, record, field) \
     json_object_set_new(object, #field, json_integer((json_int_t)(record)->field))
 
 /* comparison.c */
-json_t *comparison_json(const clt_comparison *found, const char *actual_name,
+json_t *comparison_json(const clt_comparison *comparison, const char *actual_name,
                         const char *expected_name);
 
-/* text.c. Control characters and bytes that are not UTF-8 are shown as \xNN. */
-void put_name(FILE *out, const char *name);
-void put_lines(FILE *out, const char *lines);
-void put_markup(FILE *out, const char *text); /* for HTML and XML */
+/* text.c. These write control characters, and bytes that are not UTF-8, as \xNN. */
+void write_escaped_name(FILE *out, const char *name); /* It escapes newlines too. */
+void write_escaped_lines(FILE *out, const char *lines);
+void write_escaped_markup(FILE *out,
+                          const char *text); /* It also escapes the syntax of HTML and XML. */
 json_t *text_json(const char *text);
 
 /* outputs.c */
 bool is_regular_file(const char *path);
 bool is_same_file(const char *path, const char *other_path);
 bool is_standard_output(const char *path);
-/* These two are clt_save_all and clt_save_bytes, with no temporary file left by a signal. */
+/* These two call clt_save_all and clt_save_bytes, and hold back signals meanwhile so that no
+ * temporary file is left behind. */
 bool save_tensors(const clt_tensor_list *tensors, const char *const *paths);
 bool save_bytes(const void *data, size_t bytes, const char *path);
-/* Replaces the file in one step with what `write` writes. */
+/* Collects the output of write(out, subject), and then replaces the file with it in one step. */
 bool write_report(const char *path, void (*write)(FILE *out, const void *subject),
                   const void *subject);
 
@@ -103,31 +112,31 @@ static inline bool is_required(const clt_param *param) {
 
 typedef struct {
     const clt_op *op;
-    clt_arg args[CLT_MAX_PARAMS]; /* it owns their tensors and lists */
-    const char **inputs;          /* the words that tensors were loaded from */
+    clt_arg args[CLT_MAX_PARAMS]; /* The call owns their tensors and lists. */
+    const char **inputs;          /* the paths that its tensors were loaded from */
     int input_count;
 } op_call;
 
 /* words are the op's name and its arguments. Free the call whether or not this succeeds. */
 bool parse_call(op_call *call, clt_context *context, int word_count, const char *const *words,
                 uint64_t seed);
-/* The same call, with copies of its tensors in another context. */
+/* Copies a call, and its tensors, to another context. */
 bool copy_call(op_call *copy, const op_call *call, clt_context *context);
 void free_call(op_call *call);
 
 /* typical_call.c. Free the call whether or not this succeeds. */
 bool make_typical_call(op_call *call, clt_context *context, const clt_op *op, uint64_t seed);
 
-/* values.c */
-/* Returns false, with no message, if the text is not of that form. */
+/* values.c. If the text is not of the expected form, these return false and print nothing. */
 bool read_integer(int64_t *integer, const char *text);
 bool read_scalar(clt_scalar *scalar, const char *text);
-/* "3,3", "[3, 3]", "(3,)" or "[]". None, if it is taken, is CLT_KEEP_SIZE. The caller frees
- * *numbers. */
+/* Reads a list such as "3,3", "[3, 3]", "(3,)" or "[]". With takes_none, an item may be None, which
+ * is read as CLT_KEEP_SIZE. The caller frees *numbers. */
 bool read_list(int64_t **numbers, size_t *count, const char *text, char separator, bool takes_none);
 
 /* random.c */
 uint64_t next_random(uint64_t *state);
+/* A random signed integer that fits `size` bytes and is not 0. */
 int64_t random_integer(uint64_t *state, size_t size);
 /* spec is "DTYPE:SHAPE", such as "float32:8x64". */
 bool make_random(clt_tensor **tensor, clt_context *context, const char *spec, uint64_t seed);

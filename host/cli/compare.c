@@ -1,8 +1,9 @@
-/* cltensor compare */
+/* cltensor compare: runs one op on a device and on the host, and reports where they differ. */
 #include "cli.h"
 
 #include <stdlib.h>
 
+/* The call and its results, on the device or on the host. */
 typedef struct {
     clt_context *context;
     op_call call;
@@ -19,19 +20,20 @@ static int report(const command_line *line, const side *device, const side *host
     bool agree = true;
     for (size_t i = 0; i < host->results.count; i++) {
         const clt_tensor *expected = host->results.items[i];
-        clt_comparison found;
-        if (!succeeded(clt_compare(&found, device->results.items[i], expected, NULL))) {
+        clt_comparison comparison;
+        if (!succeeded(clt_compare(&comparison, device->results.items[i], expected, NULL))) {
             json_decref(results);
             return EXIT_ERROR;
         }
-        agree &= found.agree;
+        agree &= comparison.agree;
         if (line->json)
-            json_array_append_new(results, comparison_json(&found, "device", "host"));
+            json_array_append_new(results, comparison_json(&comparison, "device", "host"));
         else
-            printf("result %zu, %s\n", i, clt_describe_comparison(&found, "device", "host").text);
+            printf("result %zu, %s\n", i,
+                   clt_describe_comparison(&comparison, "device", "host").text);
     }
     if (!line->json) {
-        print_lacks("This device has ", device_info);
+        print_missing_features("This device has ", device_info);
         puts(agree ? "The device and the host agree." : "The device and the host differ.");
     } else if (!print_json(json_pack("{s:s, s:b, s:o, s:o, s:o, s:o}", "op", line->words[0],
                                      "agree", agree, "device", device_json(device_info), "host",
@@ -48,8 +50,10 @@ static bool open_device(side *device, const char *name) {
         name = from_environment && *from_environment ? from_environment : "opencl";
     if (!succeeded(clt_context_create(&device->context, &(clt_context_options){.device = name})))
         return false;
-    return clt_context_device(device->context)->kind != CLT_DEVICE_HOST ||
-           fail("compare needs an OpenCL device, but '%s' is the host; try --device opencl", name);
+    if (clt_context_device(device->context)->kind == CLT_DEVICE_HOST)
+        return fail("compare needs an OpenCL device, but '%s' is the host; try --device opencl",
+                    name);
+    return true;
 }
 
 static bool run_on_device(side *device, const op_call *call) {
@@ -58,8 +62,10 @@ static bool run_on_device(side *device, const op_call *call) {
         return false;
     if (clt_call(&device->results, call->op, device->call.args, NULL) != CLT_OK)
         return fail("the host ran the op, but %s did not: %s", id, clt_last_error());
-    return clt_context_stats(device->context).fallbacks == 0 ||
-           fail("%s has no float64, so the op ran on the host and there is nothing to compare", id);
+    if (clt_context_stats(device->context).fallbacks > 0)
+        return fail("%s has no float64, so the op ran on the host and there is nothing to compare",
+                    id);
+    return true;
 }
 
 static void close_side(side *closing) {
@@ -69,7 +75,7 @@ static void close_side(side *closing) {
 }
 
 int compare_command(const command_line *line) {
-    unsetenv("CLT_CHECK"); /* this is a check already */
+    unsetenv("CLT_CHECK"); /* Check mode would fail the call before it could be compared here. */
     side device = {0};
     side host = {0};
     const bool ran =

@@ -26,24 +26,25 @@ static json_t *side_json(const clt_compared *side) {
                      list_json(side->rank, side->sizes));
 }
 
-json_t *comparison_json(const clt_comparison *found, const char *actual_name,
+json_t *comparison_json(const clt_comparison *comparison, const char *actual_name,
                         const char *expected_name) {
     const char *const names[] = {actual_name, expected_name};
-    json_t *object = json_pack("{s:b, s:o, s:o, s:b, s:s?}", "agree", found->agree, actual_name,
-                               side_json(&found->actual), expected_name,
-                               side_json(&found->expected), "same_shape", found->same_shape,
-                               "layout", found->layout[0] ? found->layout : NULL);
-    ADD_INTEGER(object, found, elements);
-    ADD_INTEGER(object, found, differing);
-    if (found->differing > 0) {
-        ADD_INTEGER(object, found, nan_mismatches);
-        ADD_INTEGER(object, found, infinity_mismatches);
-        json_object_set_new(object, "max_absolute", number_json(found->max_absolute));
-        json_object_set_new(object, "max_relative", number_json(found->max_relative));
+    json_t *object =
+        json_pack("{s:b, s:o, s:o, s:b, s:s?}", "agree", comparison->agree, actual_name,
+                  side_json(&comparison->actual), expected_name, side_json(&comparison->expected),
+                  "same_shape", comparison->same_shape, "layout",
+                  comparison->layout[0] ? comparison->layout : NULL);
+    ADD_INTEGER(object, comparison, elements);
+    ADD_INTEGER(object, comparison, differing);
+    if (comparison->differing > 0) {
+        ADD_INTEGER(object, comparison, nan_mismatches);
+        ADD_INTEGER(object, comparison, infinity_mismatches);
+        json_object_set_new(object, "max_absolute", number_json(comparison->max_absolute));
+        json_object_set_new(object, "max_relative", number_json(comparison->max_relative));
         json_object_set_new(object, "first",
-                            difference_json(&found->first, found->expected.rank, names));
+                            difference_json(&comparison->first, comparison->expected.rank, names));
         json_object_set_new(object, "worst",
-                            difference_json(&found->worst, found->expected.rank, names));
+                            difference_json(&comparison->worst, comparison->expected.rank, names));
     }
     return object;
 }

@@ -1,7 +1,7 @@
-/* cltensor devices */
+/* cltensor devices: lists the host and the OpenCL devices. */
 #include "cli.h"
 
-enum { MOST_DEVICES = 128 };
+enum { MAX_DEVICES = 128 };
 
 static void print_device(const clt_device_info *device) {
     const double gibibytes = (double)device->memory_bytes / (1 << 30);
@@ -16,19 +16,19 @@ static void print_device(const clt_device_info *device) {
     if (device->unusable)
         printf("          cannot be used: %s\n", device->unusable);
     else
-        print_lacks("          ", device);
+        print_missing_features("          ", device);
 }
 
 int devices_command(const command_line *line) {
-    static clt_device_info devices[MOST_DEVICES];
+    static clt_device_info devices[MAX_DEVICES];
     size_t count = 0;
     if (line->word_count > 0) {
         print_error("devices takes no arguments");
         return EXIT_ERROR;
     }
-    if (!succeeded(clt_list_devices(devices, MOST_DEVICES, &count)))
+    if (!succeeded(clt_list_devices(devices, MAX_DEVICES, &count)))
         return EXIT_ERROR;
-    count = count < MOST_DEVICES ? count : MOST_DEVICES;
+    count = count < MAX_DEVICES ? count : MAX_DEVICES;
     if (line->json) {
         json_t *list = json_array();
         for (size_t i = 0; i < count; i++)

@@ -9,9 +9,9 @@ typedef enum { AGREES, DIFFERS, ONLY_IN_FIRST, ONLY_IN_SECOND, UNREADABLE, VERDI
 typedef struct {
     const char *name;
     verdict verdict;
-    clt_comparison comparison; /* for AGREES and DIFFERS */
-    clt_error_map *map;        /* for the first few that differ, if there is to be a page */
-    char *error;               /* for UNREADABLE */
+    clt_comparison comparison; /* set if was_compared(row) */
+    clt_error_map *map;        /* with --html, set for the first rows that differ; or NULL */
+    char *error;               /* set if the verdict is UNREADABLE */
 } diff_row;
 
 typedef struct {
@@ -23,10 +23,16 @@ typedef struct {
 
 extern const char *const verdict_names[VERDICTS];
 
+static inline bool was_compared(const diff_row *row) {
+    return row->verdict == AGREES || row->verdict == DIFFERS;
+}
+
+/* Returns NULL if no row has the verdict DIFFERS. */
 const diff_row *first_difference(const diff_result *result);
 
 /* diff_page.c */
-void write_diff_page(FILE *out, const void *subject); /* for write_report */
+/* A callback for write_report, whose subject is a diff_result. */
+void write_diff_page(FILE *out, const void *subject);
 bool is_diff_page(const char *path);
 
 #endif

@@ -1,10 +1,11 @@
-/* cltensor diff --html: one page that needs no other file. */
+/* The report of cltensor diff --html, which is one page that needs no other file. */
 #include "diff.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
+/* is_diff_page recognises a page by this text. */
 static const char opening[] =
     "<!doctype html>\n<html lang=en><meta charset=utf-8><title>cltensor diff</title>\n";
 
@@ -42,6 +43,7 @@ static const char sorting_script[] =
     "});\n"
     "</script></html>\n";
 
+/* Writes a table cell, whose data-key is the value that the page's script sorts it by. */
 static void write_number(FILE *out, bool present, double number, int digits) {
     if (present)
         fprintf(out, "<td data-key=%.17g>%.*g", fmin(number, 1e308), digits, number);
@@ -50,52 +52,65 @@ static void write_number(FILE *out, bool present, double number, int digits) {
 }
 
 static void write_row(FILE *out, const diff_row *row, size_t number) {
-    const clt_comparison *found = &row->comparison;
-    const bool compared = row->verdict <= DIFFERS;
+    const clt_comparison *comparison = &row->comparison;
+    const bool compared = was_compared(row);
     fprintf(out, "<tr%s>", row->verdict == AGREES ? "" : " class=bad");
     write_number(out, true, (double)number, 16);
     fprintf(out, row->verdict == DIFFERS ? "<td><a href=#t%zu>" : "<td><a>", number);
-    put_markup(out, row->name);
-    fprintf(out, "</a><td>%s", found->layout[0] ? "layout only" : verdict_names[row->verdict]);
-    const clt_compared *sides[] = {&found->actual, &found->expected};
+    write_escaped_markup(out, row->name);
+    fprintf(out, "</a><td>%s", comparison->layout[0] ? "layout only" : verdict_names[row->verdict]);
+    const clt_compared *sides[] = {&comparison->actual, &comparison->expected};
     for (int i = 0; i < 2; i++)
         fprintf(out, "<td>%s %s", compared ? clt_dtype_name(sides[i]->dtype) : "",
                 compared ? list_text(sides[i]->rank, sides[i]->sizes).text : "");
-    const bool measured = compared && found->same_shape;
-    write_number(out, measured, (double)found->differing, 16);
-    write_number(out, measured, found->max_absolute, 3);
-    write_number(out, measured, found->max_relative, 3);
-    write_number(out, measured,
-                 found->worst.ulp == CLT_ULP_UNORDERED ? INFINITY : (double)found->worst.ulp, 6);
-    write_number(out, measured, (double)found->nan_mismatches, 16);
-    write_number(out, measured, (double)found->infinity_mismatches, 16);
+    const bool measured = compared && comparison->same_shape;
+    write_number(out, measured, (double)comparison->differing, 16);
+    write_number(out, measured, comparison->max_absolute, 3);
+    write_number(out, measured, comparison->max_relative, 3);
+    write_number(
+        out, measured,
+        comparison->worst.ulp == CLT_ULP_UNORDERED ? INFINITY : (double)comparison->worst.ulp, 6);
+    write_number(out, measured, (double)comparison->nan_mismatches, 16);
+    write_number(out, measured, (double)comparison->infinity_mismatches, 16);
     fputc('\n', out);
 }
 
+/* Bin 0 counts distances of 0 ULP, and bin N those from 2^(N-1) ULP up. */
+static void write_bin_label(FILE *out, int bin) {
+    if (bin <= 10)
+        fprintf(out, "%d", (1 << bin) / 2);
+    else
+        fprintf(out, "2^%d", bin - 1);
+}
+
+/* Draws the bins up to the last that is not empty, at least 8, and then the bin for NaNs. */
 static void write_histogram(FILE *out, const int64_t *bins) {
     enum { WIDTH = 440, HEIGHT = 130, NAN_BIN = CLT_HISTOGRAM_BINS - 1 };
     int64_t tallest = 1;
-    int shown = 8;
     for (int bin = 0; bin < CLT_HISTOGRAM_BINS; bin++) {
-        tallest = bins[bin] > tallest ? bins[bin] : tallest;
-        shown = bins[bin] && bin < NAN_BIN && bin >= shown ? bin + 1 : shown;
+        if (bins[bin] > tallest)
+            tallest = bins[bin];
     }
-    const double step = WIDTH / (shown + 3.0);
+    int bin_count = NAN_BIN;
+    while (bin_count > 8 && bins[bin_count - 1] == 0)
+        bin_count--;
+    const int bins_per_label = bin_count / 10 + 1;
+    const double bar_spacing = WIDTH / (bin_count + 3.0);
     fprintf(out, "<figure><svg width=%d height=%d role=img aria-label='Histogram of errors'>",
             WIDTH, HEIGHT + 16);
-    for (int place = 0; place <= shown; place++) {
-        const int bin = place < shown ? place : NAN_BIN;
-        const double left = (place + 0.5 + (bin == NAN_BIN)) * step;
+    for (int bar = 0; bar <= bin_count; bar++) {
+        const int bin = bar < bin_count ? bar : NAN_BIN;
+        const double left = (bar + (bin == NAN_BIN ? 1.5 : 0.5)) * bar_spacing;
         const double height = HEIGHT * log1p((double)bins[bin]) / log1p((double)tallest);
         fprintf(out,
                 "<rect x=%.1f y=%.1f width=%.1f height=%.1f><title>%" PRId64
                 " elements</title></rect>",
-                left, HEIGHT - height, step * 0.85, height, bins[bin]);
-        fprintf(out, "<text x=%.1f y=%d>", left + step * 0.42, HEIGHT + 13);
+                left, HEIGHT - height, bar_spacing * 0.85, height, bins[bin]);
+        fprintf(out, "<text x=%.1f y=%d>", left + bar_spacing * 0.42, HEIGHT + 13);
         if (bin == NAN_BIN)
             fputs("NaN", out);
-        else if (bin % (shown / 10 + 1) == 0)
-            fprintf(out, bin <= 10 ? "%d" : "2^%d", bin <= 10 ? (1 << bin) / 2 : bin - 1);
+        else if (bin % bins_per_label == 0)
+            write_bin_label(out, bin);
         fputs("</text>", out);
     }
     fprintf(out,
@@ -130,10 +145,10 @@ static void write_map(FILE *out, const clt_error_map *map) {
 
 static void write_details(FILE *out, const diff_row *row, size_t number) {
     fprintf(out, "<h2 id=t%zu>", number);
-    put_markup(out, row->name);
+    write_escaped_markup(out, row->name);
     fputs("</h2><pre>", out);
-    put_markup(out,
-               row->error ? row->error : clt_describe_comparison(&row->comparison, "A", "B").text);
+    write_escaped_markup(
+        out, row->error ? row->error : clt_describe_comparison(&row->comparison, "A", "B").text);
     fputs("</pre>\n", out);
     if (row->map) {
         write_histogram(out, row->map->histogram);
@@ -148,15 +163,15 @@ void write_diff_page(FILE *out, const void *subject) {
     const diff_result *result = subject;
     fputs(opening, out);
     fputs(head, out);
-    for (int side = 0; side < 2; side++) {
-        fputs(side ? "</code> and B is <code>" : "<p>A is <code>", out);
-        put_markup(out, result->paths[side]);
-    }
+    fputs("<p>A is <code>", out);
+    write_escaped_markup(out, result->paths[0]);
+    fputs("</code> and B is <code>", out);
+    write_escaped_markup(out, result->paths[1]);
     fprintf(out, "</code>. %zu of %zu tensors agree.", result->totals[AGREES], result->count);
     if (first_difference(result)) {
         fprintf(out, " The first that differs is <a href=#t%td>",
                 first_difference(result) - result->rows + 1);
-        put_markup(out, first_difference(result)->name);
+        write_escaped_markup(out, first_difference(result)->name);
         fputs("</a>.", out);
     }
     fputs("\n<table><thead><tr>", out);

@@ -126,7 +126,7 @@ static void print_signature(const clt_op *op) {
     printf("%s", op->name);
     for (int i = 0; i < op->param_count; i++) {
         const clt_param *param = &op->params[i];
-        if (param->default_text)
+        if (!is_required(param))
             printf(" [%s=%s]", param->name, param->default_text);
         else
             printf(" %s", param->name);
@@ -151,9 +151,11 @@ void print_help(const char *command) {
                  {"run", run_help, true},        {"compare", compare_help, true},
                  {"diff", diff_help, false},     {"selftest", selftest_help, false},
                  {"replay", replay_help, false}, {"bench", bench_help, false}};
-    size_t page = sizeof pages / sizeof *pages - 1;
-    while (page > 0 && (!command || strcmp(command, pages[page].name) != 0))
-        page--;
+    int page = 0;
+    for (int i = 1; command && i < LENGTH_OF(pages); i++) {
+        if (strcmp(command, pages[i].name) == 0)
+            page = i;
+    }
     fputs(pages[page].text, stdout);
     if (pages[page].takes_op)
         print_ops();

@@ -15,7 +15,7 @@ typedef struct {
     const char *name;
     int (*run)(const command_line *line);
     bool takes_op;
-    const char *options; /* the letters of those it takes, beyond --json and --help */
+    const char *options; /* the letters of the options that it takes, besides --json and --help */
 } command;
 
 static const command commands[] = {
@@ -25,6 +25,7 @@ static const command commands[] = {
     {"bench", bench_command, false, "ds"},
 };
 
+/* getopt_long returns this for a word that is not an option. */
 enum { NOT_AN_OPTION = 1 };
 
 /* Only -d, -o and -h have a short form; the other letters just tell the options apart. */
@@ -44,19 +45,30 @@ static const struct option options[] = {
     {0},
 };
 
+/* Whether each option was given, indexed by its letter. */
 static bool given[128];
 
 static bool read_tolerance(double *tolerance, const char *name) {
     clt_scalar number = clt_none();
     *tolerance = read_scalar(&number, optarg) ? clt_scalar_to_double(number) : -1;
-    return (*tolerance >= 0 && isfinite(*tolerance)) ||
-           fail("--%s must be a number that is not negative, not '%s'", name, optarg);
+    if (*tolerance < 0 || !isfinite(*tolerance))
+        return fail("--%s must be a number that is not negative, not '%s'", name, optarg);
+    return true;
+}
+
+static bool read_unsigned(uint64_t *value, const char *name) {
+    int64_t number = 0;
+    if (!read_integer(&number, optarg) || number < 0)
+        return fail("--%s must be an integer that is not negative, not '%s'", name, optarg);
+    *value = (uint64_t)number;
+    return true;
 }
 
 static bool takes_given_options(const command *chosen) {
-    for (const struct option *each = options; each->name; each++) {
-        if (given[each->val] && !strchr("jh", each->val) && !strchr(chosen->options, each->val))
-            return fail("%s takes no --%s", chosen->name, each->name);
+    for (const struct option *option = options; option->name; option++) {
+        if (given[option->val] && !strchr("jh", option->val) &&
+            !strchr(chosen->options, option->val))
+            return fail("%s takes no --%s", chosen->name, option->name);
     }
     return true;
 }
@@ -67,7 +79,6 @@ static bool is_negative_number(const char *word) {
 }
 
 static bool take_option(command_line *line, int option, const char *word) {
-    int64_t number = 0;
     given[option] = true;
     switch (option) {
     case NOT_AN_OPTION:
@@ -80,16 +91,15 @@ static bool take_option(command_line *line, int option, const char *word) {
         line->outputs[line->output_count++] = optarg;
         return true;
     case 'H':
+        line->html = optarg;
+        return true;
     case 'J':
-        *(option == 'H' ? &line->html : &line->junit) = optarg;
+        line->junit = optarg;
         return true;
     case 's':
+        return read_unsigned(&line->seed, "seed");
     case 'u':
-        if (!read_integer(&number, optarg) || number < 0)
-            return fail("--%s must be an integer that is not negative, not '%s'",
-                        option == 's' ? "seed" : "ulp", optarg);
-        *(option == 's' ? &line->seed : &line->tolerance.ulp) = (uint64_t)number;
-        return true;
+        return read_unsigned(&line->tolerance.ulp, "ulp");
     case 'r':
         return read_tolerance(&line->tolerance.rtol, "rtol");
     case 'a':
@@ -110,7 +120,8 @@ static bool read_options(command_line *line, int argc, char **argv) {
             line->words[line->word_count++] = argv[optind++];
             continue;
         }
-        /* The leading - keeps the words in order, and the colon keeps getopt quiet. */
+        /* The leading - makes getopt_long keep the words in order, and the colon after it stops
+         * getopt_long from printing errors of its own. */
         const int option = getopt_long(argc, argv, "-:d:o:h", options, NULL);
         if (option == -1)
             break;
@@ -127,30 +138,51 @@ static bool read_options(command_line *line, int argc, char **argv) {
     return true;
 }
 
+static const command *find_command(const char *name) {
+    for (int i = 0; i < LENGTH_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    }
+    return NULL;
+}
+
+static void print_command_help(const command *chosen, const command_line *line) {
+    const clt_op *op =
+        chosen->takes_op && line->word_count > 0 ? clt_op_find(line->words[0]) : NULL;
+    if (op)
+        print_op_help(op);
+    else
+        print_help(chosen->name);
+}
+
 static int dispatch(command_line line) {
+    if (given['v']) {
+        printf("cltensor %s\n", clt_version());
+        return EXIT_AGREED;
+    }
     if (line.word_count == 0 || strcmp(line.words[0], "help") == 0) {
         print_help(line.word_count > 1 ? line.words[1] : NULL);
-        return line.help || line.word_count ? EXIT_AGREED : EXIT_ERROR;
+        return line.help || line.word_count > 0 ? EXIT_AGREED : EXIT_ERROR;
     }
-    const char *name = *line.words++;
+    const command *chosen = find_command(line.words[0]);
+    if (!chosen) {
+        print_error("unknown command '%s'; try cltensor --help", line.words[0]);
+        return EXIT_ERROR;
+    }
+    line.words++;
     line.word_count--;
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(name, commands[i].name) != 0)
-            continue;
-        const clt_op *op =
-            commands[i].takes_op && line.word_count ? clt_op_find(*line.words) : NULL;
-        if (line.help) {
-            op ? print_op_help(op) : print_help(name);
-            return EXIT_AGREED;
-        }
-        return takes_given_options(&commands[i]) ? commands[i].run(&line) : EXIT_ERROR;
+    if (line.help) {
+        print_command_help(chosen, &line);
+        return EXIT_AGREED;
     }
-    print_error("unknown command '%s'; try cltensor --help", name);
-    return EXIT_ERROR;
+    if (!takes_given_options(chosen))
+        return EXIT_ERROR;
+    return chosen->run(&line);
 }
 
 /* Linux often wakes two of PoCL's threads on one core, which doubles the time of a short kernel.
- * PoCL pins thread N to CPU N, so this is safe only if the process may use them all. */
+ * POCL_AFFINITY prevents that by pinning thread N to CPU N, which is safe only if the process may
+ * use every CPU. */
 static void pin_pocl_threads(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
@@ -163,11 +195,13 @@ int main(int argc, char **argv) {
     if (!words)
         return EXIT_ERROR;
     pin_pocl_threads();
-    signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit on file size fails like any other */
+    /* A write past the limit on file size then fails like any other, and does not end the
+     * process. */
+    signal(SIGXFSZ, SIG_IGN);
     command_line line = {.words = words, .outputs = words + argc};
     int status = EXIT_ERROR;
     if (read_options(&line, argc, argv))
-        status = given['v'] ? printf("cltensor %s\n", clt_version()) < 0 : dispatch(line);
+        status = dispatch(line);
     free(words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_error("cannot write to the standard output: %s", strerror(errno));

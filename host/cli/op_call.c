@@ -1,4 +1,4 @@
-/* Turns words into a call of an op. */
+/* Parses the words of the command line into a call of an op. */
 #include "cli.h"
 
 #include <stdlib.h>
@@ -12,34 +12,38 @@ static int find_param(const clt_op *op, const char *name, size_t length) {
     return clt_op_param_index(op, terminated);
 }
 
-/* Gives each parameter its word, without any NAME=. A list of tensors takes all the words from its
- * place on that have no name; those go to `listed`, which ends with NULL. */
-static bool assign_words(const char **texts, const char **listed, const clt_op *op, int count,
+/* Matches the words to the parameters: texts[i] becomes the word for parameter i, without any
+ * NAME=. A parameter that is a list of tensors takes every unnamed word from its position on, and
+ * those words go to list_items instead. */
+static bool assign_words(const char **texts, const char **list_items, const clt_op *op, int count,
                          const char *const *words) {
-    int position = 0;
+    int next_position = 0;
+    int item_count = 0;
     for (int i = 0; i < count; i++) {
         const char *word = words[i];
-        const size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_01");
-        const bool named = length > 0 && word[length] == '=';
-        int param = named ? find_param(op, word, length) : -1;
-        if (param >= 0)
-            word += length + 1;
-        else if (named && access(word, F_OK) != 0) /* lr=0.1/x.npy is a file if it exists */
+        const size_t name_length = strspn(word, "abcdefghijklmnopqrstuvwxyz_01");
+        const bool looks_named = name_length > 0 && word[name_length] == '=';
+        const int named_param = looks_named ? find_param(op, word, name_length) : -1;
+        const bool is_named = named_param >= 0;
+        /* A word such as lr=0.1/x.npy is a path if that file exists. */
+        if (looks_named && !is_named && access(word, F_OK) != 0)
             return fail("%s has no parameter '%.*s'; see cltensor run %s --help", op->name,
-                        (int)length, word, op->name);
-        else
-            param = position++;
+                        (int)name_length, word, op->name);
+        const int param = is_named ? named_param : next_position;
+        const char *value = is_named ? word + name_length + 1 : word;
         if (param < op->param_count && op->params[param].accepts == CLT_ARG_LIST) {
-            *listed++ = word;
-            position = param;
+            list_items[item_count++] = value;
+            next_position = param;
             continue;
         }
-        if (param >= op->param_count || (word == words[i] && op->params[param].keyword_only))
+        if (param >= op->param_count || (!is_named && op->params[param].keyword_only))
             return fail("%s: '%s' is one argument too many; see cltensor run %s --help", op->name,
-                        word, op->name);
+                        value, op->name);
         if (texts[param])
             return fail("%s: %s is given twice", op->name, op->params[param].name);
-        texts[param] = word;
+        texts[param] = value;
+        if (!is_named)
+            next_position++;
     }
     return true;
 }
@@ -52,7 +56,8 @@ static bool read_flag(bool *flag, const char *text) {
     return valid;
 }
 
-/* Any kind of value but a tensor. A number that must be a tensor stays a scalar for now. */
+/* Reads a flag, an integer, a list of integers or a number, and prints nothing if the text is none
+ * of those. A number that is given for a tensor stays a scalar until numbers_to_tensors. */
 static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     int64_t *list = NULL;
     if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
@@ -92,6 +97,7 @@ static bool read_tensor(clt_arg *arg, op_call *call, clt_context *context, const
     return made;
 }
 
+/* Reads a list of tensors and numbers. `texts` ends with NULL. */
 static bool read_items(clt_arg *arg, op_call *call, clt_context *context, const char *const *texts,
                        uint64_t seed) {
     size_t count = 0;
@@ -109,13 +115,20 @@ static bool read_items(clt_arg *arg, op_call *call, clt_context *context, const 
     return true;
 }
 
-static bool read_value(op_call *call, int number, clt_context *context, const char *text,
-                       uint64_t seed) {
-    const clt_param *param = &call->op->params[number];
-    clt_arg *arg = &call->args[number];
-    if (!text || (param->default_text && strcasecmp(text, "none") == 0))
-        return param->default_text || fail("%s: %s is missing; see cltensor run %s --help",
-                                           call->op->name, param->name, call->op->name);
+static bool is_long_integer(const char *text) {
+    return strlen(text) > 18 && text[strspn(text, "+-0123456789")] == '\0';
+}
+
+/* `text` is NULL if the command line has no word for the parameter. */
+static bool read_argument(op_call *call, int position, clt_context *context, const char *text,
+                          uint64_t seed) {
+    const clt_param *param = &call->op->params[position];
+    clt_arg *arg = &call->args[position];
+    if (!is_required(param) && (!text || strcasecmp(text, "none") == 0))
+        return true;
+    if (!text)
+        return fail("%s: %s is missing; see cltensor run %s --help", call->op->name, param->name,
+                    call->op->name);
     if (read_plain_value(arg, param->accepts, text))
         return true;
     if (param->accepts & CLT_ARG_TEXT)
@@ -124,7 +137,7 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
         arg->kind = CLT_ARG_DTYPE;
         return succeeded(clt_dtype_from_name(&arg->dtype, text));
     }
-    if (*text && !text[strspn(text, "+-0123456789")] && strlen(text) > 18)
+    if (is_long_integer(text))
         return fail("%s: %s is %s, which does not fit 64 bits", call->op->name, param->name, text);
     if (!(param->accepts & CLT_ARG_TENSOR))
         return fail("%s: %s must be %s, not '%s'", call->op->name, param->name,
@@ -132,7 +145,14 @@ static bool read_value(op_call *call, int number, clt_context *context, const ch
     return read_tensor(arg, call, context, text, seed);
 }
 
-/* As torch.tensor would, except that a float keeps its precision beside a float64 tensor. */
+static clt_dtype dtype_for_number(clt_scalar number, clt_dtype float_dtype) {
+    if (number.kind == CLT_SCALAR_FLOAT)
+        return float_dtype;
+    return number.kind == CLT_SCALAR_BOOL ? CLT_BOOL : CLT_INT64;
+}
+
+/* Makes a 0-dim tensor of each number that was given where the op takes only a tensor. Its dtype is
+ * the one that torch.tensor picks, except that a float is float64 if another argument is. */
 static bool numbers_to_tensors(op_call *call, clt_context *context) {
     clt_dtype float_dtype = CLT_FLOAT32;
     for (int i = 0; i < call->op->param_count; i++) {
@@ -144,9 +164,7 @@ static bool numbers_to_tensors(op_call *call, clt_context *context) {
         clt_arg *arg = &call->args[i];
         if (arg->kind != CLT_ARG_SCALAR || (call->op->params[i].accepts & CLT_ARG_SCALAR))
             continue;
-        const clt_dtype dtype = arg->scalar.kind == CLT_SCALAR_FLOAT  ? float_dtype
-                                : arg->scalar.kind == CLT_SCALAR_BOOL ? CLT_BOOL
-                                                                      : CLT_INT64;
+        const clt_dtype dtype = dtype_for_number(arg->scalar, float_dtype);
         clt_tensor *tensor = NULL;
         if (!succeeded(clt_full(&tensor, context, dtype, 0, NULL, arg->scalar)))
             return false;
@@ -155,37 +173,50 @@ static bool numbers_to_tensors(op_call *call, clt_context *context) {
     return true;
 }
 
-bool parse_call(op_call *call, clt_context *context, int word_count, const char *const *words,
-                uint64_t seed) {
-    *call = (op_call){.op = word_count ? clt_op_find(words[0]) : NULL};
-    if (!call->op)
-        return word_count ? fail("unknown op '%s'; cltensor run --help lists them", words[0])
-                          : fail("name an op; cltensor run --help lists them");
-    const char *texts[CLT_MAX_PARAMS] = {0};
-    const char **listed = calloc((size_t)word_count + 1, sizeof *listed);
-    call->inputs = calloc((size_t)word_count + 1, sizeof *call->inputs);
-    bool read = listed && call->inputs
-                    ? assign_words(texts, listed, call->op, word_count - 1, words + 1)
-                    : fail("out of memory");
-    for (int i = 0; read && i < call->op->param_count; i++) {
-        const uint64_t own_seed = seed * CLT_MAX_PARAMS + i;
-        read = call->op->params[i].accepts == CLT_ARG_LIST
-                   ? read_items(&call->args[i], call, context, listed, own_seed)
-                   : read_value(call, i, context, texts[i], own_seed);
+static bool read_arguments(op_call *call, clt_context *context, const char *const *texts,
+                           const char *const *list_items, uint64_t seed) {
+    bool valid = true;
+    for (int i = 0; valid && i < call->op->param_count; i++) {
+        const uint64_t param_seed = seed * CLT_MAX_PARAMS + i;
+        if (call->op->params[i].accepts == CLT_ARG_LIST)
+            valid = read_items(&call->args[i], call, context, list_items, param_seed);
+        else
+            valid = read_argument(call, i, context, texts[i], param_seed);
     }
-    free(listed);
-    return read && numbers_to_tensors(call, context) &&
-           succeeded(clt_place_numbers(call->args, call->op, context));
+    return valid;
 }
 
-static clt_status move_tensor(clt_tensor **twin, const clt_tensor *tensor, void *context) {
-    return clt_to_context(twin, tensor, context);
+bool parse_call(op_call *call, clt_context *context, int word_count, const char *const *words,
+                uint64_t seed) {
+    *call = (op_call){0};
+    if (word_count == 0)
+        return fail("name an op; cltensor run --help lists them");
+    call->op = clt_op_find(words[0]);
+    if (!call->op)
+        return fail("unknown op '%s'; cltensor run --help lists them", words[0]);
+    const char *texts[CLT_MAX_PARAMS] = {0};
+    const char **list_items = calloc((size_t)word_count + 1, sizeof *list_items);
+    call->inputs = calloc((size_t)word_count + 1, sizeof *call->inputs);
+    if (!list_items || !call->inputs) {
+        free(list_items);
+        return fail("out of memory");
+    }
+    const bool parsed = assign_words(texts, list_items, call->op, word_count - 1, words + 1) &&
+                        read_arguments(call, context, texts, list_items, seed) &&
+                        numbers_to_tensors(call, context) &&
+                        succeeded(clt_place_numbers(call->args, call->op, context));
+    free(list_items);
+    return parsed;
+}
+
+static clt_status copy_to_context(clt_tensor **copy, const clt_tensor *tensor, void *context) {
+    return clt_to_context(copy, tensor, context);
 }
 
 bool copy_call(op_call *copy, const op_call *call, clt_context *context) {
     *copy = (op_call){.op = call->op};
     for (int i = 0; i < call->op->param_count; i++) {
-        if (!succeeded(clt_arg_copy(&copy->args[i], &call->args[i], move_tensor, context)))
+        if (!succeeded(clt_arg_copy(&copy->args[i], &call->args[i], copy_to_context, context)))
             return false;
     }
     return true;

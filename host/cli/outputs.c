@@ -7,24 +7,26 @@
 
 static const int deferred_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 enum { DEFERRED_SIGNALS = sizeof deferred_signals / sizeof *deferred_signals };
-static struct sigaction usual_actions[DEFERRED_SIGNALS];
+static struct sigaction previous_actions[DEFERRED_SIGNALS];
 static volatile sig_atomic_t caught_signal;
 
 static void remember_signal(int number) {
     caught_signal = number;
 }
 
-/* A signal waits for the save, which would otherwise leave its temporary files behind. */
+/* Holds back the signals that end the process until end_saving, since a save that is cut short
+ * leaves its temporary files behind. */
 static void begin_saving(void) {
-    fflush(stdout); /* an output may be the same file, and must come after what was printed */
+    /* An output may be the standard output, and must then come after what was already printed. */
+    fflush(stdout);
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
         sigaction(deferred_signals[i], &(struct sigaction){.sa_handler = remember_signal},
-                  &usual_actions[i]);
+                  &previous_actions[i]);
 }
 
 static bool end_saving(clt_status status) {
     for (int i = 0; i < DEFERRED_SIGNALS; i++)
-        sigaction(deferred_signals[i], &usual_actions[i], NULL);
+        sigaction(deferred_signals[i], &previous_actions[i], NULL);
     if (caught_signal)
         raise(caught_signal);
     return succeeded(status);
@@ -42,8 +44,8 @@ bool save_bytes(const void *data, size_t bytes, const char *path) {
 }
 
 bool is_regular_file(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
 bool is_same_file(const char *path, const char *other_path) {
@@ -67,8 +69,8 @@ bool write_report(const char *path, void (*write)(FILE *out, const void *subject
     /* Replacing the file that the standard output goes to would lose what was printed. */
     if (is_standard_output(path))
         path = "/dev/stdout";
-    const bool written =
-        out && fclose(out) == 0 ? save_bytes(text, length, path) : fail("out of memory");
+    const bool collected = out && fclose(out) == 0;
+    const bool written = collected ? save_bytes(text, length, path) : fail("out of memory");
     free(text);
     return written;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* SplitMix64. */
+/* The generator is SplitMix64. */
 uint64_t next_random(uint64_t *state) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
@@ -12,7 +12,7 @@ uint64_t next_random(uint64_t *state) {
     return bits ^ (bits >> 31);
 }
 
-/* Of every magnitude, so that quotients vary, and never 0, so that any can be a divisor. */
+/* Every bit length is equally likely, so that quotients vary. Any result can be a divisor. */
 int64_t random_integer(uint64_t *state, size_t size) {
     const int width = 8 * (int)size;
     const uint64_t bits_kept = next_random(state) % width;
@@ -21,7 +21,7 @@ int64_t random_integer(uint64_t *state, size_t size) {
 }
 
 /* Floats are uniform from -8 to 8. */
-static void fill(void *data, int64_t count, clt_dtype dtype, uint64_t state) {
+static void fill_random(void *data, int64_t count, clt_dtype dtype, uint64_t state) {
     const size_t size = clt_dtype_size(dtype);
     for (int64_t i = 0; i < count; i++) {
         if (dtype == CLT_FLOAT32) {
@@ -36,9 +36,10 @@ static void fill(void *data, int64_t count, clt_dtype dtype, uint64_t state) {
     }
 }
 
-static clt_status generate(clt_tensor **tensor, clt_context *context, clt_dtype dtype, int rank,
-                           const int64_t *sizes, uint64_t seed) {
-    const clt_dtype drawn = dtype == CLT_FLOAT16 || dtype == CLT_BFLOAT16 ? CLT_FLOAT32 : dtype;
+static clt_status make_random_tensor(clt_tensor **tensor, clt_context *context, clt_dtype dtype,
+                                     int rank, const int64_t *sizes, uint64_t seed) {
+    const clt_dtype drawn_dtype =
+        dtype == CLT_FLOAT16 || dtype == CLT_BFLOAT16 ? CLT_FLOAT32 : dtype;
     clt_context *host = NULL;
     clt_tensor *values = NULL;
     void *data = NULL;
@@ -46,11 +47,11 @@ static clt_status generate(clt_tensor **tensor, clt_context *context, clt_dtype 
     if (status == CLT_OK)
         status = clt_context_create(&host, &(clt_context_options){.device = "host"});
     if (status == CLT_OK)
-        status = clt_empty(&values, host, drawn, rank, sizes);
+        status = clt_empty(&values, host, drawn_dtype, rank, sizes);
     if (status == CLT_OK)
         status = clt_data(&data, values);
     if (status == CLT_OK) {
-        fill(data, clt_numel(values), drawn, next_random(&seed));
+        fill_random(data, clt_numel(values), drawn_dtype, next_random(&seed));
         status = clt_copy(*tensor, values);
     }
     clt_release(values);
@@ -69,7 +70,9 @@ bool make_random(clt_tensor **tensor, clt_context *context, const char *spec, ui
     clt_dtype dtype = CLT_FLOAT32;
     clt_status status = clt_dtype_from_name(&dtype, name);
     if (status == CLT_OK)
-        status = generate(tensor, context, dtype, (int)rank, sizes, seed);
+        status = make_random_tensor(tensor, context, dtype, (int)rank, sizes, seed);
     free(sizes);
-    return status == CLT_OK || fail("random:%s: %s", spec, clt_last_error());
+    if (status != CLT_OK)
+        return fail("random:%s: %s", spec, clt_last_error());
+    return true;
 }

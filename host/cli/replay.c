@@ -1,4 +1,4 @@
-/* cltensor replay */
+/* cltensor replay: runs a saved call again, and checks it against the host. */
 #include "cli.h"
 
 int replay_command(const command_line *line) {
@@ -21,7 +21,7 @@ int replay_command(const command_line *line) {
         printf("%s and the host's reference loops agree on this case.\n",
                device_text(&device).text);
     } else {
-        put_lines(stdout, clt_last_error());
+        write_escaped_lines(stdout, clt_last_error());
         putchar('\n');
     }
     return agree ? EXIT_AGREED : EXIT_DIFFERED;

@@ -18,7 +18,12 @@ void print_error(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     fputs("cltensor: ", stderr);
-    (saw_mismatch ? put_lines : put_name)(stderr, message);
+    /* A report of check mode has several lines. In any other message, a newline came from a
+     * name. */
+    if (saw_mismatch)
+        write_escaped_lines(stderr, message);
+    else
+        write_escaped_name(stderr, message);
     fputc('\n', stderr);
 }
 
@@ -33,13 +38,13 @@ double seconds_now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-bool print_lacks(const char *lead, const clt_device_info *device) {
+bool print_missing_features(const char *prefix, const clt_device_info *device) {
     if (!device->float64)
-        printf("%sno float64: those ops run on the host\n", lead);
+        printf("%sno float64: those ops run on the host\n", prefix);
     if (!device->exact_division)
-        printf("%sno exact division: kernels refine each quotient\n", lead);
+        printf("%sno exact division: kernels refine each quotient\n", prefix);
     if (!device->denormals)
-        printf("%sno float32 denormals: it flushes them to zero, and the host does not\n", lead);
+        printf("%sno float32 denormals: it flushes them to zero, and the host does not\n", prefix);
     return !device->float64 || !device->exact_division || !device->denormals;
 }
 
@@ -114,11 +119,15 @@ json_t *stats_json(clt_context *context) {
 json_t *number_json(double number) {
     if (isfinite(number))
         return json_real(number);
-    return json_string(isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+    if (isnan(number))
+        return json_string("nan");
+    return json_string(number > 0 ? "inf" : "-inf");
 }
 
 bool print_json(json_t *report) {
     const bool printed = report && json_dumpf(report, stdout, JSON_INDENT(2)) == 0;
     json_decref(report);
-    return printed ? putchar('\n') != EOF : fail("cannot write the report");
+    if (!printed)
+        return fail("cannot write the report");
+    return putchar('\n') != EOF;
 }

@@ -1,4 +1,4 @@
-/* cltensor run */
+/* cltensor run: runs one op and saves its results. */
 #include "cli.h"
 
 #include <stdlib.h>
@@ -11,55 +11,79 @@ static bool has_one_archive(const command_line *line) {
            strcmp(extension, ".safetensors") == 0;
 }
 
-static bool name_outputs(char **paths, size_t count, const command_line *line) {
-    const char *pattern = line->outputs[0];
-    const char *mark = line->output_count == 1 ? strstr(pattern, "{}") : NULL;
-    const bool one_file = has_one_archive(line);
-    if (!mark && !one_file && (size_t)line->output_count != count)
-        return fail(
-            "%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
-            line->words[0], count, count == 1 ? "" : "s", line->output_count == 1 ? "is" : "are",
-            line->output_count);
-    for (size_t i = 0; i < count; i++) {
-        const int length =
-            mark ? asprintf(&paths[i], "%.*s%zu%s", (int)(mark - pattern), pattern, i, mark + 2)
-                 : asprintf(&paths[i], "%s", line->outputs[one_file ? 0 : i]);
-        if (length < 0) {
-            paths[i] = NULL;
-            return fail("out of memory");
-        }
-        for (size_t j = 0; !mark && !one_file && j < i; j++) {
-            if (strcmp(paths[i], paths[j]) == 0 && strcmp(paths[i], "/dev/null") != 0)
-                return fail("%s is named for two results", paths[i]);
+static bool check_outputs_are_distinct(const command_line *line) {
+    for (int i = 0; i < line->output_count; i++) {
+        const char *path = line->outputs[i];
+        for (int earlier = 0; earlier < i; earlier++) {
+            if (strcmp(path, line->outputs[earlier]) == 0 && strcmp(path, "/dev/null") != 0)
+                return fail("%s is named for two results", path);
         }
     }
     return true;
 }
 
-/* A result may replace a file that it came from only if that holds one tensor and nothing else. */
-static bool spares_input(const char *input, const char *const *outputs, size_t count) {
-    clt_dump *named = NULL;
-    clt_dump *whole_file = NULL;
-    bool spares = succeeded(clt_dump_open(&named, input));
-    const char *file = clt_dump_file(named, 0);
-    for (size_t i = 0; spares && file && !whole_file && i < count; i++) {
-        if (is_same_file(outputs[i], file))
-            spares = succeeded(clt_dump_open(&whole_file, file)) &&
-                     (clt_dump_count(whole_file) == 1 ||
-                      fail("-o %s would replace the input %s, which holds more than one tensor",
-                           outputs[i], file));
+/* Allocates a path for each of `count` results. The caller frees them, even after a failure. */
+static bool name_outputs(char **paths, size_t count, const command_line *line) {
+    const char *pattern = line->outputs[0];
+    const char *braces = line->output_count == 1 ? strstr(pattern, "{}") : NULL;
+    const bool one_file = has_one_archive(line);
+    if (!braces && !one_file) {
+        if ((size_t)line->output_count != count)
+            return fail(
+                "%s has %zu result%s, but there %s %d -o; give one for each, or -o 'part{}.npy'",
+                line->words[0], count, count == 1 ? "" : "s",
+                line->output_count == 1 ? "is" : "are", line->output_count);
+        if (!check_outputs_are_distinct(line))
+            return false;
     }
-    clt_dump_close(named);
-    clt_dump_close(whole_file);
-    return spares;
+    for (size_t i = 0; i < count; i++) {
+        char *path = NULL;
+        if (!braces)
+            path = strdup(one_file ? pattern : line->outputs[i]);
+        else if (asprintf(&path, "%.*s%zu%s", (int)(braces - pattern), pattern, i, braces + 2) < 0)
+            path = NULL;
+        if (!path)
+            return fail("out of memory");
+        paths[i] = path;
+    }
+    return true;
 }
 
-static bool spares_inputs(const op_call *call, const char *const *outputs, size_t count) {
-    bool replaces = false;
+static bool check_may_replace(const char *file, const char *output) {
+    clt_dump *whole_file = NULL;
+    if (!succeeded(clt_dump_open(&whole_file, file)))
+        return false;
+    const size_t count = clt_dump_count(whole_file);
+    clt_dump_close(whole_file);
+    if (count != 1)
+        return fail("-o %s would replace the input %s, which holds more than one tensor", output,
+                    file);
+    return true;
+}
+
+/* A result may replace an input's file only if that file holds one tensor and nothing else. */
+static bool check_input_is_kept(const char *input, const char *const *outputs, size_t count) {
+    clt_dump *dump = NULL;
+    if (!succeeded(clt_dump_open(&dump, input)))
+        return false;
+    const char *file = clt_dump_file(dump, 0); /* This is `input` without any :NAME. */
+    bool allowed = true;
+    for (size_t i = 0; file && i < count; i++) {
+        if (is_same_file(outputs[i], file)) {
+            allowed = check_may_replace(file, outputs[i]);
+            break;
+        }
+    }
+    clt_dump_close(dump);
+    return allowed;
+}
+
+static bool check_inputs_are_kept(const op_call *call, const char *const *outputs, size_t count) {
+    bool replaces_a_file = false;
     for (size_t i = 0; i < count; i++)
-        replaces |= is_regular_file(outputs[i]);
-    for (int i = 0; replaces && i < call->input_count; i++) {
-        if (!spares_input(call->inputs[i], outputs, count))
+        replaces_a_file |= is_regular_file(outputs[i]);
+    for (int i = 0; replaces_a_file && i < call->input_count; i++) {
+        if (!check_input_is_kept(call->inputs[i], outputs, count))
             return false;
     }
     return true;
@@ -67,12 +91,13 @@ static bool spares_inputs(const op_call *call, const char *const *outputs, size_
 
 static bool save(const command_line *line, const op_call *call, const clt_tensor_list *results,
                  const char *const *paths) {
-    /* With no results to name it, the archive would keep those of an earlier run. */
+    /* If there are no results, an empty archive is written, or the file would keep the results of
+     * an earlier run. */
     static const char empty_archive[] = "\x08\0\0\0\0\0\0\0{}      ";
     if (results->count == 0 && has_one_archive(line))
-        return spares_inputs(call, line->outputs, 1) &&
+        return check_inputs_are_kept(call, line->outputs, 1) &&
                save_bytes(empty_archive, sizeof empty_archive - 1, line->outputs[0]);
-    return spares_inputs(call, paths, results->count) && save_tensors(results, paths);
+    return check_inputs_are_kept(call, paths, results->count) && save_tensors(results, paths);
 }
 
 static bool report(const command_line *line, clt_context *context, const clt_tensor_list *results,
@@ -80,7 +105,7 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
     const clt_device_info *device = clt_context_device(context);
     for (size_t i = 0; i < results->count; i++) {
         if (is_standard_output(paths[i]))
-            return true; /* a report would spoil the data */
+            return true; /* A report would be mixed into the saved data. */
     }
     if (!line->json) {
         const bool fell_back = clt_context_stats(context).fallbacks > 0;
@@ -101,18 +126,18 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
                                 stats_json(context)));
 }
 
-static bool deliver(const command_line *line, clt_context *context, const op_call *call,
-                    const clt_tensor_list *results) {
+static bool save_and_report(const command_line *line, clt_context *context, const op_call *call,
+                            const clt_tensor_list *results) {
     char **paths = calloc(results->count + 1, sizeof *paths);
     if (!paths)
         return fail("out of memory");
-    const bool delivered = name_outputs(paths, results->count, line) &&
-                           save(line, call, results, (const char *const *)paths) &&
-                           report(line, context, results, paths);
+    const bool done = name_outputs(paths, results->count, line) &&
+                      save(line, call, results, (const char *const *)paths) &&
+                      report(line, context, results, paths);
     for (size_t i = 0; i < results->count; i++)
         free(paths[i]);
     free(paths);
-    return delivered;
+    return done;
 }
 
 int run_command(const command_line *line) {
@@ -129,9 +154,11 @@ int run_command(const command_line *line) {
     const bool done = succeeded(clt_context_create(&context, &options)) &&
                       parse_call(&call, context, line->word_count, line->words, line->seed) &&
                       succeeded(clt_call(&results, call.op, call.args, NULL)) &&
-                      deliver(line, context, &call, &results);
+                      save_and_report(line, context, &call, &results);
     clt_list_release(&results);
     free_call(&call);
     clt_context_release(context);
-    return done ? EXIT_AGREED : saw_mismatch ? EXIT_DIFFERED : EXIT_ERROR;
+    if (done)
+        return EXIT_AGREED;
+    return saw_mismatch ? EXIT_DIFFERED : EXIT_ERROR;
 }

@@ -21,9 +21,11 @@ bool read_scalar(clt_scalar *scalar, const char *text) {
     const char *digits = text + (*text == '-' || *text == '+');
     char *end = NULL;
     errno = 0;
-    if (digits[strspn(digits, "0123456789")]) {
+    const bool is_integer = digits[strspn(digits, "0123456789")] == '\0';
+    if (!is_integer) {
         *scalar = clt_float(strtod(text, &end));
-        return end != text && !*end && !strpbrk(text, "xX");
+        const bool is_hexadecimal = strpbrk(text, "xX") != NULL;
+        return end != text && !*end && !is_hexadecimal;
     }
     *scalar = *text == '-' ? clt_int(strtoll(text, &end, 10)) : clt_uint(strtoull(text, &end, 10));
     return end != text && errno == 0;
@@ -41,14 +43,23 @@ static const char *read_list_item(int64_t *number, const char *start, bool takes
     return end;
 }
 
+/* Returns the bracket that must end the list, or "" if the list starts with none. */
+static const char *closing_bracket(const char *text) {
+    if (*text == '[')
+        return "]";
+    return *text == '(' ? ")" : "";
+}
+
 bool read_list(int64_t **numbers, size_t *count, const char *text, char separator,
                bool takes_none) {
-    const char *closing = *text == '[' ? "]" : *text == '(' ? ")" : "";
+    const char *closing = closing_bracket(text);
     const char *cursor = text + strlen(closing);
     int64_t *list = calloc(strlen(text) / 2 + 1, sizeof *list);
+    if (!list)
+        return false;
     size_t length = 0;
     errno = 0;
-    while (list) {
+    while (true) {
         int64_t number = 0;
         const char *end = read_list_item(&number, cursor, takes_none);
         if (end == cursor)
@@ -59,7 +70,7 @@ bool read_list(int64_t **numbers, size_t *count, const char *text, char separato
             break;
         cursor++;
     }
-    if (!list || errno != 0 || strcmp(cursor + strspn(cursor, " "), closing) != 0) {
+    if (errno != 0 || strcmp(cursor + strspn(cursor, " "), closing) != 0) {
         free(list);
         return false;
     }

@@ -8,6 +8,7 @@
 
 #include <cltensor/cltensor.h>
 
+/* Casts a C function of any calling convention to the type that PyMethodDef holds. */
 #define METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
 /* errors.c */
@@ -27,6 +28,7 @@ typedef enum {
 } error_kind;
 
 extern PyObject *error_types[ERROR_COUNT];
+/* Raises the exception of that error_kind, and has the value false. */
 #define fail(kind, ...) (PyErr_Format(error_types[kind], __VA_ARGS__), false)
 
 bool init_errors(void);
@@ -44,14 +46,15 @@ bool init_devices(PyObject *module);
 clt_context *context_named(PyObject *name);
 clt_context *host_context(void);
 
-/* The GIL is released between these two if `wanted`. */
-PyThreadState *begin_call(bool wanted);
-void end_call(PyThreadState *state);
-#define CALL(wanted, status, call)                           \
-    do {                                                     \
-        PyThreadState *const released_ = begin_call(wanted); \
-        (status) = (call);                                   \
-        end_call(released_);                                 \
+/* If `wanted`, the first of these releases the GIL and the second takes it back. */
+PyThreadState *release_gil_if(bool wanted);
+void restore_gil(PyThreadState *state);
+/* Sets status to the result of a library call, which runs without the GIL if `wanted`. */
+#define CALL_WITHOUT_GIL_IF(wanted, status, call)                \
+    do {                                                         \
+        PyThreadState *const released_ = release_gil_if(wanted); \
+        (status) = (call);                                       \
+        restore_gil(released_);                                  \
     } while (0)
 
 /* Whether work on this many elements may take long enough to be worth releasing the GIL. */
@@ -65,7 +68,7 @@ PyObject *dtype_object(clt_dtype dtype);
 /* Returns false, with no exception, if the object is not a dtype. */
 bool is_dtype(PyObject *object, clt_dtype *dtype);
 
-/* values.c. The first three set no exception for an object of another kind. */
+/* values.c. A conversion sets an exception only if it returns FAILED. */
 typedef enum { NOT_THAT_KIND, CONVERTED, FAILED } conversion;
 conversion to_scalar(clt_scalar *scalar, PyObject *object);
 conversion to_flag(bool *flag, PyObject *value);
@@ -73,27 +76,27 @@ conversion to_integer(int64_t *integer, PyObject *object);
 
 typedef struct {
     size_t count;
-    int64_t *values; /* `few`, or memory that free_integers frees */
-    int64_t few[CLT_MAX_RANK];
+    int64_t *values; /* points to inline_values, or to memory that free_integers frees */
+    int64_t inline_values[CLT_MAX_RANK];
 } integer_list;
 
 conversion items_to_integers(integer_list *list, PyObject *const *items, Py_ssize_t count);
-/* From a list or a tuple. */
+/* Converts a list or a tuple. */
 conversion to_integers(integer_list *list, PyObject *object);
-/* The same, with CLT_KEEP_SIZE for each None. */
+/* Converts a list or a tuple whose items may be None, which becomes CLT_KEEP_SIZE. */
 conversion to_integers_or_nones(integer_list *list, PyObject *object);
 void free_integers(integer_list *list);
 
-/* Whether it is an array or a tensor of any library. NumPy's scalars are not. */
+/* Whether the object is an array or a tensor of any library. NumPy's scalars are not. */
 bool is_array(PyObject *object);
-/* cltensor.asarray(object, dtype, "host"). dtype is None to keep the object's own. */
+/* Calls cltensor.asarray(object, dtype, "host"). dtype is None to keep the object's own. */
 PyObject *as_host_tensor(PyObject *object, PyObject *dtype);
 
 /* These two are converters for PyArg_Parse's O&. */
 int scalar_converter(PyObject *object, void *scalar);
 int dtype_converter(PyObject *object, void *dtype);
 
-PyObject *from_scalar(clt_scalar scalar);
+PyObject *scalar_to_python(clt_scalar scalar);
 PyObject *tuple_of_integers(int count, const int64_t *values);
 
 /* tensor.c */
@@ -105,10 +108,11 @@ typedef struct {
 
 extern PyTypeObject *tensor_type;
 bool init_tensor(PyObject *module);
-/* Takes the handle over, even if it fails. */
+/* Makes a Tensor that owns the handle. If that fails, it releases the handle. */
 PyObject *wrap_tensor(clt_tensor *tensor);
+/* Wraps the tensor if status is CLT_OK, and otherwise raises the library's error. */
 PyObject *wrap_result(clt_status status, clt_tensor *tensor);
-/* Another handle to the same view. */
+/* Makes another handle to the same view of the same storage. */
 clt_status alias_tensor(clt_tensor **alias, const clt_tensor *tensor);
 
 static inline bool is_tensor(PyObject *object) {
@@ -119,7 +123,7 @@ static inline clt_tensor *tensor_of(PyObject *object) {
     return ((tensor_object *)object)->tensor;
 }
 
-/* indexing.c: the tensor's slots. */
+/* indexing.c. These are Tensor's __getitem__ and __setitem__. */
 PyObject *get_item(PyObject *self, PyObject *key);
 int set_item(PyObject *self, PyObject *key, PyObject *value);
 
@@ -135,28 +139,34 @@ static inline bool is_required(const clt_param *param) {
 /* op_table.c */
 bool init_op_table(PyObject *module);
 
-/* operators.c. The slots end with one of zeros. */
+/* operators.c. Makes a type with Python's operators and own_slots, whose last entry is all
+ * zeros. */
 PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyType_Slot *own_slots);
 
-/* fuse.c. A stand-in is for an argument or a view of one, which is `tensor`, or else for `node`. */
+/* fuse.c */
+
+/* A fused function is traced: it is called with a tracer in place of each tensor, and an op on a
+ * tracer adds a node to an expression instead of running. A tracer stands either for one of the
+ * function's arguments or a view of one, or for a value that the expression computes. */
 typedef struct {
     PyObject ob_base;
-    uint64_t serial; /* of the call that made it */
-    clt_node node;
-    PyObject *tensor;
-} traced_object;
+    uint64_t trace_id; /* identifies the call of the fused function that made it */
+    clt_node node;     /* the computed value, or CLT_NO_NODE */
+    PyObject *tensor;  /* the argument or the view, or NULL */
+} tracer_object;
 
-extern PyTypeObject *traced_type;
+extern PyTypeObject *tracer_type;
 bool init_fuse(PyObject *module);
 PyObject *call_fused(PyObject *module, PyObject *arguments);
-PyObject *wrap_stand_ins(PyObject *module, PyObject *object);
-/* The same object with a stand-in for each tensor, also inside lists, tuples and dicts. */
-PyObject *stand_in_for(PyObject *object);
-/* Refuses a tensor that this thread's fused function has read, since its ops run only later. */
-bool may_write_to(const clt_tensor *tensor);
+PyObject *replace_with_tracers(PyObject *module, PyObject *object);
+/* Returns the object with a tracer in place of each tensor, also inside lists, tuples and dicts. */
+PyObject *with_tracers(PyObject *object);
+/* Refuses a write to a tensor that the function being traced has read. The recorded ops run after
+ * the function returns, so they would see the new contents. */
+bool check_may_write(const clt_tensor *tensor);
 
-static inline bool is_traced(PyObject *object) {
-    return Py_IS_TYPE(object, traced_type);
+static inline bool is_tracer(PyObject *object) {
+    return Py_IS_TYPE(object, tracer_type);
 }
 
 /* create.c */

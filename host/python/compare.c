@@ -4,8 +4,9 @@
 static PyObject *difference_fields(const clt_difference *difference, int rank) {
     const bool unordered = difference->ulp == CLT_ULP_UNORDERED;
     return Py_BuildValue(
-        "NNNddN", tuple_of_integers(rank, difference->coordinates), from_scalar(difference->actual),
-        from_scalar(difference->expected), difference->absolute, difference->relative,
+        "NNNddN", tuple_of_integers(rank, difference->coordinates),
+        scalar_to_python(difference->actual), scalar_to_python(difference->expected),
+        difference->absolute, difference->relative,
         unordered ? Py_NewRef(Py_None) : PyLong_FromUnsignedLongLong(difference->ulp));
 }
 
@@ -37,6 +38,7 @@ PyObject *compare_tensors(PyObject *Py_UNUSED(module), PyObject *args) {
     options.ulp = ulp;
     clt_comparison found;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_compare(&found, tensor_of(actual), tensor_of(expected), &options));
+    CALL_WITHOUT_GIL_IF(true, status,
+                        clt_compare(&found, tensor_of(actual), tensor_of(expected), &options));
     return succeeded(status) ? comparison_fields(&found) : NULL;
 }

@@ -23,8 +23,9 @@ static PyObject *empty(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     clt_tensor *tensor = NULL;
     clt_status status = CLT_OK;
-    CALL(takes_long(context, 0), status,
-         clt_empty(&tensor, context, dtype, (int)Py_MIN(sizes.count, INT_MAX), sizes.values));
+    CALL_WITHOUT_GIL_IF(
+        takes_long(context, 0), status,
+        clt_empty(&tensor, context, dtype, (int)Py_MIN(sizes.count, INT_MAX), sizes.values));
     free_integers(&sizes);
     return wrap_result(status, tensor);
 }
@@ -48,7 +49,7 @@ static PyObject *arange(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     clt_tensor *tensor = NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_arange(&tensor, context, dtype, start, end, step));
+    CALL_WITHOUT_GIL_IF(true, status, clt_arange(&tensor, context, dtype, start, end, step));
     return wrap_result(status, tensor);
 }
 
@@ -58,7 +59,7 @@ static PyObject *upload(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O!y*", tensor_type, &tensor, &data))
         return NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_upload(tensor_of(tensor), data.buf, (size_t)data.len));
+    CALL_WITHOUT_GIL_IF(true, status, clt_upload(tensor_of(tensor), data.buf, (size_t)data.len));
     PyBuffer_Release(&data);
     return succeeded(status) ? Py_NewRef(tensor) : NULL;
 }

@@ -1,62 +1,65 @@
-/* One context per device, by name, and what must happen to them at exit. */
+/* Keeps one context for each device, finds it by name, and waits for its work when Python exits. */
 #include "opencl.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { MOST_DEVICES = 128 };
+enum { MAX_DEVICES = 128 };
 
+/* A dict from each device name that has been used, and None for the default, to an index of
+ * `opened`. */
 static PyObject *index_by_name;
 static struct {
     clt_context *context;
-    pid_t process; /* a forked child must leave an inherited device alone */
-} opened[MOST_DEVICES];
+    pid_t process; /* the one that opened it; a forked child must not use its parent's device */
+} opened[MAX_DEVICES];
 static Py_ssize_t opened_count;
 static atomic_int calls_without_gil;
 
-PyThreadState *begin_call(bool wanted) {
+PyThreadState *release_gil_if(bool wanted) {
     if (!wanted)
         return NULL;
     calls_without_gil++;
     return PyEval_SaveThread();
 }
 
-void end_call(PyThreadState *state) {
+void restore_gil(PyThreadState *state) {
     if (!state)
         return;
     calls_without_gil--;
     PyEval_RestoreThread(state);
 }
 
-static bool remember(PyObject *name, Py_ssize_t index) {
+static bool remember_name(PyObject *name, Py_ssize_t index) {
     PyObject *number = PyLong_FromSsize_t(index);
     const bool stored = name && number && PyDict_SetItem(index_by_name, name, number) == 0;
     Py_XDECREF(number);
     return stored;
 }
 
-/* Takes the context over. Several names can mean one device, and its tensors must share a context
- * whichever was used. */
-static clt_context *keep_context(clt_context *context, PyObject *name) {
+/* Takes ownership of a new context, and returns the one to use for its device. Several names can
+ * mean one device, so if that device is already open, the new context is released. */
+static clt_context *register_context(clt_context *context, PyObject *name) {
     const char *id = clt_context_device(context)->id;
     Py_ssize_t index = 0;
     while (index < opened_count && strcmp(clt_context_device(opened[index].context)->id, id) != 0)
         index++;
-    if (index == MOST_DEVICES) {
+    if (index == MAX_DEVICES) {
         clt_context_release(context);
-        (void)fail(DEVICE_ERROR, "at most %d devices and adopted queues can be open", MOST_DEVICES);
+        (void)fail(DEVICE_ERROR, "at most %d devices and adopted queues can be open", MAX_DEVICES);
         return NULL;
     }
-    PyObject *own_name = PyUnicode_FromString(id);
+    PyObject *id_name = PyUnicode_FromString(id);
     if (index < opened_count) {
         clt_context_release(context);
     } else {
         opened[opened_count].context = context;
-        opened[opened_count++].process = getpid();
+        opened[opened_count].process = getpid();
+        opened_count++;
     }
-    const bool stored = remember(own_name, index) && (!name || remember(name, index));
-    Py_XDECREF(own_name);
+    const bool stored = remember_name(id_name, index) && (!name || remember_name(name, index));
+    Py_XDECREF(id_name);
     return stored ? opened[index].context : NULL;
 }
 
@@ -66,8 +69,9 @@ static clt_context *open_context(PyObject *name) {
         return NULL;
     clt_context *context = NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_context_create(&context, &(clt_context_options){.device = text}));
-    return succeeded(status) ? keep_context(context, name) : NULL;
+    CALL_WITHOUT_GIL_IF(true, status,
+                        clt_context_create(&context, &(clt_context_options){.device = text}));
+    return succeeded(status) ? register_context(context, name) : NULL;
 }
 
 /* This holds the GIL, so that two threads cannot adopt one queue twice. */
@@ -78,11 +82,14 @@ clt_context *context_on_queue(struct _cl_command_queue *queue) {
             return opened[i].context;
     }
     clt_context *context = NULL;
-    return succeeded(clt_opencl_adopt(&context, queue, NULL)) ? keep_context(context, NULL) : NULL;
+    if (!succeeded(clt_opencl_adopt(&context, queue, NULL)))
+        return NULL;
+    return register_context(context, NULL);
 }
 
 clt_context *context_named(PyObject *name) {
-    name = name ? name : Py_None;
+    if (!name)
+        name = Py_None;
     if (name != Py_None && !PyUnicode_Check(name)) {
         (void)fail(DTYPE_ERROR, "device must be a string such as 'host' or 'opencl', not %R", name);
         return NULL;
@@ -95,7 +102,9 @@ clt_context *context_named(PyObject *name) {
 
 clt_context *host_context(void) {
     static clt_context *host;
-    PyObject *name = host ? NULL : PyUnicode_FromString("host");
+    if (host)
+        return host;
+    PyObject *name = PyUnicode_FromString("host");
     if (name)
         host = context_named(name);
     Py_XDECREF(name);
@@ -112,12 +121,16 @@ static bool read_one_or_all(clt_context **context, PyObject *args, PyObject *key
     return *context || name == Py_None;
 }
 
+/* Waits for the first `count` open devices, and returns the last error if there is any. The count
+ * is a parameter because opened_count may be read only with the GIL. */
 static clt_status synchronize_all(Py_ssize_t count) {
     clt_status status = CLT_OK;
     for (Py_ssize_t i = 0; i < count; i++) {
-        const clt_status own =
-            opened[i].process == getpid() ? clt_synchronize(opened[i].context) : CLT_OK;
-        status = own == CLT_OK ? status : own;
+        if (opened[i].process != getpid())
+            continue;
+        const clt_status device_status = clt_synchronize(opened[i].context);
+        if (device_status != CLT_OK)
+            status = device_status;
     }
     return status;
 }
@@ -128,8 +141,8 @@ static PyObject *synchronize(PyObject *Py_UNUSED(module), PyObject *args, PyObje
         return NULL;
     const Py_ssize_t count = opened_count;
     clt_status status = CLT_OK;
-    CALL(!context || takes_long(context, 0), status,
-         context ? clt_synchronize(context) : synchronize_all(count));
+    CALL_WITHOUT_GIL_IF(!context || takes_long(context, 0), status,
+                        context ? clt_synchronize(context) : synchronize_all(count));
     return succeeded(status) ? Py_NewRef(Py_None) : NULL;
 }
 
@@ -143,12 +156,12 @@ static PyObject *empty_cache(PyObject *Py_UNUSED(module), PyObject *args, PyObje
     if (!read_one_or_all(&context, args, keywords, "|O:empty_cache"))
         return NULL;
     const Py_ssize_t count = opened_count;
-    PyThreadState *released = begin_call(true);
+    PyThreadState *released = release_gil_if(true);
     if (context)
         clt_context_trim(context);
     else
         trim_all(count);
-    end_call(released);
+    restore_gil(released);
     Py_RETURN_NONE;
 }
 
@@ -159,15 +172,15 @@ static PyObject *stats(PyObject *Py_UNUSED(module), PyObject *args, PyObject *ke
     clt_context *context = context_named(name);
     if (!context)
         return NULL;
-    const clt_stats now = clt_context_stats(context);
-#define COUNTER(name) #name, (unsigned long long)now.name
+    const clt_stats counters = clt_context_stats(context);
+#define COUNTER(name) #name, (unsigned long long)counters.name
     return Py_BuildValue("{sKsKsKsKsKsKsKsKsK}", COUNTER(launches), COUNTER(compiles),
                          COUNTER(cache_hits), COUNTER(fallbacks), COUNTER(bytes_copied),
                          COUNTER(allocations), COUNTER(bytes_live), COUNTER(bytes_peak),
                          COUNTER(bytes_pooled));
 }
 
-static PyObject *describe(const clt_device_info *device) {
+static PyObject *describe_device(const clt_device_info *device) {
 #define FLAG(name) #name, device->name ? Py_True : Py_False
     return Py_BuildValue("{sssNsNsssisKsOsOsOsOsz}", "id", device->id, "name",
                          PyUnicode_DecodeFSDefault(device->name), "driver",
@@ -179,13 +192,13 @@ static PyObject *describe(const clt_device_info *device) {
 }
 
 static PyObject *devices(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
-    clt_device_info found[MOST_DEVICES];
+    clt_device_info found[MAX_DEVICES];
     size_t count = 0;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_list_devices(found, MOST_DEVICES, &count));
+    CALL_WITHOUT_GIL_IF(true, status, clt_list_devices(found, MAX_DEVICES, &count));
     PyObject *list = succeeded(status) ? PyList_New(0) : NULL;
-    for (size_t i = 0; list && i < count && i < MOST_DEVICES; i++) {
-        PyObject *entry = describe(&found[i]);
+    for (size_t i = 0; list && i < count && i < MAX_DEVICES; i++) {
+        PyObject *entry = describe_device(&found[i]);
         if (!entry || PyList_Append(list, entry) != 0)
             Py_CLEAR(list);
         Py_XDECREF(entry);
@@ -200,22 +213,28 @@ static PyObject *copy_rate(PyObject *Py_UNUSED(module), PyObject *args, PyObject
                                      (char *[]){"footprint", "device", NULL}, &footprint, &name))
         return NULL;
     clt_context *context = context_named(name);
-    if (!context || !(footprint >= 0 || fail(ARGUMENT_ERROR, "copy_rate: footprint is negative")))
+    if (!context)
         return NULL;
+    if (footprint < 0) {
+        (void)fail(ARGUMENT_ERROR, "copy_rate: footprint is negative");
+        return NULL;
+    }
     double rate = 0;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_measure_copy_rate(&rate, context, (size_t)footprint));
+    CALL_WITHOUT_GIL_IF(true, status, clt_measure_copy_rate(&rate, context, (size_t)footprint));
     return succeeded(status) ? PyFloat_FromDouble(rate) : NULL;
 }
 
-/* Drivers crash if the process exits under them. Python's atexit drains the queues; this runs after
- * it, for later exit handlers and for daemon threads, which can start no new call by now. */
+/* Some drivers crash if the process exits while they have work queued. An atexit handler in Python
+ * waits for the queues, and this runs after it, to wait for work from later handlers and from
+ * daemon threads. By now no thread can start a new call. */
 static void finish_all_work(void) {
     while (calls_without_gil > 0)
         usleep(1000);
     (void)synchronize_all(opened_count);
 }
 
+/* A forked child has none of its parent's other threads, so it must not wait for their calls. */
 static void forget_other_threads(void) {
     calls_without_gil = 0;
 }

@@ -32,7 +32,8 @@ static void delete_versioned(dl_versioned *self) {
     free(self);
 }
 
-/* A consumer renames the capsule when it takes over. */
+/* A consumer that takes ownership renames the capsule, and then there is nothing to release
+ * here. */
 static void destroy_capsule(PyObject *capsule) {
     if (PyCapsule_IsValid(capsule, versioned_name))
         release_versioned(PyCapsule_GetPointer(capsule, versioned_name));
@@ -40,7 +41,7 @@ static void destroy_capsule(PyObject *capsule) {
         release_legacy(PyCapsule_GetPointer(capsule, legacy_name));
 }
 
-/* Takes the host tensor over. */
+/* Makes a capsule that owns the host tensor. If that fails, it releases the tensor. */
 static PyObject *make_capsule(clt_tensor *tensor, bool versioned, uint64_t flags) {
     const clt_dtype dtype = clt_dtype_of(tensor);
     dl_tensor description = {.device_type = DL_CPU,
@@ -52,14 +53,17 @@ static PyObject *make_capsule(clt_tensor *tensor, bool versioned, uint64_t flags
                              .strides = (int64_t *)clt_strides(tensor)};
     (void)clt_data(&description.data, tensor);
     void *managed = malloc(sizeof(dl_versioned));
-    if (managed && versioned)
+    if (!managed) {
+        clt_release(tensor);
+        return PyErr_NoMemory();
+    }
+    if (versioned)
         *(dl_versioned *)managed =
             (dl_versioned){1, 0, tensor, delete_versioned, flags, description};
-    else if (managed)
+    else
         *(dl_legacy *)managed = (dl_legacy){description, tensor, delete_legacy};
     PyObject *capsule =
-        managed ? PyCapsule_New(managed, versioned ? versioned_name : legacy_name, destroy_capsule)
-                : PyErr_NoMemory();
+        PyCapsule_New(managed, versioned ? versioned_name : legacy_name, destroy_capsule);
     if (!capsule) {
         clt_release(tensor);
         free(managed);
@@ -67,7 +71,7 @@ static PyObject *make_capsule(clt_tensor *tensor, bool versioned, uint64_t flags
     return capsule;
 }
 
-/* None leaves the pair as it is. */
+/* Reads a tuple of two integers. If the object is None, the pair keeps its values. */
 static bool read_pair(long pair[2], PyObject *object, const char *name) {
     if (object == Py_None ||
         (PyTuple_Check(object) && PyArg_ParseTuple(object, "ll", &pair[0], &pair[1])))
@@ -86,8 +90,10 @@ static bool check_destination(PyObject *dl_device, PyObject *stream) {
                     "__dlpack__: dl_device is %R, but a tensor can be exported only to the host, "
                     "which is (1, 0)",
                     dl_device);
-    return stream == Py_None ||
-           fail(ARGUMENT_ERROR, "__dlpack__: stream must be None, since the host has no streams");
+    if (stream != Py_None)
+        return fail(ARGUMENT_ERROR,
+                    "__dlpack__: stream must be None, since the host has no streams");
+    return true;
 }
 
 static bool decide_copy(bool *copies, PyObject *copy, bool must_copy) {
@@ -97,9 +103,11 @@ static bool decide_copy(bool *copies, PyObject *copy, bool must_copy) {
     const conversion result = to_flag(copies, copy);
     if (result == NOT_THAT_KIND)
         return fail(DTYPE_ERROR, "__dlpack__: copy must be True, False or None, not %R", copy);
-    return result == CONVERTED &&
-           (*copies || !must_copy ||
-            fail(EXCHANGE_ERROR, "__dlpack__: this tensor can be exported only as a copy"));
+    if (result == FAILED)
+        return false;
+    if (must_copy && !*copies)
+        return fail(EXCHANGE_ERROR, "__dlpack__: this tensor can be exported only as a copy");
+    return true;
 }
 
 PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
@@ -126,14 +134,14 @@ PyObject *export_dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
         return NULL;
     clt_tensor *exported = NULL;
     clt_status status = CLT_OK;
-    CALL(copies, status,
-         copies ? clt_to_context(&exported, tensor, host) : alias_tensor(&exported, tensor));
+    CALL_WITHOUT_GIL_IF(copies, status,
+                        copies ? clt_to_context(&exported, tensor, host)
+                               : alias_tensor(&exported, tensor));
     if (!succeeded(status))
         return NULL;
-    return make_capsule(exported, versioned,
-                        copies                     ? DL_IS_COPIED
-                        : clt_is_read_only(tensor) ? DL_READ_ONLY
-                                                   : 0);
+    if (copies)
+        return make_capsule(exported, versioned, DL_IS_COPIED);
+    return make_capsule(exported, versioned, clt_is_read_only(tensor) ? DL_READ_ONLY : 0);
 }
 
 /* A consumer takes this to be where the capsule's data will lie, and that is always the host. */
@@ -144,25 +152,28 @@ PyObject *dlpack_device(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(unused)) 
 static bool find_dtype(clt_dtype *dtype, const dl_tensor *source) {
     if (source->device_type != DL_CPU && source->device_type != DL_CUDA_HOST)
         return fail(EXCHANGE_ERROR, "the data is not in host memory; move it there first");
-    for (*dtype = 0; *dtype < CLT_DTYPE_COUNT; ++*dtype) {
-        if (type_codes[*dtype] == source->type_code && 8 * clt_dtype_size(*dtype) == source->bits &&
-            source->lanes == 1)
+    for (clt_dtype candidate = 0; candidate < CLT_DTYPE_COUNT; candidate++) {
+        if (type_codes[candidate] == source->type_code &&
+            8 * clt_dtype_size(candidate) == source->bits && source->lanes == 1) {
+            *dtype = candidate;
             return true;
+        }
     }
     return fail(DTYPE_ERROR, "cltensor has no dtype for DLPack's type code %d with %d bits",
                 source->type_code, source->bits);
 }
 
 static bool can_be_viewed(const dl_tensor *source, const char *data) {
-    bool can = (uintptr_t)data % (source->bits / 8) == 0;
-    for (int dim = 0; source->strides && dim < source->rank; dim++)
-        can &= source->strides[dim] >= 0;
-    return can;
+    for (int dim = 0; source->strides && dim < source->rank; dim++) {
+        if (source->strides[dim] < 0)
+            return false;
+    }
+    return (uintptr_t)data % (source->bits / 8) == 0;
 }
 
-/* For negative strides and misaligned data, which a tensor cannot have. */
-static clt_status gather(clt_tensor **result, clt_context *host, clt_dtype dtype,
-                         const dl_tensor *source, const char *data) {
+/* Copies data that is misaligned or has negative strides, which a tensor cannot have. */
+static clt_status copy_strided(clt_tensor **result, clt_context *host, clt_dtype dtype,
+                               const dl_tensor *source, const char *data) {
     const clt_status status = clt_empty(result, host, dtype, source->rank, source->shape);
     void *elements = NULL;
     if (status != CLT_OK || clt_data(&elements, *result) != CLT_OK)
@@ -171,11 +182,14 @@ static clt_status gather(clt_tensor **result, clt_context *host, clt_dtype dtype
     const int64_t size = source->bits / 8;
     const int64_t count = clt_numel(*result);
     int64_t position[CLT_MAX_RANK] = {0};
-    for (int64_t i = 0, offset = 0; i < count; i++) {
+    int64_t offset = 0;
+    for (int64_t i = 0; i < count; i++) {
         memcpy((char *)elements + i * size, data + offset * size, (size_t)size);
+        /* Step to the next position in row-major order, carrying into the dims before. */
         for (int dim = source->rank - 1; dim >= 0; dim--) {
             offset += strides[dim];
-            if (++position[dim] < source->shape[dim])
+            position[dim]++;
+            if (position[dim] < source->shape[dim])
                 break;
             offset -= position[dim] * strides[dim];
             position[dim] = 0;
@@ -186,32 +200,37 @@ static clt_status gather(clt_tensor **result, clt_context *host, clt_dtype dtype
 
 PyObject *import_dlpack(PyObject *Py_UNUSED(module), PyObject *capsule) {
     clt_context *host = host_context();
-    const bool versioned = PyCapsule_IsValid(capsule, versioned_name);
-    if (!host || !(versioned || PyCapsule_IsValid(capsule, legacy_name) ||
-                   fail(EXCHANGE_ERROR, "expected a DLPack capsule that has not been used")))
+    if (!host)
         return NULL;
+    const bool versioned = PyCapsule_IsValid(capsule, versioned_name);
+    if (!versioned && !PyCapsule_IsValid(capsule, legacy_name)) {
+        (void)fail(EXCHANGE_ERROR, "expected a DLPack capsule that has not been used");
+        return NULL;
+    }
     void *managed = PyCapsule_GetPointer(capsule, versioned ? versioned_name : legacy_name);
     if (!managed)
         return NULL;
-    const dl_versioned *modern = versioned ? managed : NULL;
-    if (modern && modern->major != 1) {
-        (void)fail(EXCHANGE_ERROR, "DLPack version %u is not supported", modern->major);
+    const dl_versioned *as_versioned = versioned ? managed : NULL;
+    if (as_versioned && as_versioned->major != 1) {
+        (void)fail(EXCHANGE_ERROR, "DLPack version %u is not supported", as_versioned->major);
         return NULL;
     }
-    const dl_tensor *source = modern ? &modern->tensor : &((dl_legacy *)managed)->tensor;
+    const dl_tensor *source =
+        as_versioned ? &as_versioned->tensor : &((dl_legacy *)managed)->tensor;
     clt_dtype dtype = CLT_FLOAT32;
     if (!find_dtype(&dtype, source))
         return NULL;
     const clt_host_memory memory = {(char *)source->data + source->byte_offset, source->strides,
-                                    modern && (modern->flags & DL_READ_ONLY),
-                                    modern ? release_versioned : release_legacy, managed};
+                                    as_versioned && (as_versioned->flags & DL_READ_ONLY),
+                                    as_versioned ? release_versioned : release_legacy, managed};
     const bool shares = can_be_viewed(source, memory.data);
     clt_tensor *tensor = NULL;
     clt_status status = CLT_OK;
-    CALL(!shares, status,
-         shares ? clt_wrap(&tensor, host, dtype, source->rank, source->shape, &memory)
-                : gather(&tensor, host, dtype, source, memory.data));
+    CALL_WITHOUT_GIL_IF(!shares, status,
+                        shares
+                            ? clt_wrap(&tensor, host, dtype, source->rank, source->shape, &memory)
+                            : copy_strided(&tensor, host, dtype, source, memory.data));
     if (status == CLT_OK && shares)
-        PyCapsule_SetName(capsule, modern ? "used_dltensor_versioned" : "used_dltensor");
+        PyCapsule_SetName(capsule, as_versioned ? "used_dltensor_versioned" : "used_dltensor");
     return wrap_result(status, tensor);
 }

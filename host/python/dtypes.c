@@ -46,7 +46,8 @@ static PyGetSetDef attributes[] = {
     {0},
 };
 
-/* A name is pickle's way to refer to an attribute of the module. */
+/* When __reduce__ returns a string, pickle stores a reference to the module's attribute of that
+ * name. */
 static PyMethodDef methods[] = {{"__reduce__", METHOD(get_name), METH_NOARGS, NULL}, {0}};
 
 static PyType_Slot slots[] = {

@@ -19,6 +19,7 @@ bool init_errors(void) {
 }
 
 void raise_status(clt_status status) {
+    /* A status that is not listed gets entry 0 of error_kind, which is ARGUMENT_ERROR. */
     static const error_kind kinds[] = {
         [CLT_UNSUPPORTED] = UNSUPPORTED_ERROR, [CLT_MISMATCH] = MISMATCH_ERROR,
         [CLT_BAD_SHAPE] = SHAPE_ERROR,         [CLT_BAD_DTYPE] = DTYPE_ERROR,

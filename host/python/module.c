@@ -1,11 +1,11 @@
-/* cltensor._native */
+/* Defines the extension module cltensor._native. */
 #include "binding.h"
 
 static PyMethodDef functions[] = {
     {"_import_dlpack", import_dlpack, METH_O, NULL},
     {"_compare", compare_tensors, METH_VARARGS, NULL},
     {"_call_fused", call_fused, METH_VARARGS, NULL},
-    {"_stand_in_for", wrap_stand_ins, METH_O, NULL},
+    {"_with_tracers", replace_with_tracers, METH_O, NULL},
     {0},
 };
 

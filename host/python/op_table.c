@@ -65,7 +65,7 @@ static PyObject *describe_kinds(unsigned accepts) {
 static PyObject *describe_default(const clt_arg *value) {
     switch (value->kind) {
     case CLT_ARG_SCALAR:
-        return from_scalar(value->scalar);
+        return scalar_to_python(value->scalar);
     case CLT_ARG_INT:
         return PyLong_FromLongLong(value->integer);
     case CLT_ARG_BOOL:

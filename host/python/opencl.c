@@ -1,4 +1,4 @@
-/* The C half of cltensor/opencl.py. OpenCL handles cross as integers. */
+/* The C half of cltensor/opencl.py. Python passes and receives OpenCL handles as integers. */
 #include "opencl.h"
 
 static int handle_converter(PyObject *object, void *handle) {
@@ -7,7 +7,9 @@ static int handle_converter(PyObject *object, void *handle) {
 }
 
 static int context_converter(PyObject *name, void *context) {
-    return (*(clt_context **)context = context_named(name)) != NULL;
+    clt_context *found = context_named(name);
+    *(clt_context **)context = found;
+    return found != NULL;
 }
 
 static PyObject *adopt(PyObject *Py_UNUSED(module), PyObject *handle) {
@@ -21,36 +23,44 @@ static PyObject *adopt(PyObject *Py_UNUSED(module), PyObject *handle) {
 static PyObject *queue_of(PyObject *Py_UNUSED(module), PyObject *device) {
     const clt_context *context = context_named(device);
     clt_opencl_handles handles;
-    return context && succeeded(clt_opencl_handles_of(&handles, context))
-               ? PyLong_FromVoidPtr(handles.queue)
-               : NULL;
+    if (!context || !succeeded(clt_opencl_handles_of(&handles, context)))
+        return NULL;
+    return PyLong_FromVoidPtr(handles.queue);
 }
 
 static bool read_integers(integer_list *list, PyObject *object, const char *name) {
     const conversion result = to_integers(list, object);
-    return result == NOT_THAT_KIND
-               ? fail(DTYPE_ERROR, "wrap: %s must be a tuple of integers, not %R", name, object)
-               : result == CONVERTED;
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "wrap: %s must be a tuple of integers, not %R", name, object);
+    return result == CONVERTED;
+}
+
+static PyObject *wrap_memory(clt_context *context, clt_dtype dtype, const integer_list *sizes,
+                             const clt_opencl_memory *memory) {
+    const int rank = (int)Py_MIN(sizes->count, INT_MAX);
+    clt_tensor *tensor = NULL;
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(true, status,
+                        clt_opencl_wrap(&tensor, context, dtype, rank, sizes->values, memory));
+    return wrap_result(status, tensor);
 }
 
 static PyObject *wrap_strided(clt_context *context, clt_dtype dtype, const integer_list *sizes,
-                              PyObject *steps, clt_opencl_memory memory) {
+                              PyObject *strides_object, clt_opencl_memory memory) {
+    if (strides_object == Py_None)
+        return wrap_memory(context, dtype, sizes, &memory);
     integer_list strides = {0};
-    if (steps != Py_None && !read_integers(&strides, steps, "strides"))
+    if (!read_integers(&strides, strides_object, "strides"))
         return NULL;
-    memory.strides = steps == Py_None ? NULL : strides.values;
-    const bool fits = steps == Py_None || strides.count == sizes->count ||
-                      fail(ARGUMENT_ERROR, "wrap: shape has %zu entries, but strides has %zu",
-                           sizes->count, strides.count);
-    clt_tensor *tensor = NULL;
-    clt_status status = CLT_OK;
-    if (fits)
-        CALL(true, status,
-             clt_opencl_wrap(&tensor, context, dtype, (int)Py_MIN(sizes->count, INT_MAX),
-                             sizes->values, &memory));
-    if (steps != Py_None)
-        free_integers(&strides);
-    return fits ? wrap_result(status, tensor) : NULL;
+    memory.strides = strides.values;
+    PyObject *tensor = NULL;
+    if (strides.count == sizes->count)
+        tensor = wrap_memory(context, dtype, sizes, &memory);
+    else
+        (void)fail(ARGUMENT_ERROR, "wrap: shape has %zu entries, but strides has %zu", sizes->count,
+                   strides.count);
+    free_integers(&strides);
+    return tensor;
 }
 
 static PyObject *wrap(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -81,9 +91,9 @@ static PyObject *region_of(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     clt_opencl_region region;
     clt_status status = CLT_OK;
-    CALL(true, status,
-         is_root ? clt_opencl_root_buffer(&region, tensor_of(tensor))
-                 : clt_opencl_sub_buffer(&region, tensor_of(tensor)));
+    CALL_WITHOUT_GIL_IF(true, status,
+                        is_root ? clt_opencl_root_buffer(&region, tensor_of(tensor))
+                                : clt_opencl_sub_buffer(&region, tensor_of(tensor)));
     return succeeded(status)
                ? Py_BuildValue("NL", PyLong_FromVoidPtr(region.buffer), (long long)region.offset)
                : NULL;
@@ -95,7 +105,7 @@ static PyObject *wait_for(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O&O&", context_converter, &context, handle_converter, &event))
         return NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_opencl_wait_for(context, 1, &event));
+    CALL_WITHOUT_GIL_IF(true, status, clt_opencl_wait_for(context, 1, &event));
     return succeeded(status) ? Py_NewRef(Py_None) : NULL;
 }
 
@@ -105,7 +115,7 @@ static PyObject *record_event(PyObject *Py_UNUSED(module), PyObject *device) {
         return NULL;
     struct _cl_event *event = NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_opencl_record_event(&event, context));
+    CALL_WITHOUT_GIL_IF(true, status, clt_opencl_record_event(&event, context));
     return succeeded(status) ? PyLong_FromVoidPtr(event) : NULL;
 }
 

@@ -7,7 +7,8 @@
 /* Makes the module cltensor._opencl. */
 bool init_opencl(void);
 
-/* The context that runs on this queue, which is adopted if there is none. */
+/* Returns the context that runs on this queue. If there is none, it makes one that adopts the
+ * queue. */
 clt_context *context_on_queue(struct _cl_command_queue *queue);
 
 #endif

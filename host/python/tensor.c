@@ -68,15 +68,16 @@ static PyObject *is_contiguous(PyObject *self, PyObject *Py_UNUSED(unused)) {
     return PyBool_FromLong(clt_is_contiguous(tensor_of(self)));
 }
 
-static bool is_large(const clt_tensor *tensor) {
+static bool takes_long_to_read(const clt_tensor *tensor) {
     return takes_long(clt_context_of(tensor), (double)clt_numel(tensor));
 }
 
 static PyObject *item(PyObject *self, PyObject *Py_UNUSED(unused)) {
     clt_scalar value;
     clt_status status = CLT_OK;
-    CALL(is_large(tensor_of(self)), status, clt_item(&value, tensor_of(self)));
-    return succeeded(status) ? from_scalar(value) : NULL;
+    CALL_WITHOUT_GIL_IF(takes_long_to_read(tensor_of(self)), status,
+                        clt_item(&value, tensor_of(self)));
+    return succeeded(status) ? scalar_to_python(value) : NULL;
 }
 
 static PyObject *to_bytes(PyObject *self, PyObject *Py_UNUSED(unused)) {
@@ -87,7 +88,7 @@ static PyObject *to_bytes(PyObject *self, PyObject *Py_UNUSED(unused)) {
     char *data = PyBytes_AS_STRING(bytes);
     const size_t size = (size_t)PyBytes_GET_SIZE(bytes);
     clt_status status = CLT_OK;
-    CALL(is_large(tensor), status, clt_download(tensor, data, size));
+    CALL_WITHOUT_GIL_IF(takes_long_to_read(tensor), status, clt_download(tensor, data, size));
     if (!succeeded(status))
         Py_CLEAR(bytes);
     return bytes;
@@ -95,11 +96,13 @@ static PyObject *to_bytes(PyObject *self, PyObject *Py_UNUSED(unused)) {
 
 static PyObject *to_device(PyObject *self, PyObject *name) {
     clt_context *context = context_named(name);
-    if (!context || context == clt_context_of(tensor_of(self)))
-        return context ? Py_NewRef(self) : NULL;
+    if (!context)
+        return NULL;
+    if (context == clt_context_of(tensor_of(self)))
+        return Py_NewRef(self);
     clt_tensor *moved = NULL;
     clt_status status = CLT_OK;
-    CALL(true, status, clt_to_context(&moved, tensor_of(self), context));
+    CALL_WITHOUT_GIL_IF(true, status, clt_to_context(&moved, tensor_of(self), context));
     return wrap_result(status, moved);
 }
 

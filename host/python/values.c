@@ -1,7 +1,7 @@
 /* Numbers, lists of integers and other libraries' arrays, to and from Python. */
 #include "binding.h"
 
-static conversion from_long(clt_scalar *scalar, PyObject *number) {
+static conversion long_to_scalar(clt_scalar *scalar, PyObject *number) {
     int overflow = 0;
     *scalar = clt_int(PyLong_AsLongLongAndOverflow(number, &overflow));
     if (overflow > 0)
@@ -13,13 +13,15 @@ static conversion from_long(clt_scalar *scalar, PyObject *number) {
     return FAILED;
 }
 
-static conversion from_builtin(clt_scalar *scalar, PyObject *object) {
+static conversion builtin_to_scalar(clt_scalar *scalar, PyObject *object) {
     if (PyFloat_Check(object))
         *scalar = clt_float(PyFloat_AS_DOUBLE(object));
     else if (PyBool_Check(object))
         *scalar = clt_bool(object == Py_True);
+    else if (PyLong_Check(object))
+        return long_to_scalar(scalar, object);
     else
-        return PyLong_Check(object) ? from_long(scalar, object) : NOT_THAT_KIND;
+        return NOT_THAT_KIND;
     return CONVERTED;
 }
 
@@ -50,12 +52,12 @@ PyObject *as_host_tensor(PyObject *object, PyObject *dtype) {
 }
 
 conversion to_scalar(clt_scalar *scalar, PyObject *object) {
-    conversion result = from_builtin(scalar, object);
+    conversion result = builtin_to_scalar(scalar, object);
     if (result != NOT_THAT_KIND || !is_numpy_scalar(object))
         return result;
-    PyObject *plain = PyObject_CallMethod(object, "item", NULL);
-    result = plain ? from_builtin(scalar, plain) : FAILED;
-    Py_XDECREF(plain);
+    PyObject *builtin = PyObject_CallMethod(object, "item", NULL);
+    result = builtin ? builtin_to_scalar(scalar, builtin) : FAILED;
+    Py_XDECREF(builtin);
     return result;
 }
 
@@ -71,11 +73,11 @@ conversion to_integer(int64_t *integer, PyObject *object) {
         return NOT_THAT_KIND;
     PyObject *number = PyNumber_Index(object);
     if (!number && PyErr_ExceptionMatches(PyExc_TypeError)) {
-        PyErr_Clear(); /* arrays and tensors have __index__ whatever they hold */
+        PyErr_Clear(); /* Every array has __index__, even one that holds no single integer. */
         return NOT_THAT_KIND;
     }
     clt_scalar scalar = clt_none();
-    const conversion result = number ? from_long(&scalar, number) : FAILED;
+    const conversion result = number ? long_to_scalar(&scalar, number) : FAILED;
     Py_XDECREF(number);
     *integer = scalar.i;
     if (scalar.kind != CLT_SCALAR_UINT || result == FAILED)
@@ -86,7 +88,7 @@ conversion to_integer(int64_t *integer, PyObject *object) {
 
 conversion items_to_integers(integer_list *list, PyObject *const *items, Py_ssize_t count) {
     list->count = (size_t)count;
-    list->values = count <= CLT_MAX_RANK ? list->few : PyMem_New(int64_t, list->count);
+    list->values = count <= CLT_MAX_RANK ? list->inline_values : PyMem_New(int64_t, list->count);
     if (!list->values) {
         PyErr_NoMemory();
         return FAILED;
@@ -102,7 +104,7 @@ conversion items_to_integers(integer_list *list, PyObject *const *items, Py_ssiz
 conversion to_integers(integer_list *list, PyObject *object) {
     if (!PyTuple_Check(object) && !PyList_Check(object))
         return NOT_THAT_KIND;
-    PyObject *tuple = PySequence_Tuple(object); /* an item's __index__ could change a list */
+    PyObject *tuple = PySequence_Tuple(object); /* An item's __index__ could change a list. */
     if (!tuple)
         return FAILED;
     const conversion result =
@@ -118,8 +120,8 @@ conversion to_integers_or_nones(integer_list *list, PyObject *object) {
     for (Py_ssize_t i = 0; items && i < PyList_GET_SIZE(items); i++) {
         if (PyList_GET_ITEM(items, i) != Py_None)
             continue;
-        PyObject *keep = PyLong_FromLongLong(CLT_KEEP_SIZE);
-        if (!keep || PyList_SetItem(items, i, keep) != 0)
+        PyObject *keep_size = PyLong_FromLongLong(CLT_KEEP_SIZE);
+        if (!keep_size || PyList_SetItem(items, i, keep_size) != 0)
             Py_CLEAR(items);
     }
     const conversion result = items ? to_integers(list, items) : FAILED;
@@ -128,9 +130,9 @@ conversion to_integers_or_nones(integer_list *list, PyObject *object) {
 }
 
 void free_integers(integer_list *list) {
-    if (list->values != list->few)
+    if (list->values != list->inline_values)
         PyMem_Free(list->values);
-    list->values = list->few;
+    list->values = list->inline_values;
 }
 
 int scalar_converter(PyObject *object, void *scalar) {
@@ -141,11 +143,12 @@ int scalar_converter(PyObject *object, void *scalar) {
 }
 
 int dtype_converter(PyObject *object, void *dtype) {
-    return object == Py_None || is_dtype(object, dtype) ||
-           fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+    if (object == Py_None || is_dtype(object, dtype))
+        return true;
+    return fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
 }
 
-PyObject *from_scalar(clt_scalar scalar) {
+PyObject *scalar_to_python(clt_scalar scalar) {
     switch (scalar.kind) {
     case CLT_SCALAR_FLOAT:
         return PyFloat_FromDouble(scalar.f);

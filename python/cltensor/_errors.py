@@ -42,7 +42,10 @@ class MismatchError(Error, AssertionError):
 
 
 class UnsupportedError(ShapeError, ArgumentError, NotImplementedError):
-    """PyTorch would take the call, but its rank or its mode is beyond cltensor."""
+    """The call is valid but beyond cltensor, such as one with too many dims or an unsupported mode.
+
+    It derives from ShapeError and ArgumentError so that a handler for either one catches it.
+    """
 
 
 class FusionError(Error, TypeError):

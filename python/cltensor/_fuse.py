@@ -1,4 +1,4 @@
-"""clt.fuse, and what its stand-ins can do besides the ops."""
+"""clt.fuse, and what its tracers can do besides the ops."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
     """Makes a function of tensors and numbers run as one pass, with the bits of its separate ops.
 
     It may use operators, elementwise ops, casts, and views of its arguments. It runs on every call,
-    on stand-ins for the tensors, so it always sees today's globals. The result takes `out=`.
+    on tracers that stand for the tensors, so it always sees the current globals.
+    The result takes `out=`.
     """
 
     @functools.wraps(function)
@@ -52,8 +53,8 @@ def _of_argument(name: str) -> Callable[[_Traced], Any]:
             raise FusionError(f"{name} of a computed value cannot be fused; use an argument's")
         found = getattr(self._tensor, name)
         if callable(found):
-            return lambda *args, **keywords: _native._stand_in_for(found(*args, **keywords))
-        return _native._stand_in_for(found)
+            return lambda *args, **keywords: _native._with_tracers(found(*args, **keywords))
+        return _native._with_tracers(found)
 
     return get
 

@@ -17,7 +17,7 @@ void print_outcome(const op_outcome *outcome) {
         printf(", and %d ran on the host", outcome->fell_back);
     putchar('\n');
     if (outcome->failure) {
-        put_lines(stdout, outcome->failure);
+        write_escaped_lines(stdout, outcome->failure);
         putchar('\n');
     }
 }
@@ -25,7 +25,7 @@ void print_outcome(const op_outcome *outcome) {
 void print_conclusion(const selftest_result *result) {
     const size_t failures = count_failures(result);
     printf("%zu passed, %zu failed\n", result->count - failures, failures);
-    if (!print_lacks("This device has ", &result->device))
+    if (!print_missing_features("This device has ", &result->device))
         puts("This device has float64, denormals and exact division.");
 }
 
@@ -49,7 +49,7 @@ void write_junit(FILE *out, const void *subject) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"cltensor "
           "selftest on ",
           out);
-    put_markup(out, device_text(&result->device).text);
+    write_escaped_markup(out, device_text(&result->device).text);
     fprintf(out, ", seed %" PRId64 "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
             (int64_t)result->seed, result->count, count_failures(result));
     for (size_t i = 0; i < result->count; i++) {
@@ -58,7 +58,7 @@ void write_junit(FILE *out, const void *subject) {
                 outcome->op->name, outcome->seconds);
         if (outcome->failure) {
             fputs("<failure message=\"the device and the host differ\">", out);
-            put_markup(out, outcome->failure);
+            write_escaped_markup(out, outcome->failure);
             fputs("</failure>", out);
         }
         fputs("</testcase>\n", out);

@@ -29,8 +29,8 @@ static int fraction_bits_of(clt_dtype dtype) {
     }
 }
 
-/* The special floats are zeros, denormals, the largest and smallest numbers, infinities and NaNs.
- */
+/* The special floats are zeros, denormals, the largest and smallest numbers, infinities and
+ * NaNs. */
 static uint64_t draw_float_bits(uint64_t *random, const element_options *options) {
     const int width = 8 * (int)clt_dtype_size(options->dtype);
     const int fraction_bits = fraction_bits_of(options->dtype);
@@ -96,8 +96,8 @@ static clt_status draw_elements(clt_tensor **tensor, trial_call *call, tensor_re
     return status;
 }
 
-/* Lists the dims in order of increasing stride: `innermost`, and then the rest from last to first.
- */
+/* Lists the dims in order of increasing stride: `innermost`, and then the rest from last to
+ * first. */
 static void order_dims(int *order, int rank, int innermost) {
     int count = 0;
     order[count++] = innermost;
