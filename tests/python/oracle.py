@@ -147,6 +147,11 @@ def as_pytorch_takes_it(name, operands):
         return name, (widened(operands, common)[0].to(common), operands[1].to(common))
     if name == "masked_fill" and tensors[2]:
         return name, (*operands[:2], cast(operands[2], operands[0].dtype))
+    if name == "pow" and tensors == [True, False] and operands[0].dtype is torch.float16:
+        # PyTorch refuses an exponent that overflows float16, and we compute in float32.
+        largest = torch.finfo(torch.float16).max
+        if largest < abs(operands[1]) < torch.inf:
+            raise Unjudged
     if name == "clamp" and len(set(tensors[1:])) == 2:
         raise Unjudged
     bools = all(getattr(x, "dtype", type(x)) in (torch.bool, bool, type(None)) for x in operands)
