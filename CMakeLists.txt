@@ -112,7 +112,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_target_properties(cltensor_baseline cltensor_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(cltensor_cli ${cli_sources})
 set_target_properties(cltensor_cli PROPERTIES OUTPUT_NAME cltensor)
 target_link_libraries(cltensor_cli PRIVATE cltensor deps::jansson m)

@@ -89,13 +89,16 @@ static const char replay_help[] =
 
 static const char bench_help[] =
     "Usage: cltensor bench [WORD...] [--device D]\n"
+    "       cltensor bench OP [ARG...] [NAME=VALUE...] [--device D]\n"
     "\n"
     "Times the core ops, and shows each one's share of the device's measured copy rate. With\n"
-    "words, it runs the rows whose names hold all of them.\n"
+    "words, it runs the rows whose names hold all of them. If no row's does and the first word is\n"
+    "an op, it times that op: on arguments as cltensor run takes them, or else on typical ones.\n"
     "\n"
     "Examples\n"
     "  cltensor bench --device host\n"
-    "  cltensor bench floor_divide 2^24 --device opencl --json\n";
+    "  cltensor bench floor_divide 2^24 --device opencl --json\n"
+    "  cltensor bench softmax random:float16:512x4096 dim=1\n";
 
 static const char arguments_help[] =
     "\n"
@@ -123,7 +126,7 @@ static void print_signature(const clt_op *op) {
     printf("%s", op->name);
     for (int i = 0; i < op->param_count; i++) {
         const clt_param *param = &op->params[i];
-        if (param->default_text)
+        if (!is_required(param))
             printf(" [%s=%s]", param->name, param->default_text);
         else
             printf(" %s", param->name);
@@ -148,9 +151,11 @@ void print_help(const char *command) {
                  {"run", run_help, true},        {"compare", compare_help, true},
                  {"diff", diff_help, false},     {"selftest", selftest_help, false},
                  {"replay", replay_help, false}, {"bench", bench_help, false}};
-    size_t page = sizeof pages / sizeof *pages - 1;
-    while (page > 0 && (!command || strcmp(command, pages[page].name) != 0))
-        page--;
+    int page = 0;
+    for (int i = 1; command && i < LENGTH_OF(pages); i++) {
+        if (strcmp(command, pages[i].name) == 0)
+            page = i;
+    }
     fputs(pages[page].text, stdout);
     if (pages[page].takes_op)
         print_ops();
