@@ -41,14 +41,14 @@ CLT_INLINE void clt_store_bits(CLT_GLOBAL void *base, clt_i64 offset, int dtype,
 }
 
 /* These cast x to a dtype, and return the result's bits. Every integer but a uint64 fits an int64,
- * so four source types cover all casts. */
+ * so four source types cover all casts. As one function, they would spill registers on AMD GPUs. */
 #define CLT_CAST_CASE(tag, kind, wide)           \
     case CLT_TAG_##tag:                          \
         bits = clt_bits_of_##tag(CLT_FROM(tag)); \
         break;
 
 #define CLT_CAST_FUNCTION(name, type)                \
-    CLT_INLINE clt_u64 name(type x, int dtype) {     \
+    CLT_NOINLINE clt_u64 name(type x, int dtype) {   \
         clt_u64 bits = 0;                            \
         switch (dtype) { CLT_DTYPES(CLT_CAST_CASE) } \
         return bits;                                 \
@@ -65,7 +65,7 @@ CLT_CAST_FUNCTION(clt_cast_f32, clt_f32)
 CLT_IF_FLOAT64(CLT_CAST_FUNCTION(clt_cast_f64, clt_f64))
 #undef CLT_FROM
 
-CLT_NOINLINE clt_u64 clt_cast_bits(clt_u64 bits, int from, int to) {
+CLT_INLINE clt_u64 clt_cast_bits(clt_u64 bits, int from, int to) {
 #if CLT_HAS_FLOAT64
     if (from == CLT_TAG_f64)
         return clt_cast_f64(clt_from_bits_f64(bits), to);
