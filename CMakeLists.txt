@@ -87,7 +87,8 @@ if(CLT_BUILD_STATIC)
   add_dependencies(cltensor_static cltensor) # or both would generate the kernels' text at once
 endif()
 if(NOT SKBUILD)
-  set_target_properties(cltensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+  # The file's name starts with the soname, so that installing it replaces no older library.
+  set_target_properties(cltensor PROPERTIES VERSION 1.${PROJECT_VERSION} SOVERSION 1)
 endif()
 target_link_options(cltensor PRIVATE -Wl,-Bsymbolic-functions)
 # A small op is mostly calls between files.

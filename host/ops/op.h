@@ -80,6 +80,11 @@ static inline const clt_view *clt_view_arg(const clt_op_call *call, int param) {
     return &call->args[param].tensor->view;
 }
 
+/* Any list that is too long for a shape gives a rank that is then refused. */
+static inline int clt_rank_of_list(const clt_arg *list) {
+    return list->ints.count > INT32_MAX ? INT32_MAX : (int)list->ints.count;
+}
+
 /* Adds a second result: int64 indices, laid out as the first result is. */
 static inline void clt_infer_indices(clt_op_call *call) {
     call->results[1] = call->results[0];

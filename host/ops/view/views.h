@@ -9,11 +9,6 @@ static inline int64_t clt_slice_bound(int64_t bound, int64_t size) {
     return bound < 0 ? clt_larger(bound + size, 0) : clt_smaller(bound, size);
 }
 
-/* Any list that is too long for a shape gives a rank that is then refused. */
-static inline int clt_rank_of_list(const clt_arg *list) {
-    return list->ints.count > INT32_MAX ? INT32_MAX : (int)list->ints.count;
-}
-
 /* reshape.c */
 extern const clt_op_logic clt_reshape_logic, clt_flatten_logic, clt_contiguous_logic;
 /* copy.c */
