@@ -40,4 +40,11 @@ CLT_API clt_status clt_topk(clt_tensor **out, clt_tensor **indices, const clt_te
 /* input is of a float dtype. */
 CLT_API clt_status clt_softmax(clt_tensor **out, const clt_tensor *input, int64_t dim);
 
+/* Brings the input's last `count` dims to a mean of 0 and a variance of 1, and then multiplies by
+ * weight and adds bias. Either of those may be NULL. normalized_shape is the shape of those dims,
+ * and of both. PyTorch's eps is 1e-5. The result is contiguous. */
+CLT_API clt_status clt_layer_norm(clt_tensor **out, const clt_tensor *input, size_t count,
+                                  const int64_t *normalized_shape, const clt_tensor *weight,
+                                  const clt_tensor *bias, double eps);
+
 #endif

@@ -59,6 +59,8 @@ BEYOND_ELEMENTWISE = {
     "long topk": lambda: clt.topk(tensor("f4", 2, 2100), 7),
     "short topk": lambda: clt.topk(tensor("f2", 30, 9), 3),
     "softmax": lambda: clt.softmax(tensor("f4", 3, 1100), 1),
+    "long layer norm": lambda: clt.layer_norm(tensor("f4", 3, 1100), 1100, tensor("f4", 1100)),
+    "short layer norm": lambda: clt.layer_norm(tensor("f2", 30, 9), 9),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
     "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),

@@ -4,6 +4,6 @@
 
 #include "ops/op.h"
 
-extern const clt_op_logic clt_softmax_logic;
+extern const clt_op_logic clt_softmax_logic, clt_layer_norm_logic;
 
 #endif

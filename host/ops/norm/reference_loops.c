@@ -1,4 +1,5 @@
 /* The reference forms of the norms, for the host. */
+#include "kernels/norm/layer_norm.h"
 #include "kernels/norm/softmax.h"
 
 /* NOLINTBEGIN(readability-duplicate-include) */
@@ -6,6 +7,11 @@
 #define CLT_LOOP_FORM softmax_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
 #define CLT_LOOP_TEMPLATE "kernels/norm/softmax_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM layer_norm_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/norm/layer_norm_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

@@ -1,0 +1,142 @@
+/* Layer norm. */
+#include "kernels/norm/layer_norm.h"
+#include "backends/cpu/loop.h"
+#include "ops/norm/norm.h"
+#include "ops/reduce/lines.h"
+#include "ops/target.h"
+#include "program/run.h"
+
+#include <string.h>
+
+enum { INPUT_PARAM, SHAPE_PARAM, WEIGHT_PARAM, BIAS_PARAM, EPS_PARAM };
+
+enum {
+    WORK_PER_ELEMENT = 24,
+    ELEMENTS_PER_LINE = 80, /* that take as long as a line's divisions and root */
+    SUMS_PER_LINE = 3,
+};
+
+static bool plan_lines(clt_grid *grid, const clt_launch *launch,
+                       CLT_UNUSED const clt_processor *processor) {
+    const clt_layer_norm_geometry *geometry = launch->geometry;
+    *CLT_PARAMETERS(clt_layer_norm_geometry, grid) = *geometry;
+    grid->items = geometry->lines.outer;
+    grid->work = clt_work(grid->items,
+                          clt_work(geometry->lines.length + ELEMENTS_PER_LINE, WORK_PER_ELEMENT));
+    return true;
+}
+
+/* One work-item is better for a line that would leave some lanes idle. */
+static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const clt_layer_norm_geometry *geometry = launch->geometry;
+    grid->work_items_per_item = CLT_LANES;
+    grid->variant.least_group_size = CLT_LANES;
+    grid->variant.local_words = SUMS_PER_LINE * CLT_LARGEST_GROUP;
+    return geometry->lines.length >= CLT_LANES && plan_lines(grid, launch, processor);
+}
+
+CLT_DEFINE_CPU_FORM(layer_norm_cpu, "kernels/norm/layer_norm_cpu_of.h", plan_lines);
+CLT_DEFINE_GPU_FORM(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", plan_groups);
+CLT_DEFINE_REFERENCE_FORM(layer_norm_reference, "kernels/norm/layer_norm_of.h", plan_lines);
+static const clt_kernel layer_norm_kernel = {
+    {&layer_norm_cpu, &layer_norm_gpu, &layer_norm_reference}};
+
+/* Gives normalized_shape as the shape of a view. */
+static clt_status find_line_shape(clt_view *line, const clt_arg *shape, const clt_view *input) {
+    const bool is_list = shape->kind == CLT_ARG_INTS;
+    CLT_TRY(clt_view_init(line, input->dtype, is_list ? clt_rank_of_list(shape) : 1,
+                          is_list ? shape->ints.values : &shape->integer));
+    if (line->rank == 0)
+        return clt_fail(CLT_BAD_SHAPE, "normalized_shape must have at least one size");
+    if (line->rank > input->rank || memcmp(line->sizes, input->sizes + input->rank - line->rank,
+                                           line->rank * sizeof(int64_t)) != 0)
+        return clt_fail(CLT_BAD_SHAPE,
+                        "normalized_shape is %s, but the input's shape %s does not end with that",
+                        clt_view_shape(line).text, clt_view_shape(input).text);
+    return CLT_OK;
+}
+
+/* As in PyTorch, a 16-bit input can have float32 weights. */
+static clt_status check_weights(const clt_op_call *call, int param, const clt_view *line) {
+    if (call->args[param].kind == CLT_ARG_ABSENT)
+        return CLT_OK;
+    const char *name = call->row->op.params[param].name;
+    const clt_view *weights = clt_view_arg(call, param);
+    CLT_TRY(clt_check_context(weights, name, call->context));
+    if (!clt_same_shape(weights, line))
+        return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but normalized_shape is %s", name,
+                        clt_view_shape(weights).text, clt_view_shape(line).text);
+    if (weights->dtype != line->dtype && weights->dtype != clt_compute_dtype(line->dtype))
+        return clt_fail(CLT_BAD_DTYPE, "%s is %s, but the input is %s", name,
+                        clt_dtype_name(weights->dtype), clt_dtype_name(line->dtype));
+    return CLT_OK;
+}
+
+/* The call's notes are the length of a line. */
+static clt_status infer(clt_op_call *call) {
+    const clt_view *input = clt_view_arg(call, INPUT_PARAM);
+    if (clt_kind_of(input->dtype) != CLT_KIND_FLOAT)
+        return clt_fail(CLT_BAD_DTYPE, "the input is %s, and must be a float",
+                        clt_dtype_name(input->dtype));
+    clt_view line;
+    CLT_TRY(find_line_shape(&line, &call->args[SHAPE_PARAM], input));
+    CLT_TRY(check_weights(call, WEIGHT_PARAM, &line));
+    CLT_TRY(check_weights(call, BIAS_PARAM, &line));
+    *CLT_NOTES(int64_t, call) = clt_view_count(&line);
+    call->results[0] = *input;
+    clt_view_pack(&call->results[0], NULL);
+    return CLT_OK;
+}
+
+/* An argument as the kernel takes it. */
+typedef struct {
+    const clt_view *view; /* NULL if the argument is absent */
+    clt_view dense;
+    clt_tensor *copy; /* NULL if the argument needed none */
+} dense_operand;
+
+static clt_status open_operand(dense_operand *operand, const clt_arg *arg, clt_dtype dtype) {
+    if (arg->kind == CLT_ARG_ABSENT)
+        return CLT_OK;
+    operand->dense = arg->tensor->view;
+    operand->view = &operand->dense;
+    return clt_make_dense(&operand->dense, &operand->copy, dtype, NULL);
+}
+
+static clt_status launch(const clt_op_call *call, const clt_view *out, dense_operand *input,
+                         dense_operand *weight, dense_operand *bias) {
+    const clt_dtype wide = clt_compute_dtype(out->dtype);
+    CLT_TRY(open_operand(input, &call->args[INPUT_PARAM], out->dtype));
+    CLT_TRY(open_operand(weight, &call->args[WEIGHT_PARAM], wide));
+    CLT_TRY(open_operand(bias, &call->args[BIAS_PARAM], wide));
+    const int64_t length = *CLT_NOTES(const int64_t, call);
+    clt_layer_norm_geometry geometry = {
+        .lines = {.outer = clt_view_count(out) / length,
+                  .length = length,
+                  .columns = 1,
+                  .from = {length, 1, 1}},
+        .epsilon_bits = clt_value_of(clt_arg_of(call, EPS_PARAM)->scalar, wide).u64,
+    };
+    clt_cut_lines(&geometry.lines, length, length);
+    return clt_dispatch(&(clt_launch){
+        .kernel = &layer_norm_kernel,
+        .context = call->context,
+        .dtype = out->dtype,
+        .outputs = CLT_VIEWS(out),
+        .inputs = CLT_VIEWS(input->view, weight->view, bias->view),
+        .geometry = &geometry,
+    });
+}
+
+static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
+    dense_operand input = {0};
+    dense_operand weight = {0};
+    dense_operand bias = {0};
+    const clt_status status = launch(call, outputs[0], &input, &weight, &bias);
+    clt_release(input.copy);
+    clt_release(weight.copy);
+    clt_release(bias.copy);
+    return status;
+}
+
+const clt_op_logic clt_layer_norm_logic = {.infer = infer, .lower = lower};
