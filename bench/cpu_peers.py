@@ -153,6 +153,8 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         )
     if row.op in ("cat", "gather", "index_select"):
         return kind, args[0] if row.op == "cat" else [args[0], args[2]], {"axis": args[1]}
+    if row.op == "layer_norm":
+        return "LayerNormalization", [args[0], *args[2:]], {}
     if row.op == "pad":
         return kind, [args[0], np.array(([0] * (args[0].ndim - 2) + [1, 1]) * 2)], {}
     if kind is None:

@@ -159,6 +159,16 @@ def along(draws: Draws, op: str, standard: list[int], dtype: str = F32, **option
     return Row(f"{op}{words} {dtype} {shape}", op, lambda: [draw()], options)
 
 
+def layer_norm(draws: Draws, standard: list[int], dtype: str = F32) -> Row:
+    shape = draws.sizes(*standard)
+
+    def draw() -> list[Any]:
+        line = shape[-1:]
+        return [tensor(dtype, shape), tuple(line), tensor(dtype, line), tensor(dtype, line)]
+
+    return Row(f"layer_norm {dtype} {shape}", "layer_norm", draw, allocates=True)
+
+
 def reductions(draws: Draws) -> Iterator[Row]:
     row = partial(along, draws)
     for op in ("sum", "amax", "argmax", "softmax"):
@@ -172,6 +182,9 @@ def reductions(draws: Draws) -> Iterator[Row]:
     yield row("mean", [2_000_000, 3], dim=0)
     yield row("max", [8, 8400, 80], dim=2)
     yield row("softmax", [8, 21, 256, 256], dim=1)
+    for shape in [8, 64], [197, 768], [2048, 4096], [100_000, 96]:
+        yield layer_norm(draws, shape)
+    yield layer_norm(draws, [2048, 4096], "bfloat16")
     yield changed(row("any", [2048, 4096], "bool", dim=1), "all false", lambda x: [x & False])
     for shape, k in [([4, 64], 5), ([1, 1_310_720], 100), ([64, 50_000], 50), ([20_000, 100], 5)]:
         yield row("topk", shape, k=k, dim=1)

@@ -513,6 +513,15 @@ def topk(
 def softmax(
     input: Tensor, dim: int, dtype: _DType | None = None, *, out: _Out = None
 ) -> Tensor: ...
+def layer_norm(
+    input: Tensor,
+    normalized_shape: _IntOrInts,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: _Number = 1e-05,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
 @overload
 def max_pool1d(
     input: Tensor,
