@@ -3,17 +3,18 @@
 #include "kernels/index/index.h"
 
 CLT_FORM(CLT_FN(gather_reference), clt_gather_operands, clt_gather_geometry, plan) {
-    clt_i64 offsets[3] = {0, 0, 0};
+    clt_i64 offsets[CLT_GATHER_OPERANDS] = {0, 0, 0};
     for (int dim = 0; dim < plan->rank; dim++) {
         const clt_i64 position =
             dim + 1 < plan->rank ? clt_take_digit(&number, plan->sizes[dim]) : number;
         CLT_UNROLL
-        for (int k = 0; k < 3; k++)
-            offsets[k] += position * plan->strides[k][dim];
+        for (int operand = 0; operand < CLT_GATHER_OPERANDS; operand++)
+            offsets[operand] += position * plan->strides[operand][dim];
     }
-    const clt_i64 index = at.index[offsets[1]];
+    const clt_i64 index = at.index[offsets[CLT_GATHER_INDEX]];
     const bool outside = (clt_u64)index >= (clt_u64)plan->limit;
-    ((CLT_GLOBAL CLT_T *)at.values)[offsets[0]] =
-        ((CLT_GLOBAL const CLT_T *)at.input)[offsets[2] + (outside ? 0 : index) * plan->stride];
+    const clt_i64 from = offsets[CLT_GATHER_INPUT] + (outside ? 0 : index) * plan->stride;
+    const clt_i64 to = offsets[CLT_GATHER_VALUES];
+    ((CLT_GLOBAL CLT_T *)at.values)[to] = ((CLT_GLOBAL const CLT_T *)at.input)[from];
     return outside;
 }

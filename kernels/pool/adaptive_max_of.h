@@ -2,8 +2,10 @@
  * wins, and the last NaN. The indices are laid out as the values are. */
 #include "kernels/pool/windows.h"
 
-CLT_INLINE void CLT_FN(keep_maximum)(const clt_pool_geometry *pool, clt_pool_operands at,
-                                     clt_i64 plane, clt_i64 to, clt_i64 h, clt_i64 w) {
+/* Stores the input element at row h and column w, and its index. The element is read again because
+ * a rank does not keep the sign of a zero or the bits of a NaN. */
+CLT_INLINE void CLT_FN(store_maximum)(const clt_pool_geometry *pool, clt_pool_operands at,
+                                      clt_i64 plane, clt_i64 to, clt_i64 h, clt_i64 w) {
     const clt_i64 from =
         plane + h * pool->input.strides[CLT_HEIGHT] + w * pool->input.strides[CLT_WIDTH];
     ((CLT_GLOBAL CLT_T *)at.values)[to] = ((CLT_GLOBAL const CLT_T *)at.input)[from];
@@ -31,6 +33,6 @@ CLT_FORM(CLT_FN(adaptive_max_reference), clt_pool_operands, clt_windows, windows
             }
         }
     }
-    CLT_FN(keep_maximum)(pool, at, item.from, item.to, best_h, best_w);
+    CLT_FN(store_maximum)(pool, at, item.from, item.to, best_h, best_w);
     return 0;
 }

@@ -2,7 +2,8 @@
 #include "kernels/pool/average_of.h"
 #include "kernels/tiles/blocks.h"
 
-/* Adds `rows` rows, a constant, to the sums, or to zeros if they are the first. */
+/* Adds `rows` input rows to the sums, or starts the sums with them if `first` is set. Both are
+ * constants at each call, so that the loop over the rows unrolls. */
 CLT_INLINE void CLT_FN(add_rows)(CLT_GLOBAL CLT_WIDE *sums, CLT_GLOBAL const CLT_T *from,
                                  clt_i64 pitch, clt_i64 length, int rows, bool first) {
     CLT_VECTORIZE
@@ -15,6 +16,8 @@ CLT_INLINE void CLT_FN(add_rows)(CLT_GLOBAL CLT_WIDE *sums, CLT_GLOBAL const CLT
     }
 }
 
+/* Sums each input column over a window's depth and height. A pass takes up to three rows, to spare
+ * loads and stores of the sums. */
 CLT_INLINE void CLT_FN(add_columns)(CLT_GLOBAL CLT_WIDE *sums, CLT_GLOBAL const CLT_T *plane,
                                     const clt_i64 *strides, clt_window depth, clt_window height,
                                     clt_i64 length) {
@@ -23,8 +26,7 @@ CLT_INLINE void CLT_FN(add_columns)(CLT_GLOBAL CLT_WIDE *sums, CLT_GLOBAL const 
         for (clt_i64 h = height.first; h < height.end;) {
             CLT_GLOBAL const CLT_T *from = plane + d * strides[CLT_DEPTH] + h * pitch;
             const bool first = d == depth.first && h == height.first;
-            const clt_i64 left = height.end - h;
-            const clt_i64 rows = first ? clt_smaller(left, 3) : left >= 2 ? 2 : 1;
+            const clt_i64 rows = clt_smaller(height.end - h, first ? 3 : 2);
             if (first && rows == 3)
                 CLT_FN(add_rows)(sums, from, pitch, length, 3, true);
             else if (first && rows == 2)
@@ -40,7 +42,8 @@ CLT_INLINE void CLT_FN(add_columns)(CLT_GLOBAL CLT_WIDE *sums, CLT_GLOBAL const 
     }
 }
 
-/* One row of results from the columns' sums, whose padding is zeros. */
+/* What is needed to turn the columns' sums into one row of results. The sum of a column of padding
+ * is zero. */
 typedef struct {
     CLT_GLOBAL CLT_T *to;
     CLT_GLOBAL const CLT_WIDE *sums;  /* from the first window's start */
@@ -50,18 +53,19 @@ typedef struct {
     clt_i64 count;
 } CLT_FN(average_row);
 
-/* Vectorised across the outputs. stride and last_taps, the taps of the final loop, are constants.
- */
+/* Averages a row that has one lane, in loops that are vectorised across the outputs. The final loop
+ * adds the last `last_taps` taps and divides. If `has_earlier_taps` is set, each earlier tap gets a
+ * loop of its own. The last three arguments are constants at each call. */
 CLT_INLINE void CLT_FN(average_planar)(CLT_FN(average_row) row, clt_i64 taps, clt_i64 stride,
-                                       int last_taps, bool has_more) {
-    for (clt_i64 tap = 0; has_more && tap < taps - last_taps; tap++) {
+                                       int last_taps, bool has_earlier_taps) {
+    for (clt_i64 tap = 0; has_earlier_taps && tap < taps - last_taps; tap++) {
         CLT_VECTORIZE
         for (clt_i64 i = 0; i < row.count; i++)
             row.totals[i] = CLT_WIDE_FN(add)(tap ? row.totals[i] : 0, row.sums[i * stride + tap]);
     }
     CLT_VECTORIZE
     for (clt_i64 i = 0; i < row.count; i++) {
-        CLT_WIDE total = has_more ? row.totals[i] : 0;
+        CLT_WIDE total = has_earlier_taps ? row.totals[i] : 0;
         CLT_UNROLL
         for (int tap = 0; tap < last_taps; tap++)
             total = CLT_WIDE_FN(add)(total, row.sums[i * stride + taps - last_taps + tap]);
@@ -69,7 +73,8 @@ CLT_INLINE void CLT_FN(average_planar)(CLT_FN(average_row) row, clt_i64 taps, cl
     }
 }
 
-/* Vectorised across the lanes, if there are several. `start` is the input position of the sums. */
+/* Averages a row window by window, so it suits windows of any size. Its loops are vectorised across
+ * the lanes, if there are several. `start` is the input column of the first sum. */
 CLT_INLINE void CLT_FN(average_listed)(CLT_FN(average_row) row, CLT_GLOBAL const clt_window *each,
                                        clt_i64 start, clt_i64 lanes) {
     for (clt_i64 i = 0; i < row.count; i++) {
@@ -96,10 +101,12 @@ CLT_INLINE void CLT_FN(average_listed)(CLT_FN(average_row) row, CLT_GLOBAL const
     }
 }
 
+/* Chooses the loop for a row. The commonest windows get loops with constant taps and strides. */
 CLT_INLINE void CLT_FN(average_across)(CLT_FN(average_row) row, const clt_pool_dim *width,
                                        CLT_GLOBAL const clt_window *each, clt_i64 start,
                                        clt_i64 lanes) {
-    const clt_i64 stride = lanes == 1 && width->taps > 1 ? width->stride : 0;
+    const bool is_planar = lanes == 1 && width->taps > 1;
+    const clt_i64 stride = is_planar ? width->stride : 0; /* 0 matches no planar loop */
     if (stride == 1 && width->taps == 3)
         CLT_FN(average_planar)(row, 3, 1, 3, false);
     else if (stride == 2 && width->taps == 2)
@@ -112,7 +119,8 @@ CLT_INLINE void CLT_FN(average_across)(CLT_FN(average_row) row, const clt_pool_d
         CLT_FN(average_listed)(row, each, start, lanes);
 }
 
-/* After the list of windows, the scratch has three arrays of the capacity. */
+/* After the list of windows, the scratch has three arrays of `capacity` elements: the sums, the
+ * sizes and the totals. */
 CLT_FORM(CLT_FN(average_cpu), clt_pool_operands, clt_windows, windows) {
     const clt_pool_geometry *pool = &windows->pool;
     const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
@@ -120,6 +128,8 @@ CLT_FORM(CLT_FN(average_cpu), clt_pool_operands, clt_windows, windows) {
     const clt_window_item item =
         clt_find_windows(pool, number, windows->rows, windows->columns, true);
     const clt_window_row across = clt_list_windows(windows, item.position[CLT_WIDTH], &scratch);
+    /* The sums cover the input columns [start, stop), padding included. An adaptive pool, which has
+     * no taps, has no padding. */
     const clt_i64 start =
         width->taps ? item.position[CLT_WIDTH] * width->stride - width->padding : across.left;
     const clt_i64 stop =

@@ -1,13 +1,15 @@
 /* Template: average pooling. Each column of a window is added up first, and then the columns. */
 #include "kernels/pool/windows.h"
 
+/* Returns one dim's factor of the divisor. A divisor that the caller gave replaces all the
+ * factors. */
 CLT_INLINE clt_i64 CLT_FN(window_size)(const clt_windows *windows, clt_window window) {
-    return windows->divisor          ? 1
-           : windows->counts_padding ? window.padded
-                                     : window.end - window.first;
+    if (windows->divisor)
+        return 1;
+    return windows->counts_padding ? window.padded : window.end - window.first;
 }
 
-/* The divisor's factor for the dims other than the width. */
+/* Returns the part of the divisor that a whole row of outputs shares. */
 CLT_INLINE CLT_WIDE CLT_FN(outer_divisor)(const clt_windows *windows, clt_window depth,
                                           clt_window height) {
     return (CLT_WIDE)(windows->divisor ? windows->divisor

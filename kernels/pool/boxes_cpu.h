@@ -1,4 +1,5 @@
-/* The dtype-free half of max-pool on a CPU: finding a tile, and moving boxes of elements. */
+/* The parts of a CPU's max-pool that do not depend on the dtype: finding a tile, copying its box,
+ * and planning the passes over that. A tile's box is the padded input that the tile reads. */
 #ifndef CLT_POOL_BOXES_CPU_H
 #define CLT_POOL_BOXES_CPU_H
 
@@ -10,8 +11,8 @@ typedef struct {
     clt_i64 box[CLT_POOL_RANK];     /* its box's extents */
     clt_i64 inside[CLT_POOL_RANK];  /* the extents of the part that is input, not padding */
     clt_i64 first[CLT_POOL_RANK];   /* where that part starts in the input */
-    clt_i64 margin[CLT_POOL_RANK];  /* and in the box */
-    clt_i64 top;                    /* its first row of outputs */
+    clt_i64 margin[CLT_POOL_RANK];  /* where that part starts in the box */
+    clt_i64 top;                    /* the tile's first row of outputs */
     clt_i64 input_offset;
     clt_i64 value_offset;
     clt_i64 index_offset;
@@ -67,11 +68,12 @@ CLT_INLINE clt_i64 clt_box_offset(const clt_i64 *strides, const clt_i64 *positio
     return offset;
 }
 
-/* Copies a box that is one batch deep, as few blocks with rows as long as the strides allow. */
+/* Copies a box that is one batch deep. It merges dims where the strides allow, so that the rows it
+ * copies are as long as they can be. */
 CLT_INLINE void clt_copy_box(CLT_GLOBAL void *to, const clt_i64 *to_strides,
                              CLT_GLOBAL const void *from, const clt_i64 *from_strides,
                              const clt_i64 *extents, int item_size) {
-    /* Innermost first, with dims of size 1 dropped and neighbours merged. */
+    /* These list the dims innermost first, with those of size 1 dropped and neighbours merged. */
     clt_i64 sizes[CLT_POOL_RANK] = {1, 1, 1, 1, 1, 1};
     clt_i64 to_steps[CLT_POOL_RANK] = {0};
     clt_i64 from_steps[CLT_POOL_RANK] = {0};
@@ -102,13 +104,16 @@ CLT_INLINE void clt_copy_box(CLT_GLOBAL void *to, const clt_i64 *to_strides,
     }
 }
 
-/* Gives each element of the box its position in the input's plane, and padding -1. */
+/* Fills a box of indices: each element gets its position in the input's plane, and padding gets
+ * -1. */
 CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *tile,
                                  const clt_pool_dim *dims) {
     clt_i64 strides[CLT_POOL_RANK];
     const clt_i64 count = clt_box_strides(strides, tile->box);
-    for (clt_i64 i = 0; i < (tile->padded ? count : 0); i++)
-        box[i] = -1;
+    if (tile->padded) {
+        for (clt_i64 i = 0; i < count; i++)
+            box[i] = -1;
+    }
     box += clt_box_offset(strides, tile->margin);
     const clt_i32 width = (clt_i32)tile->inside[CLT_WIDTH];
     const clt_i32 lanes = (clt_i32)tile->inside[CLT_LANE];
@@ -127,17 +132,18 @@ CLT_NOINLINE void clt_number_box(CLT_GLOBAL clt_i32 *box, const clt_pool_tile *t
                     row[w] = first + w;
                 continue;
             }
-            for (clt_i32 w = 0; w < width; w++, row += lanes) {
+            for (clt_i32 w = 0; w < width; w++) {
                 CLT_VECTORIZE
                 for (clt_i32 lane = 0; lane < lanes; lane++)
                     row[lane] = first + w;
+                row += lanes;
             }
         }
     }
 }
 
-/* One pass over a box. Output i of a run combines the inputs at i * step plus 0, middle and last.
- */
+/* A pass reduces a box along one dim. Output i of a run is the maximum of three inputs: those at i
+ * * step, i * step + middle and i * step + last. */
 typedef struct {
     clt_i64 runs;
     clt_i64 length;     /* outputs per run, and the distance between runs of output */
@@ -156,7 +162,7 @@ CLT_INLINE clt_pool_pass clt_next_pass(const clt_pool_dim *dim, clt_i64 *covered
     const clt_i64 reach = clt_smaller(3 * *covered, dim->taps);
     const clt_i64 distance = dim->dilation * inner;
     const clt_i64 stride = reach == dim->taps ? dim->stride : 1;
-    clt_pool_pass pass = {1, 0, 0, 1, 0, 0};
+    clt_pool_pass pass = {.runs = 1, .step = 1};
     pass.middle = reach > 2 * *covered ? *covered * distance : 0;
     pass.last = (reach - *covered) * distance;
     if (stride == 1 || inner == 1) {

@@ -1,4 +1,7 @@
-/* The geometry of a pool. */
+/* The operands and the geometry that the pooling kernels share.
+ *
+ * A tap is one input position of a window. A lane is one of the channels that are interleaved in
+ * memory, as they are in a channels-last tensor. */
 #ifndef CLT_POOL_GEOMETRY_H
 #define CLT_POOL_GEOMETRY_H
 
@@ -22,8 +25,8 @@ typedef struct {
     CLT_GLOBAL const void *input;
 } clt_pool_operands;
 
-/* The backward pass's result has the shape of the pool's input. The others have its outputs' shape.
- */
+/* In the backward pass, the result has the shape of the pool's input, and the gradients and the
+ * indices have the shape of the pool's output. */
 typedef struct {
     CLT_GLOBAL void *result;
     CLT_GLOBAL const void *gradients;
@@ -62,14 +65,16 @@ typedef struct {
     clt_i64 capacity; /* elements in a box, slack included */
 } clt_pool_tiling;
 
-/* How a GPU numbers its work-items: sizes counts them along each dim. */
+/* A GPU's work-item computes a strip of outputs. `sizes` counts the work-items along each dim, and
+ * `dividers` divides by those counts without a division instruction. */
 typedef struct {
     clt_pool_geometry pool;
     clt_divider dividers[CLT_POOL_RANK];
     clt_u32 sizes[CLT_POOL_RANK];
 } clt_pool_strips;
 
-/* Two boxes of values; with indices, two more of int32 and one of int64. */
+/* Returns the scratch bytes that a CPU needs for each element of a box. There are two boxes of
+ * values, and for indices two more of int32 and one of int64. */
 CLT_INLINE int clt_pool_scratch_per_element(int item_size, bool indexed) {
     return 2 * item_size + (indexed ? 16 : 0);
 }

@@ -1,12 +1,13 @@
 /* Template: the two ways to fill a pooling tile's box from the input. */
 
-/* Whole vectors, so it may run on by less than one. */
+/* Fills `count` elements with the lowest value. It stores whole vectors, so it may write up to one
+ * vector too far. */
 CLT_INLINE void CLT_FN(pad)(CLT_GLOBAL CLT_T *start, clt_i64 count) {
-    const clt_i64 lanes = CLT_CHUNK_BYTES / sizeof(CLT_T);
-    for (clt_i64 i = 0; i < count; i += lanes) {
-        for (clt_i64 lane = 0; lane < lanes; lane++)
-            start[i + lane] = CLT_FN(lowest)();
-        __asm__(""); /* keeps it a loop of vector stores */
+    const clt_i64 per_chunk = CLT_CHUNK_BYTES / sizeof(CLT_T);
+    for (clt_i64 first = 0; first < count; first += per_chunk) {
+        for (clt_i64 i = 0; i < per_chunk; i++)
+            start[first + i] = CLT_FN(lowest)();
+        __asm__(""); /* The empty statement makes compilers keep this a loop of vector stores. */
     }
 }
 
@@ -26,13 +27,15 @@ CLT_INLINE void CLT_FN(max_of_rows)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T
         to[i] = CLT_FN(first_max)(top[i], top[i + middle], top[i + last]);
 }
 
-/* Reduces the height of one plane. `plane` is the input's row 0, at the tile's first column. */
+/* Fills one plane of the box with the maxima down each window's rows. `plane` points to the input's
+ * row 0, at the tile's first column. `output` is the address of the plane's results, to
+ * prefetch. */
 CLT_INLINE void CLT_FN(load_reduced_plane)(CLT_GLOBAL CLT_T *box, const clt_pool_tile *tile,
                                            const clt_pool_geometry *pool,
                                            CLT_GLOBAL const CLT_T *plane, size_t output) {
     const clt_pool_dim height = pool->dims[CLT_HEIGHT];
     const clt_i64 size = sizeof(CLT_T);
-    const clt_i64 lanes = CLT_CHUNK_BYTES / size;
+    const clt_i64 per_chunk = CLT_CHUNK_BYTES / size;
     const clt_i64 from_pitch = pool->input.strides[CLT_HEIGHT];
     const clt_i64 pitch = tile->box[CLT_WIDTH] * tile->box[CLT_LANE];
     const clt_i64 margin = tile->margin[CLT_WIDTH] * tile->box[CLT_LANE];
@@ -47,7 +50,8 @@ CLT_INLINE void CLT_FN(load_reduced_plane)(CLT_GLOBAL CLT_T *box, const clt_pool
             CLT_FN(pad)(box, pitch);
             continue;
         }
-        /* A tap that is padding, or absent, repeats the one before. */
+        /* A tap that is padding, or beyond the window, repeats the tap before it, which leaves the
+         * maximum as it is. */
         const clt_i64 step = height.dilation * from_pitch;
         const clt_i64 middle = rows.first + height.dilation < rows.end ? step : 0;
         const clt_i64 last = rows.first + 2 * height.dilation < rows.end ? 2 * step : middle;
@@ -57,16 +61,19 @@ CLT_INLINE void CLT_FN(load_reduced_plane)(CLT_GLOBAL CLT_T *box, const clt_pool
         clt_prefetch(output, output_bytes);
 
         CLT_FN(pad)(box, margin);
-        CLT_FN(max_of_rows)(box + margin, top, middle, last, length & -lanes);
-        if (length % lanes != 0)
-            CLT_FN(max_of_rows)(box + margin + length - lanes, top + length - lanes, middle, last,
-                                lanes);
+        /* The last vector overlaps the one before it, so that no scalar loop is needed. */
+        const clt_i64 in_whole_chunks = length & -per_chunk;
+        CLT_FN(max_of_rows)(box + margin, top, middle, last, in_whole_chunks);
+        if (length % per_chunk != 0)
+            CLT_FN(max_of_rows)(box + margin + length - per_chunk, top + length - per_chunk, middle,
+                                last, per_chunk);
         CLT_FN(pad)(box + margin + length, pitch - margin - length);
     }
 }
 
 CLT_INLINE bool CLT_FN(has_minus_zero)(CLT_GLOBAL const CLT_T *box, clt_i64 count) {
-    /* Compilers vectorise a sum, where a flag would stay scalar. Two halves make it fewer turns. */
+    /* This counts the -0s, because compilers vectorise a sum where a flag would stay scalar. It
+     * reads both halves of the box at once, which halves the iterations. */
     const clt_i64 lower = (count + 1) / 2;
     int found = 0;
     for (clt_i64 i = 0; i < lower; i++)
@@ -82,21 +89,21 @@ CLT_INLINE bool CLT_FN(load_reduced)(CLT_GLOBAL CLT_T *box, clt_pool_tile *tile,
                                      CLT_GLOBAL const CLT_T *values) {
     const clt_i64 *from = pool->input.strides;
     const clt_i64 lanes = tile->box[CLT_LANE];
-    if (pool->dims[CLT_HEIGHT].taps > 3 || from[CLT_WIDTH] != lanes ||
-        (lanes > 1 && from[CLT_LANE] != 1) ||
-        tile->inside[CLT_WIDTH] * lanes * (clt_i64)sizeof(CLT_T) < CLT_CHUNK_BYTES)
+    const bool rows_are_dense = from[CLT_WIDTH] == lanes && (lanes <= 1 || from[CLT_LANE] == 1);
+    const clt_i64 row_bytes = tile->inside[CLT_WIDTH] * lanes * (clt_i64)sizeof(CLT_T);
+    if (pool->dims[CLT_HEIGHT].taps > 3 || !rows_are_dense || row_bytes < CLT_CHUNK_BYTES)
         return false;
 
     const clt_i64 whole_height = tile->box[CLT_HEIGHT];
     clt_i64 to[CLT_POOL_RANK];
     tile->box[CLT_HEIGHT] = tile->outputs[CLT_HEIGHT];
     const clt_i64 count = clt_box_strides(to, tile->box);
-    for (clt_i64 g = 0; g < tile->box[CLT_GROUP]; g++) {
+    for (clt_i64 group = 0; group < tile->box[CLT_GROUP]; group++) {
         CLT_GLOBAL const CLT_T *volume =
-            input + g * from[CLT_GROUP] - tile->first[CLT_HEIGHT] * from[CLT_HEIGHT];
-        const size_t output = (size_t)(values + g * pool->values.strides[CLT_GROUP]);
+            input + group * from[CLT_GROUP] - tile->first[CLT_HEIGHT] * from[CLT_HEIGHT];
+        const size_t output = (size_t)(values + group * pool->values.strides[CLT_GROUP]);
         for (clt_i64 layer = 0; layer < tile->box[CLT_DEPTH]; layer++) {
-            CLT_GLOBAL CLT_T *plane = box + g * to[CLT_GROUP] + layer * to[CLT_DEPTH];
+            CLT_GLOBAL CLT_T *plane = box + group * to[CLT_GROUP] + layer * to[CLT_DEPTH];
             const clt_i64 d = layer - tile->margin[CLT_DEPTH];
             if (d >= 0 && d < tile->inside[CLT_DEPTH])
                 CLT_FN(load_reduced_plane)(plane, tile, pool, volume + d * from[CLT_DEPTH], output);

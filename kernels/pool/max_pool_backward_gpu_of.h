@@ -1,7 +1,7 @@
 /* Template: a GPU's form of max_pool_backward_of.h. */
 #include "kernels/pool/max_pool_backward_of.h"
 
-/* The outputs along a dim whose windows span an input position. */
+/* Returns the range of outputs along a dim whose windows span an input position. */
 CLT_INLINE clt_tap_range CLT_FN(outputs_over)(const clt_pool_dim *dim, clt_i64 position) {
     const clt_i64 beyond = position + dim->padding - (dim->taps - 1) * dim->dilation;
     const clt_tap_range range = {
@@ -10,9 +10,12 @@ CLT_INLINE clt_tap_range CLT_FN(outputs_over)(const clt_pool_dim *dim, clt_i64 p
     return range;
 }
 
-/* Whether output number `number` has an index that the window does not span. */
-CLT_INLINE bool CLT_FN(strays)(const clt_pool_dim *dims, clt_i64 number, clt_i64 index) {
+/* Tells whether output number `number` has an index that its window does not span. The index -1,
+ * which marks a window of padding alone, is allowed. */
+CLT_INLINE bool CLT_FN(index_leaves_window)(const clt_pool_dim *dims, clt_i64 number,
+                                            clt_i64 index) {
     bool outside = index < 0;
+    /* The lane has no bearing on the window, so it is divided out of the number. */
     clt_take_digit(&number, dims[CLT_LANE].output_size);
     clt_i64 rest = outside ? 0 : index;
     CLT_UNROLL
@@ -26,16 +29,18 @@ CLT_INLINE bool CLT_FN(strays)(const clt_pool_dim *dims, clt_i64 number, clt_i64
 }
 
 /* Each work-item collects one input position's gradients from the windows over it, and so needs no
- * atomics. That misses an index outside its own window, so it reports any. */
+ * atomics. It would miss a gradient whose index lies outside its own window. So each work-item also
+ * checks one output's index, and reports such an index as bad data. */
 CLT_FORM(CLT_FN(max_pool_backward_gpu), clt_pool_backward_operands, clt_pool_geometry, pool) {
     const clt_pool_dim *dims = pool->dims;
-    const bool strays = number < pool->count && CLT_FN(strays)(dims, number, at.indices[number]);
+    const bool has_bad_index =
+        number < pool->count && CLT_FN(index_leaves_window)(dims, number, at.indices[number]);
     const clt_i64 lanes = dims[CLT_LANE].input_size;
     clt_i64 plane = number;
     const clt_i64 lane = clt_take_digit(&plane, lanes);
     const clt_i64 position = clt_take_digit(&plane, CLT_FN(plane_size)(dims, true));
     if (plane >= dims[CLT_BATCH].input_size * dims[CLT_GROUP].input_size)
-        return strays;
+        return has_bad_index;
     clt_i64 rest = position;
     const clt_tap_range width =
         CLT_FN(outputs_over)(&dims[CLT_WIDTH], clt_take_digit(&rest, dims[CLT_WIDTH].input_size));
@@ -56,5 +61,5 @@ CLT_FORM(CLT_FN(max_pool_backward_gpu), clt_pool_backward_operands, clt_pool_geo
         }
     }
     ((global CLT_T *)at.result)[number] = total;
-    return strays;
+    return has_bad_index;
 }

@@ -1,5 +1,6 @@
-/* Template: max-pool's backward pass. All operands are dense, as planes of positions of lanes.
- * Gradients that meet are added in the order of the outputs, and rounded each time. */
+/* Template: max-pool's backward pass. All operands are dense, with the lanes innermost, then the
+ * positions in a plane, then the planes. Gradients for one position are added in the order of the
+ * outputs, and the sum is rounded after each. */
 #include "kernels/maths/wide.h"
 #include "kernels/pool/geometry.h"
 
@@ -26,13 +27,16 @@ CLT_FORM(CLT_FN(max_pool_backward_reference), clt_pool_backward_operands, clt_po
     CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.result + number * positions * lanes;
     for (clt_i64 i = 0; i < positions * lanes; i++)
         to[i] = 0;
-    for (clt_i64 i = 0, lane = 0; i < outputs; i++, lane = lane + 1 < lanes ? lane + 1 : 0) {
+    clt_i64 lane = 0; /* It follows i % lanes, without a division. */
+    for (clt_i64 i = 0; i < outputs; i++) {
         const clt_i64 position = index[i];
+        /* As an unsigned number, a negative position is out of range too. */
         if ((clt_u64)position < (clt_u64)positions)
             to[position * lanes + lane] =
                 CLT_FN(accumulate)(to[position * lanes + lane], gradients[i]);
         else if (position != -1)
             return 1;
+        lane = lane + 1 < lanes ? lane + 1 : 0;
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-/* Template: max-pool on a CPU, for the host and for CPU-shaped OpenCL kernels.
+/* Template: a CPU's form of max-pool, for the host and for OpenCL's CPU devices.
  *
  * A tile's input is copied to a dense box padded with the lowest value, then reduced along one dim
  * at a time by long branch-free loops. Width goes first, which keeps the row-major order of ties.
@@ -6,7 +6,8 @@
 #include "kernels/pool/boxes_cpu.h"
 #include "kernels/pool/load_box_cpu_of.h"
 
-/* Two boxes of each, which passes read and write in turn. */
+/* A pass reads the values and the indices and writes the spare boxes. Then the two change
+ * places. */
 typedef struct {
     CLT_GLOBAL CLT_T *values;
     CLT_GLOBAL CLT_T *spare_values;
@@ -16,7 +17,8 @@ typedef struct {
 
 /* Padding has the index -1, and loses even to the lowest value. */
 CLT_INLINE void CLT_FN(take_tap)(CLT_T *best, clt_i32 *best_index, CLT_T value, clt_i32 index) {
-    const int wins = CLT_FN(beats)(value, *best) | (int)((clt_u32)*best_index >> 31);
+    const int best_is_padding = (int)((clt_u32)*best_index >> 31); /* the sign bit */
+    const int wins = CLT_FN(beats)(value, *best) | best_is_padding;
     *best = CLT_FN(choose)(wins, value, *best);
     *best_index = clt_choose_i32(wins, index, *best_index);
 }
@@ -24,9 +26,10 @@ CLT_INLINE void CLT_FN(take_tap)(CLT_T *best, clt_i32 *best_index, CLT_T value, 
 /* step, three_taps and indexed are constants at each call, so each call is a loop of its own. */
 CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i64 step,
                                   bool three_taps, bool indexed) {
-    /* Whole vectors only. What spills past a run is overwritten by the next, or is slack. */
-    const clt_i64 lanes = CLT_CHUNK_BYTES / (indexed && sizeof(CLT_T) > 4 ? 4 : sizeof(CLT_T));
-    const clt_i64 length = step > 2 ? pass.length : (pass.length + lanes - 1) & -lanes;
+    /* Runs with a step of 1 or 2 are rounded up to whole vectors, to avoid a scalar tail. What
+     * spills past a run is overwritten by the next run, or lands in the box's slack. */
+    const clt_i64 per_chunk = CLT_CHUNK_BYTES / (indexed && sizeof(CLT_T) > 4 ? 4 : sizeof(CLT_T));
+    const clt_i64 length = step > 2 ? pass.length : (pass.length + per_chunk - 1) & -per_chunk;
     for (clt_i64 run = 0; run < pass.runs; run++) {
         CLT_GLOBAL const CLT_T *from = boxes.values + run * pass.run_stride;
         CLT_GLOBAL CLT_T *to = boxes.spare_values + run * pass.length;
@@ -62,13 +65,17 @@ CLT_INLINE void CLT_FN(pass_loop)(CLT_FN(boxes) boxes, clt_pool_pass pass, clt_i
     }
 }
 
+/* Chooses the loop for a pass. The commonest steps and offsets get loops in which they are
+ * constants. */
 CLT_INLINE void CLT_FN(run_pass)(CLT_FN(boxes) boxes, clt_pool_pass pass, bool indexed) {
     if (pass.step == 1 && pass.middle)
         CLT_FN(pass_loop)(boxes, pass, 1, true, indexed);
     else if (pass.step == 1)
         CLT_FN(pass_loop)(boxes, pass, 1, false, indexed);
     else if (pass.step == 2 && pass.middle == 1 && pass.last == 2) {
-        pass.middle = 1; /* with constant offsets, neighbouring taps share their loads */
+        /* These assignments change no value, but they make the offsets constants, so that
+         * neighbouring taps share their loads. */
+        pass.middle = 1;
         pass.last = 2;
         CLT_FN(pass_loop)(boxes, pass, 2, true, indexed);
     } else if (pass.step == 2 && pass.middle == 0 && pass.last == 1) {
@@ -86,7 +93,8 @@ CLT_INLINE CLT_FN(boxes)
     clt_i64 count = clt_box_strides(strides, extents);
     clt_i64 inner = extents[CLT_LANE];
     for (int d = CLT_WIDTH; d >= CLT_DEPTH; d--) {
-        if ((dims[d].taps > 1 || dims[d].stride > 1) && !(d == CLT_HEIGHT && height_done)) {
+        const bool is_pooled = dims[d].taps > 1 || dims[d].stride > 1;
+        if (is_pooled && !(d == CLT_HEIGHT && height_done)) {
             clt_i64 covered = 1;
             do {
                 CLT_FN(run_pass)(boxes, clt_next_pass(&dims[d], &covered, inner, count), indexed);
@@ -102,7 +110,8 @@ CLT_INLINE CLT_FN(boxes)
     return boxes;
 }
 
-/* `indexed` is a constant at each call. */
+/* Loads a tile's box, reduces it, and stores the results. `indexed` is a constant at each call, so
+ * the form without indices has no code for them. */
 CLT_INLINE void CLT_FN(pool_tile)(const clt_pool_tiling *tiling, clt_pool_operands at,
                                   clt_i64 number, CLT_GLOBAL clt_u8 *scratch, bool indexed) {
     const clt_pool_geometry *pool = &tiling->pool;

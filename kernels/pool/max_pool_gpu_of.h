@@ -10,14 +10,14 @@
 
 #define STRIP_ROWS ((STRIP - 1) * STRIDE_H + (TAPS_H - 1) * DILATION_H + 1)
 
-/* It is passed by address: Mesa 25.0 miscompiles a struct that an unrolled loop fills and copies.
- */
+/* The best value so far in each lane, and its index. Functions take this struct by address, because
+ * Mesa 25.0 miscompiles a struct that an unrolled loop fills and copies. */
 typedef struct {
     CLT_T values[LANES];
     int indices[LANES];
 } NAMED(best);
 
-/* For padding, and for a window that has seen nothing yet. */
+/* Sets the state that stands for padding, or for a window that has seen no tap yet. */
 CLT_INLINE void NAMED(clear)(NAMED(best) *best) {
     EACH_LANE (lane) {
         best->values[lane] = CLT_FN(lowest)();
@@ -36,7 +36,9 @@ CLT_INLINE void NAMED(combine)(NAMED(best) *best, const NAMED(best) *later) {
     }
 }
 
-/* One tap of a row. `line` numbers the row in its plane, and a column may be out of range. */
+/* Loads one tap of a row, or padding if the tap lies outside the input. `line` numbers the row in
+ * its plane. A negative column has wrapped round to a large one, so one comparison tests both
+ * ends. */
 CLT_INLINE void NAMED(load_tap)(NAMED(best) *tap, global const CLT_T *row, bool row_inside,
                                 uint line, uint column, uint width, uint stride) {
     NAMED(clear)(tap);
@@ -47,7 +49,8 @@ CLT_INLINE void NAMED(load_tap)(NAMED(best) *tap, global const CLT_T *row, bool 
     }
 }
 
-/* The window's part of one row. `left` may be negative. */
+/* Finds the maximum of a window's taps in one row. `left` is negative if the window starts in the
+ * padding. */
 CLT_INLINE void NAMED(reduce_row)(NAMED(best) *best, global const CLT_T *row, bool row_inside,
                                   uint line, int left, uint width, uint stride) {
     NAMED(load_tap)(best, row, row_inside, line, left, width, stride);
@@ -103,7 +106,7 @@ CLT_FORM(CLT_FN(max_pool_gpu), clt_pool_operands, clt_pool_strips, strips) {
             continue;
 #if STRIP_ROWS * TAPS_W * LANES <= 80
         CLT_UNROLL
-#else /* compilers would start all of its loads at once, and run out of registers */
+#else /* Unrolled, a larger loop would start all its loads at once and run out of registers. */
 #pragma unroll 1
 #endif
         for (int row = 0; row < STRIP_ROWS; row++) {
@@ -116,15 +119,16 @@ CLT_FORM(CLT_FN(max_pool_gpu), clt_pool_operands, clt_pool_strips, strips) {
                               pool->input.strides[CLT_WIDTH]);
             CLT_UNROLL
             for (int out = 0; out < STRIP; out++) {
-                const int below = row - out * STRIDE_H;
-                if (below >= 0 && below % DILATION_H == 0 && below / DILATION_H < TAPS_H)
+                const int row_in_window = row - out * STRIDE_H;
+                if (row_in_window >= 0 && row_in_window % DILATION_H == 0 &&
+                    row_in_window / DILATION_H < TAPS_H)
                     NAMED(combine)(&best[out], &reduced);
             }
         }
     }
 
     CLT_UNROLL
-    for (int out = 0; out < STRIP; out++, position[CLT_HEIGHT]++) {
+    for (int out = 0; out < STRIP; out++) {
         if (position[CLT_HEIGHT] < (int)height.output_size) {
             global CLT_T *to = (global CLT_T *)at.values + NAMED(offset)(&pool->values, position);
             STORE_PACKET(best[out].values, CLT_TAG, PACKET, to)
@@ -134,6 +138,7 @@ CLT_FORM(CLT_FN(max_pool_gpu), clt_pool_operands, clt_pool_strips, strips) {
                 indices[lane * pool->indices.strides[CLT_LANE]] = best[out].indices[lane];
 #endif
         }
+        position[CLT_HEIGHT]++;
     }
     return 0;
 }

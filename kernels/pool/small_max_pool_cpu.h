@@ -30,13 +30,15 @@
 #define clt_small_runs_widest clt_small_runs_x4
 #endif
 
+/* Computes one run in each of a tile's rows, with the narrowest loop that covers its window.
+ * CLT_LOOP takes the vector width, the step between windows, and the window's height and width. */
 CLT_INLINE void clt_small_loops(clt_pool_operands at, CLT_GLOBAL const clt_small_row *rows,
                                 clt_i64 count, clt_small_run run, const clt_pool_dim *dims,
                                 bool indexed) {
-#define CLT_LOOP(group, step, height, width) \
-    clt_small_runs_##group(at, rows, count, run, (clt_small_loop){step, height, width, indexed})
+#define CLT_LOOP(vector, step, height, width) \
+    clt_small_runs_##vector(at, rows, count, run, (clt_small_loop){step, height, width, indexed})
     const bool narrow = run.count < CLT_WIDEST_VECTOR;
-    /* NOLINTBEGIN(bugprone-branch-clone): without AVX the widest group is 4 */
+    /* NOLINTBEGIN(bugprone-branch-clone): without AVX the widest vector has 4 floats */
     if (run.count == 1)
         CLT_LOOP(x4, 0, 3, 3);
     else if (run.index_step != 2)
@@ -63,19 +65,24 @@ CLT_INLINE void clt_small_tile(const clt_small_windows *windows, clt_pool_operan
     CLT_GLOBAL clt_small_row *rows = (CLT_GLOBAL clt_small_row *)scratch;
     const clt_i64 count = clt_list_small_rows(rows, windows, number * windows->rows);
 
-    /* The inner positions come first, since they read the rows in order. */
+    /* The inner positions, whose windows need no padding, are shared among the blocks. A block's
+     * share is one run, which comes first because it reads the rows in order. Block 0 also takes
+     * each edge position, as a run of its own. If there are no inner positions, all the positions
+     * are shared, and each is a run. */
     const clt_i64 inner = windows->inner_end - windows->inner_first;
     const clt_i64 width = pool->dims[CLT_WIDTH].output_size;
     const clt_i64 shared = inner ? inner : width;
     const clt_i64 before = clt_first_of_share(shared, block, blocks);
     const clt_i64 share = clt_first_of_share(shared, block + 1, blocks) - before;
-    const clt_i64 runs = !inner ? share : block ? 1 : 1 + width - inner;
-    for (clt_i64 turn = 0; turn < runs; turn++) {
-        const bool is_edge = inner && turn;
-        const clt_i64 edge = turn - 1 + (turn > windows->inner_first ? inner : 0);
-        const clt_small_run run =
-            clt_find_small_run(pool, is_edge ? edge : windows->inner_first + before + turn,
-                               inner && !turn ? share : 1);
+    const clt_i64 edges = block == 0 ? width - inner : 0;
+    const clt_i64 runs = inner ? 1 + edges : share;
+    for (clt_i64 run_number = 0; run_number < runs; run_number++) {
+        const bool is_inner = inner && run_number == 0;
+        const bool is_edge = inner && run_number != 0;
+        /* The edges on the right lie beyond the inner positions. */
+        const clt_i64 edge = run_number - 1 + (run_number > windows->inner_first ? inner : 0);
+        const clt_i64 first = is_edge ? edge : windows->inner_first + before + run_number;
+        const clt_small_run run = clt_find_small_run(pool, first, is_inner ? share : 1);
         clt_small_loops(at, rows, count, run, pool->dims, indexed);
     }
 }

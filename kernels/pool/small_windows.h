@@ -4,18 +4,19 @@
 
 #include "kernels/pool/geometry.h"
 
-/* A pool of height and width. A tile is one of the `blocks` of columns of some rows. */
+/* The parameters of a pool over the height and the width. A tile has `rows` of the `all_rows` rows
+ * of outputs, and one of the `blocks` into which their columns are cut. */
 typedef struct {
     clt_pool_geometry pool;
     clt_i64 rows, all_rows, blocks;
     clt_i64 inner_first, inner_end; /* the columns that need no padding; none if there are lanes */
 } clt_small_windows;
 
-/* The outputs that a loop computes at once. */
+/* A loop computes at most this many outputs at once. */
 #define CLT_WIDEST_VECTOR 8
 
-/* Along one dim. A tap that is padding, or absent, repeats the one before, which changes nothing.
- */
+/* A window's taps along one dim. A tap that is padding, or beyond the window, repeats the tap
+ * before it, which leaves the maximum as it is. */
 typedef struct {
     clt_i64 offsets[3];
     clt_i32 indices[3];
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     clt_three_taps taps;
-    clt_i64 value, index; /* offsets of its first output */
+    clt_i64 value, index; /* the offsets of the row's first output */
 } clt_small_row;
 
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
     clt_i32 index_step; /* from an output to the next */
 } clt_small_run;
 
-/* Constants at each use, which make it a loop of its own. */
+/* The fields are constants at each use, so the compiler makes a separate loop for each. */
 typedef struct {
     int step; /* from a window to the next; 0 for a run of one */
     int rows, columns;
@@ -49,7 +50,8 @@ CLT_INLINE clt_three_taps clt_find_three_taps(const clt_pool_dim *dim, clt_i64 o
     for (int tap = 0; tap < 3; tap++) {
         taps.offsets[tap] = start + position * stride;
         taps.indices[tap] = (clt_i32)(position * index_stride);
-        position += position + dim->dilation < inside.end ? dim->dilation : 0;
+        const bool next_is_inside = position + dim->dilation < inside.end;
+        position += next_is_inside ? dim->dilation : 0;
     }
     return taps;
 }
@@ -64,31 +66,30 @@ CLT_INLINE clt_small_run clt_find_small_run(const clt_pool_geometry *pool, clt_i
     return run;
 }
 
-/* One row's run. */
+/* The addresses and indices that a loop needs to compute one run of one row. */
 typedef struct {
     CLT_GLOBAL const float *lines[3][3]; /* the taps of its first window */
     clt_i32 tap_indices[3][3];
     clt_i32 index_step;
     CLT_GLOBAL float *values;
     CLT_GLOBAL clt_i64 *indices;
-} clt_small_job;
+} clt_row_run;
 
-CLT_INLINE clt_small_job clt_make_small_job(clt_pool_operands at,
-                                            CLT_GLOBAL const clt_small_row *row,
-                                            const clt_small_run *run, bool indexed) {
-    clt_small_job job;
-    job.values = (CLT_GLOBAL float *)at.values + row->value + run->value;
-    job.indices = indexed ? at.indices + row->index + run->index : 0;
-    job.index_step = run->index_step;
+CLT_INLINE clt_row_run clt_find_row_run(clt_pool_operands at, CLT_GLOBAL const clt_small_row *row,
+                                        const clt_small_run *run, bool indexed) {
+    clt_row_run row_run;
+    row_run.values = (CLT_GLOBAL float *)at.values + row->value + run->value;
+    row_run.indices = indexed ? at.indices + row->index + run->index : 0;
+    row_run.index_step = run->index_step;
     CLT_UNROLL
     for (int tap = 0; tap < 9; tap++) {
         const int h = tap / 3;
         const int w = tap % 3;
-        job.lines[h][w] =
+        row_run.lines[h][w] =
             (CLT_GLOBAL const float *)at.input + row->taps.offsets[h] + run->taps.offsets[w];
-        job.tap_indices[h][w] = row->taps.indices[h] + run->taps.indices[w];
+        row_run.tap_indices[h][w] = row->taps.indices[h] + run->taps.indices[w];
     }
-    return job;
+    return row_run;
 }
 
 /* Lists a tile's rows, which run on from plane to plane, and returns their count. */
@@ -99,7 +100,8 @@ CLT_INLINE clt_i64 clt_list_small_rows(CLT_GLOBAL clt_small_row *rows,
     const clt_i64 count = clt_smaller(windows->rows, windows->all_rows - first);
     clt_i64 plane = first;
     clt_i64 h = clt_take_digit(&plane, height->output_size);
-    for (clt_i64 listed = 0; listed < count; plane++, h = 0) {
+    clt_i64 listed = 0;
+    while (listed < count) {
         clt_i64 from = 0;
         clt_small_row row = {.value = 0};
         clt_i64 rest = plane;
@@ -117,6 +119,8 @@ CLT_INLINE clt_i64 clt_list_small_rows(CLT_GLOBAL clt_small_row *rows,
             rows[listed].value = row.value + h * pool->values.strides[CLT_HEIGHT];
             rows[listed].index = row.index + h * pool->indices.strides[CLT_HEIGHT];
         }
+        plane++;
+        h = 0;
     }
     return count;
 }

@@ -6,12 +6,13 @@
 #include "kernels/maths/wide.h"
 #include "kernels/pool/geometry.h"
 
-/* A pool whose rows are dense. A dim with no taps is adaptive. */
+/* The parameters of an average or adaptive pool, whose rows must be dense. A dim that has 0 taps is
+ * adaptive. */
 typedef struct {
     clt_pool_geometry pool;
     clt_i64 rows, columns; /* of outputs in a tile */
     clt_i64 capacity;      /* elements in a row of a tile's input */
-    clt_i64 divisor;       /* 0 for the window's size */
+    clt_i64 divisor;       /* 0 means that the window's size divides */
     clt_i64 counts_padding;
     clt_order order;
 } clt_windows;
@@ -34,19 +35,25 @@ CLT_INLINE clt_window clt_window_at(const clt_pool_dim *dim, clt_i64 output) {
     return window;
 }
 
-/* An item's first output. The offsets leave out the pooled dims. */
+/* The position of an item's first output, and its offsets in the input and in the values. The
+ * input's offset leaves out the pooled dims. */
 typedef struct {
     clt_i64 position[CLT_POOL_RANK];
     clt_i64 from, to;
 } clt_window_item;
 
-/* An item has this many rows and columns of outputs, in one lane or in all. */
+/* Finds item number `number`, where each item has `rows` by `columns` outputs, in one lane or in
+ * all. */
 CLT_INLINE clt_window_item clt_find_windows(const clt_pool_geometry *pool, clt_i64 number,
                                             clt_i64 rows, clt_i64 columns, bool all_lanes) {
     clt_window_item item = {{0}, 0, 0};
     CLT_UNROLL
     for (int d = CLT_LANE; d >= 0; d--) {
-        const clt_i64 extent = d == CLT_HEIGHT ? rows : d == CLT_WIDTH ? columns : 1;
+        clt_i64 extent = 1;
+        if (d == CLT_HEIGHT)
+            extent = rows;
+        else if (d == CLT_WIDTH)
+            extent = columns;
         const clt_i64 count = d == CLT_LANE && all_lanes
                                   ? 1
                                   : clt_quotient(pool->dims[d].output_size + extent - 1, extent);
@@ -65,7 +72,8 @@ typedef struct {
     CLT_GLOBAL clt_window *each;
 } clt_window_row;
 
-/* It lists the windows at the start of the scratch, and moves that on. */
+/* Lists the windows of a tile's columns at the start of the scratch, and moves *scratch past the
+ * list. */
 CLT_INLINE clt_window_row clt_list_windows(const clt_windows *windows, clt_i64 first,
                                            CLT_GLOBAL clt_u8 **scratch) {
     const clt_pool_dim *width = &windows->pool.dims[CLT_WIDTH];

@@ -2,7 +2,9 @@
 #include "kernels/lines/lines_cpu.h"
 #include "kernels/reduce/argmax_of.h"
 
-/* Finding the highest key, and then where its rank first comes, is two loops that vectorise. */
+/* Returns the position of the first element with the highest rank. One loop that tracked both would
+ * not vectorise. So it first finds the stretch of the line that holds that rank, and then searches
+ * that stretch alone. */
 CLT_INLINE clt_i32 CLT_FN(argmax_in_line)(CLT_GLOBAL const CLT_T *from, clt_i32 count,
                                           const clt_order *order) {
     const clt_i32 stretch = 256;
@@ -16,10 +18,12 @@ CLT_INLINE clt_i32 CLT_FN(argmax_in_line)(CLT_GLOBAL const CLT_T *from, clt_i32 
         start = rank > best ? first : start;
         best = CLT_FN(maximum)(best, rank);
     }
-    /* The lowest key of that rank, which is the rank itself for all but the lowest. */
+    /* The search compares keys, which are cheaper than ranks. The lowest key that has a rank is the
+     * rank itself, except that the lowest rank also stands for every key below it. */
     const CLT_T least = best == (CLT_T)order->lowest ? CLT_FN(lowest)() : best;
     const clt_i32 end = (clt_i32)clt_smaller(start + stretch, count);
     clt_i32 found = end;
+    /* The OR turns the position of a lesser element into the largest int32, with no branch. */
     for (clt_i32 i = start; i < end; i++)
         found = clt_minimum_i32(found, i | (CLT_FN(key)(from[i], order) < least ? 0x7fffffff : 0));
     return found;
@@ -30,7 +34,7 @@ CLT_FORM(CLT_FN(argmax_cpu), clt_reduce_operands, clt_lines, lines) {
     const clt_order order = lines->order;
     if (clt_tile_is_a_line(lines)) {
         CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
-        const CLT_FN(contender) best = {0,
+        const CLT_FN(candidate) best = {0,
                                         CLT_FN(argmax_in_line)(from, (clt_i32)part.count, &order)};
         CLT_FN(argmax_store)(lines, at, &part, 0, best);
         return 0;
@@ -44,16 +48,17 @@ CLT_FORM(CLT_FN(argmax_cpu), clt_reduce_operands, clt_lines, lines) {
         ranks[column] = CLT_FN(lowest)();
         positions[column] = 0;
     }
-    for (clt_i32 row = 0; row < part.count; row++, from += pitch) {
+    for (clt_i32 row = 0; row < part.count; row++) {
         CLT_VECTORIZE
         for (clt_i64 column = 0; column < part.width; column++) {
             const CLT_T rank = CLT_FN(rank)(from[column], &order);
             positions[column] = clt_choose_i32(rank > ranks[column], row, positions[column]);
             ranks[column] = CLT_FN(maximum)(ranks[column], rank);
         }
+        from += pitch;
     }
     for (clt_i64 column = 0; column < part.width; column++) {
-        const CLT_FN(contender) best = {0, positions[column]};
+        const CLT_FN(candidate) best = {0, positions[column]};
         CLT_FN(argmax_store)(lines, at, &part, column, best);
     }
     return 0;

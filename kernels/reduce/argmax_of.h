@@ -5,28 +5,31 @@
 typedef struct {
     CLT_T rank;
     clt_i32 position;
-} CLT_FN(contender);
+} CLT_FN(candidate);
 
-CLT_INLINE CLT_FN(contender) CLT_FN(argmax_nothing)(void) {
-    const CLT_FN(contender) nothing = {CLT_FN(lowest)(), 0x7fffffff};
+/* The last possible position makes this lose a tie with any real element. */
+CLT_INLINE CLT_FN(candidate) CLT_FN(argmax_nothing)(void) {
+    const CLT_FN(candidate) nothing = {CLT_FN(lowest)(), 0x7fffffff};
     return nothing;
 }
 
-CLT_INLINE CLT_FN(contender)
+CLT_INLINE CLT_FN(candidate)
     CLT_FN(argmax_load)(CLT_T item, clt_i64 position, const clt_order *order) {
-    const CLT_FN(contender) loaded = {CLT_FN(rank)(item, order), (clt_i32)position};
+    const CLT_FN(candidate) loaded = {CLT_FN(rank)(item, order), (clt_i32)position};
     return loaded;
 }
 
-CLT_INLINE CLT_FN(contender) CLT_FN(argmax_join)(CLT_FN(contender) a, CLT_FN(contender) b) {
-    const bool second = (b.rank > a.rank) | ((b.rank == a.rank) & (b.position < a.position));
-    const CLT_FN(contender) joined = {second ? b.rank : a.rank, second ? b.position : a.position};
+CLT_INLINE CLT_FN(candidate) CLT_FN(argmax_join)(CLT_FN(candidate) a, CLT_FN(candidate) b) {
+    const bool b_wins = (b.rank > a.rank) | ((b.rank == a.rank) & (b.position < a.position));
+    const CLT_FN(candidate) joined = {b_wins ? b.rank : a.rank, b_wins ? b.position : a.position};
     return joined;
 }
 
+/* The value is read from the input again, because a rank does not keep the sign of a zero or the
+ * bits of a NaN. */
 CLT_INLINE void CLT_FN(argmax_store)(const clt_lines *lines, clt_reduce_operands at,
                                      const clt_line_part *part, clt_i64 column,
-                                     CLT_FN(contender) best) {
+                                     CLT_FN(candidate) best) {
     const clt_i64 from =
         part->from + best.position * lines->from.line + column * lines->from.column;
     const clt_i64 place = clt_place_of_total(lines, part, column);
@@ -35,7 +38,7 @@ CLT_INLINE void CLT_FN(argmax_store)(const clt_lines *lines, clt_reduce_operands
 }
 
 typedef CLT_T CLT_FN(argmax_item);
-typedef CLT_FN(contender) CLT_FN(argmax_total);
+typedef CLT_FN(candidate) CLT_FN(argmax_total);
 typedef clt_order CLT_FN(argmax_context);
 enum { CLT_FN(argmax_lane_count) = 1 };
 

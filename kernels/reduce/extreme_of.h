@@ -1,4 +1,5 @@
-/* Template: the element with the highest key in each part of a line. */
+/* Template: the maximum or the minimum of each part of a line. Either is the element with the
+ * highest key, since the launch's order decides which way the keys run. */
 #include "kernels/reduce/reduce.h"
 
 CLT_INLINE CLT_T CLT_FN(extreme_nothing)(void) {

@@ -6,13 +6,13 @@
 
 #define CLT_DOMAIN_SUMMED(X, context) CLT_DOMAIN_BITS(X, context) CLT_DOMAIN_REAL(X, context)
 
-/* Only a sum of floats depends on its order. */
+/* Only a sum of floats depends on its order, so only that needs the fixed lanes of lines.h. */
 #define CLT_SUM_LANES_f32 CLT_LANES
 #define CLT_SUM_LANES_f64 CLT_LANES
 #define CLT_SUM_LANES_i32 1
 #define CLT_SUM_LANES_i64 1
 
-/* A launch that needs no indices has null ones. */
+/* `indices` and `index` are null in a launch that has no use for them. */
 typedef struct {
     CLT_GLOBAL void *values;
     CLT_GLOBAL clt_i64 *indices;
@@ -20,13 +20,13 @@ typedef struct {
     CLT_GLOBAL const clt_i64 *index; /* of each input element, if an earlier launch chose those */
 } clt_reduce_operands;
 
-/* How many of top-k's lists one launch merges into one. */
+/* One launch merges this many of top-k's lists into one. */
 #define CLT_MERGED_LISTS 8
 
 /* The 8-byte words of local memory in which a work-group sorts a part's ranks and positions. */
 #define CLT_SORT_WORDS (CLT_SPAN + CLT_SPAN / 4)
 
-/* Where the list of a part's k best elements starts. */
+/* Returns the offset of the list that holds a part's k best elements. */
 CLT_INLINE clt_i64 clt_place_of_list(const clt_lines *lines, const clt_line_part *part) {
     return part->to + part->part * clt_smaller(lines->k, lines->span) * lines->to.line;
 }

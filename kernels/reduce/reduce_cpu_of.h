@@ -1,7 +1,8 @@
 /* Template: a CPU's form of a reduction. CLT_FOLD is as in reduce_of.h. */
 #include "kernels/lines/fold_cpu_of.h"
 
-/* With one lane, a loop that prefetched would not vectorise, so the line goes in stretches. */
+/* Folds a part that is dense in memory. A fold with one lane would not vectorise if its loop
+ * prefetched, so it goes in stretches and prefetches between them. */
 CLT_INLINE CLT_FOLD(total)
     CLT_FOLD(dense_line)(CLT_GLOBAL const CLT_T *from, clt_i64 count, const clt_order *order) {
     if (CLT_FOLD(lane_count) > 1)
@@ -30,9 +31,10 @@ CLT_FORM(CLT_FOLD(cpu), clt_reduce_operands, clt_lines, lines) {
     CLT_GLOBAL const CLT_T *from = clt_read_block(&pitch, lines, &part, at.input, sizeof(CLT_T),
                                                   scratch + lines->totals_bytes);
     CLT_FOLD(block)(totals, from, part.count, part.width, pitch, lines->lanes, &order);
-    const clt_lines own = *lines; /* which no store can change */
+    /* No store can alias a private copy, so the loop need not load its fields again. */
+    const clt_lines lines_copy = *lines;
     CLT_VECTORIZE
     for (clt_i64 column = 0; column < part.width; column++)
-        CLT_FOLD(store)(&own, at, &part, column, totals[column]);
+        CLT_FOLD(store)(&lines_copy, at, &part, column, totals[column]);
     return 0;
 }

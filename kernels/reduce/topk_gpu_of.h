@@ -1,7 +1,8 @@
 /* Template: a GPU's form of topk_of.h. */
 #include "kernels/reduce/topk_of.h"
 
-/* A bitonic sort of the part. The span is a power of two, up to CLT_SPAN. */
+/* A work-group sorts its part in local memory, by a bitonic sort, and stores the first k. The span
+ * is a power of two up to CLT_SPAN, and a shorter part is padded with the lowest rank. */
 CLT_GROUP_FORM(CLT_FN(topk_gpu), clt_reduce_operands, clt_lines, lines) {
     const clt_line_part part = clt_find_part(lines, number);
     const int span = lines->span;
@@ -15,13 +16,17 @@ CLT_GROUP_FORM(CLT_FN(topk_gpu), clt_reduce_operands, clt_lines, lines) {
         ranks[i] = rank;
         positions[i] = i;
     }
+    /* Each iteration is one stage of the sorting network, which compares entries `gap` apart. The
+     * gap halves down to 1, which leaves sorted runs of length `run`, and then the run doubles. */
     for (int run = 2, gap = 1; run <= span;) {
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int pair = get_local_id(0); pair < span / 2; pair += GROUP_SIZE) {
+            /* The pair's first entry is at the pair's number with a 0 bit inserted at `gap`. */
             const int i = 2 * pair - (pair & (gap - 1));
             const CLT_FN(entry) left = {ranks[i], positions[i]};
             const CLT_FN(entry) right = {ranks[i + gap], positions[i + gap]};
-            if (CLT_FN(is_worse)(left, right) == ((i & run) == 0)) {
+            const bool best_goes_first = (i & run) == 0; /* Runs alternate in direction. */
+            if (CLT_FN(is_worse)(left, right) == best_goes_first) {
                 ranks[i] = right.rank;
                 positions[i] = right.position;
                 ranks[i + gap] = left.rank;

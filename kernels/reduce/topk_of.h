@@ -7,7 +7,8 @@ typedef struct {
     clt_i64 position;
 } CLT_FN(entry);
 
-/* While it is a heap, with the worst on top, a list holds ranks in place of values. */
+/* A part's list of results first serves as a heap, with the worst entry on top. Until it is sorted
+ * it holds ranks in place of values. */
 typedef struct {
     CLT_GLOBAL CLT_T *ranks;
     CLT_GLOBAL clt_i64 *positions;
@@ -29,25 +30,31 @@ CLT_INLINE void CLT_FN(heap_set)(CLT_FN(heap) heap, clt_i64 slot, CLT_FN(entry) 
     heap.positions[slot * heap.stride] = entry.position;
 }
 
-/* Puts the entry in the slot, or as far below as it belongs. */
-CLT_INLINE void CLT_FN(sink)(CLT_FN(heap) heap, clt_i64 size, clt_i64 slot, CLT_FN(entry) entry) {
-    for (clt_i64 child = 2 * slot + 1; child < size; slot = child, child = 2 * slot + 1) {
-        child += CLT_FN(is_worse)(CLT_FN(heap_get)(heap, child + (child + 1 < size)),
-                                  CLT_FN(heap_get)(heap, child));
+/* Puts the entry in the slot, or as far below the slot as the heap's order requires. */
+CLT_INLINE void CLT_FN(sift_down)(CLT_FN(heap) heap, clt_i64 size, clt_i64 slot,
+                                  CLT_FN(entry) entry) {
+    for (clt_i64 child = 2 * slot + 1; child < size; child = 2 * slot + 1) {
+        /* The worse child is chosen by arithmetic, since a branch on it could not be predicted. An
+         * only child is compared with itself. */
+        const clt_i64 sibling = child + (child + 1 < size);
+        child += CLT_FN(is_worse)(CLT_FN(heap_get)(heap, sibling), CLT_FN(heap_get)(heap, child));
         if (!CLT_FN(is_worse)(CLT_FN(heap_get)(heap, child), entry))
             break;
         CLT_FN(heap_set)(heap, slot, CLT_FN(heap_get)(heap, child));
+        slot = child;
     }
     CLT_FN(heap_set)(heap, slot, entry);
 }
 
-/* With `skips`, a constant, one vectorised loop dismisses a stretch with nothing good enough. */
+/* Keeps the k best elements so far in a heap. `is_dense` is a constant that says that the line has
+ * unit stride. One vectorised loop can then dismiss a stretch in which nothing beats the heap's
+ * worst. */
 CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_reduce_operands at, clt_i64 number,
-                                     bool skips) {
+                                     bool is_dense) {
     const clt_line_part part = clt_find_part(lines, number);
     const clt_order order = lines->order;
     const clt_i64 stretch = 64;
-    const clt_i64 stride = skips ? 1 : lines->from.line;
+    const clt_i64 stride = is_dense ? 1 : lines->from.line;
     const clt_i64 size = clt_smaller(lines->k, part.count);
     const clt_i64 list = clt_place_of_list(lines, &part);
     const CLT_FN(heap) heap = {(CLT_GLOBAL CLT_T *)at.values + list, at.indices + list,
@@ -55,22 +62,24 @@ CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_reduce_operands
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
     for (clt_i64 i = size - 1; i >= 0; i--) {
         const CLT_FN(entry) entry = {CLT_FN(rank)(from[i * stride], &order), i};
-        CLT_FN(sink)(heap, size, i, entry);
+        CLT_FN(sift_down)(heap, size, i, entry);
     }
     for (clt_i64 first = size; first < part.count; first += stretch) {
-        if (skips && first + stretch <= part.count &&
+        if (is_dense && first + stretch <= part.count &&
             CLT_FN(rank_of_key)(CLT_FN(highest_key)(from + first, stretch, &order), &order) <=
                 *heap.ranks)
             continue;
         for (clt_i64 i = first; i < clt_smaller(first + stretch, part.count); i++) {
             const CLT_FN(entry) entry = {CLT_FN(rank)(from[i * stride], &order), i};
             if (entry.rank > *heap.ranks)
-                CLT_FN(sink)(heap, size, 0, entry);
+                CLT_FN(sift_down)(heap, size, 0, entry);
         }
     }
+    /* A heap sort moves the worst entry to the end each time, where it gets its value and its index
+     * in the line. */
     for (clt_i64 last = size - 1; last >= 0; last--) {
         const clt_i64 worst = *heap.positions;
-        CLT_FN(sink)(heap, last, 0, CLT_FN(heap_get)(heap, last));
+        CLT_FN(sift_down)(heap, last, 0, CLT_FN(heap_get)(heap, last));
         const CLT_FN(entry) result = {from[worst * stride], part.first + worst};
         CLT_FN(heap_set)(heap, last, result);
     }

@@ -1,11 +1,11 @@
-/* Moving 2-D blocks of elements on a CPU: on the host, and in CPU-shaped OpenCL kernels. */
+/* Copies 2-D blocks of elements on a CPU, for the host and for OpenCL's CPU devices. */
 #ifndef CLT_TILES_BLOCKS_H
 #define CLT_TILES_BLOCKS_H
 
 #include "kernels/base/dtypes.h"
 #include "kernels/base/prefetch.h"
 
-#define CLT_LONG_RUN_BYTES 1024 /* pays for a call of memcpy */
+#define CLT_LONG_RUN_BYTES 1024 /* A run this long pays for a call of memcpy. */
 
 #ifdef __AVX__
 #define CLT_CHUNK_BYTES 32
@@ -17,7 +17,8 @@
     { word, word }
 #endif
 
-/* What one vector instruction moves, at any address and whatever the element type. */
+/* A chunk is what one vector instruction moves. clt_bytes holds one, at any address and whatever
+ * the element type. */
 typedef clt_u64 clt_bytes __attribute__((vector_size(CLT_CHUNK_BYTES), aligned(1), may_alias));
 typedef clt_u64 clt_aligned_bytes __attribute__((vector_size(CLT_CHUNK_BYTES), may_alias));
 
@@ -32,7 +33,8 @@ CLT_INLINE void clt_copy_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *f
     *(CLT_GLOBAL clt_bytes *)to = *(CLT_GLOBAL const clt_bytes *)from;
 }
 
-/* bytes is at least a chunk. The last chunk overlaps the one before, so there is no scalar tail. */
+/* Copies a run of at least one chunk. The last chunk overlaps the one before, so there is no scalar
+ * tail. */
 CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from, clt_i64 bytes) {
 #ifndef __OPENCL_C_VERSION__
     if (bytes >= CLT_LONG_RUN_BYTES) {
@@ -44,14 +46,17 @@ CLT_INLINE void clt_copy_run(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *fro
     CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < last; i += CLT_CHUNK_BYTES) {
         clt_copy_chunk(to + i, from + i);
-        __asm__(""); /* or compilers make the loop a memcpy call, which short runs cannot afford */
+        /* Without this, compilers turn the loop into a call of memcpy, which is too slow for short
+         * runs. */
+        __asm__("");
     }
     clt_copy_chunk(to + last, from + last);
 }
 
 typedef clt_u64 clt_word __attribute__((aligned(1), may_alias));
 
-/* For fewer bytes than a cache line. */
+/* Copies fewer bytes than a cache line holds. Only one of the two loops runs: the first for less
+ * than a word, and otherwise the second, whose last word overlaps the one before. */
 CLT_NOINLINE void clt_copy_few(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from,
                                clt_i64 bytes) {
     const clt_i64 last = bytes - (clt_i64)sizeof(clt_word);

@@ -5,14 +5,14 @@ typedef CLT_T CLT_FN(quad) __attribute__((vector_size(4 * sizeof(CLT_T)), aligne
 #define CLT_ITEM CLT_PASTE(clt_item_, CLT_TAG)
 #define CLT_QUAD CLT_PASTE(clt_quad_, CLT_TAG)
 
-/* gcc would load the elements of an initialiser one at a time. */
+/* Shuffles are spelled out, because gcc would load the elements of an initialiser one at a time. */
 #ifdef __clang__
 #define CLT_SHUFFLE __builtin_shufflevector
 #else
 #define CLT_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (CLT_QUAD){__VA_ARGS__})
 #endif
 
-/* Rows of `from` become columns of `to`. Both have unit stride along their own rows. */
+/* Transposes 4 by 4 elements. A quad is a row of four, which is dense in `from` and in `to`. */
 CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
                                         CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_pitch) {
     const CLT_QUAD a = *(CLT_GLOBAL const CLT_QUAD *)from;
@@ -31,7 +31,8 @@ CLT_INLINE void CLT_FN(transpose_quads)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitc
         *(CLT_GLOBAL CLT_QUAD *)(to + i * to_pitch) = columns[i];
 }
 
-/* At least 4 by 4. The last quads overlap those before. */
+/* Transposes a block of at least 4 by 4. The last quads overlap those before, so there is no scalar
+ * tail. */
 CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
                                   CLT_GLOBAL const CLT_ITEM *from, clt_i64 from_pitch,
                                   clt_i64 columns, clt_i64 rows) {
@@ -41,7 +42,8 @@ CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
         const clt_i64 column = clt_smaller(next_column, columns - 4);
         for (clt_i64 next_row = 0; next_row < rows; next_row += 4) {
             const clt_i64 row = clt_smaller(next_row, rows - 4);
-            /* Four turns ask for a cache line of each of four later runs. */
+            /* Each iteration prefetches from one of four later rows of `from`, in rotation, so four
+             * iterations fetch a cache line of each. */
             clt_prefetch(later + (column + (next_row / 4 & 3)) * pitch + row * sizeof(CLT_T), 1);
             CLT_FN(transpose_quads)(to + row * to_pitch + column, to_pitch,
                                     from + column * from_pitch + row, from_pitch);
@@ -51,7 +53,9 @@ CLT_INLINE void CLT_FN(transpose)(CLT_GLOBAL CLT_ITEM *to, clt_i64 to_pitch,
 
 /* Fills a run of at least a chunk with one value. */
 CLT_INLINE void CLT_FN(fill_run)(CLT_GLOBAL CLT_ITEM *to, CLT_T value, clt_i64 count) {
-    const clt_u64 word = (clt_u64)value * (~(clt_u64)0 / (CLT_T)-1);
+    /* For bytes this is 0x0101...01, so a product with it repeats the value across a word. */
+    const clt_u64 one_in_each_element = ~(clt_u64)0 / (CLT_T)-1;
+    const clt_u64 word = (clt_u64)value * one_in_each_element;
     const clt_bytes chunk = CLT_CHUNK_OF(word);
     const clt_i64 per_chunk = CLT_CHUNK_BYTES / sizeof(CLT_T);
     for (clt_i64 i = 0; i < count - per_chunk; i += per_chunk)
@@ -79,13 +83,15 @@ CLT_NOINLINE void CLT_FN(copy_block)(const clt_block *destination, const clt_blo
     const bool long_rows = to_column == 1 && row_bytes >= CLT_CHUNK_BYTES;
 
     if (long_rows && from_column == 1) {
-        /* A CPU does not foresee short runs that lie far apart. */
+        /* The hardware prefetcher misses short runs that lie far apart, so this loop prefetches
+         * them, six rows ahead, on the side with the longer stride. */
         const clt_i64 pitch = clt_larger(to_row, from_row) * (clt_i64)sizeof(CLT_T);
-        const clt_i64 unforeseen =
+        const clt_i64 prefetch_bytes =
             pitch > 4 * row_bytes && row_bytes <= 512 ? row_bytes + CLT_CACHE_LINE - 1 : 0;
         size_t later = (to_row > from_row ? (size_t)to : (size_t)from) + 6 * pitch;
-        for (clt_i64 row = 0; row < rows; row++, later += pitch) {
-            clt_prefetch(later, unforeseen);
+        for (clt_i64 row = 0; row < rows; row++) {
+            clt_prefetch(later, prefetch_bytes);
+            later += pitch;
             clt_copy_run((CLT_GLOBAL clt_u8 *)(to + row * to_row),
                          (CLT_GLOBAL const clt_u8 *)(from + row * from_row), row_bytes);
         }

@@ -1,4 +1,4 @@
-/* How a CPU stores runs of bytes past its cache. */
+/* Streaming (non-temporal) stores, with which a CPU writes runs of bytes without caching them. */
 #ifndef CLT_TILES_STREAMING_H
 #define CLT_TILES_STREAMING_H
 
@@ -8,7 +8,8 @@
 #include <immintrin.h>
 #endif
 
-/* A store that bypasses the cache, and so does not read the line first. */
+/* Stores a chunk past the cache, which spares reading its cache line first. `to` must be
+ * aligned. */
 CLT_INLINE void clt_stream_chunk(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *from) {
 #if defined(__clang__)
     const clt_aligned_bytes chunk = *(CLT_GLOBAL const clt_bytes *)from;
@@ -32,12 +33,13 @@ CLT_INLINE void clt_stream_line(CLT_GLOBAL clt_u8 *to, CLT_GLOBAL const clt_u8 *
 #endif
 }
 
-/* Only a whole cache line can be streamed, so a run's last part line is held for the next run. */
+/* Only a whole cache line can be streamed. So the bytes of a run that end part of the way through a
+ * line are held in a buffer of this size, in case the next run completes the line. */
 #define CLT_STREAM_BYTES (2 * CLT_CACHE_LINE)
 typedef struct {
-    CLT_GLOBAL clt_u8 *seam; /* the middle of CLT_STREAM_BYTES; what is held ends here */
-    CLT_GLOBAL clt_u8 *end;  /* of the last run */
-    clt_i64 held;
+    CLT_GLOBAL clt_u8 *middle; /* the middle of the buffer, where the held bytes end */
+    CLT_GLOBAL clt_u8 *end;    /* the end of the last run, in the destination */
+    clt_i64 held;              /* the count of bytes that are still to be stored before `end` */
 } clt_stream;
 
 CLT_INLINE clt_stream clt_open_stream(CLT_GLOBAL clt_u8 *memory) {
@@ -45,9 +47,10 @@ CLT_INLINE clt_stream clt_open_stream(CLT_GLOBAL clt_u8 *memory) {
     return stream;
 }
 
+/* Writes any held bytes with ordinary stores. */
 CLT_INLINE void clt_store_held(clt_stream *stream) {
     if (stream->held)
-        clt_copy_few(stream->end - stream->held, stream->seam - stream->held, stream->held);
+        clt_copy_few(stream->end - stream->held, stream->middle - stream->held, stream->held);
     stream->held = 0;
 }
 
@@ -59,11 +62,13 @@ CLT_NOINLINE void clt_stream_run(clt_stream *stream, CLT_GLOBAL clt_u8 *to,
     }
     if (to != stream->end)
         clt_store_held(stream);
+    /* The bytes [head, tail) of the run are whole cache lines of the destination. */
     const clt_i64 head = (clt_i64)(-(size_t)to % CLT_CACHE_LINE);
     const clt_i64 tail = bytes - (bytes - head) % CLT_CACHE_LINE;
     if (stream->held) {
-        clt_copy_run(stream->seam, from, CLT_CACHE_LINE);
-        clt_stream_line(to - stream->held, stream->seam - stream->held);
+        /* The run's first bytes go after the held ones, and together they make a whole line. */
+        clt_copy_run(stream->middle, from, CLT_CACHE_LINE);
+        clt_stream_line(to - stream->held, stream->middle - stream->held);
     } else if (head) {
         clt_copy_few(to, from, head);
     }
@@ -73,10 +78,12 @@ CLT_NOINLINE void clt_stream_run(clt_stream *stream, CLT_GLOBAL clt_u8 *to,
     stream->end = to + bytes;
     stream->held = bytes - tail;
     if (stream->held)
-        clt_copy_run(stream->seam - CLT_CACHE_LINE, from + bytes - CLT_CACHE_LINE, CLT_CACHE_LINE);
+        clt_copy_run(stream->middle - CLT_CACHE_LINE, from + bytes - CLT_CACHE_LINE,
+                     CLT_CACHE_LINE);
 }
 
-/* After this, other threads may read what was streamed. */
+/* Finishes the stream. Streaming stores are weakly ordered, so a fence must come before other
+ * threads read them. */
 CLT_INLINE void clt_close_stream(clt_stream *stream) {
     clt_store_held(stream);
 #ifdef __x86_64__

@@ -1,4 +1,4 @@
-/* The CPU's walk over an elementwise plan, on the host and in CPU-shaped OpenCL kernels.
+/* A CPU's walk over an elementwise plan, for the host and for OpenCL's CPU devices.
  *
  * A tile is a block of the plan's two innermost dims. Loops see each operand's part of it as one
  * dense array: the tensor itself if it is laid out that way, else a copy in a small buffer. */
@@ -22,35 +22,42 @@ typedef struct {
     clt_i64 ahead; /* bytes from a tile to the one to prefetch, or 0 */
     CLT_GLOBAL clt_u8 *buffer;
     clt_block place; /* the current tile, in the tensor */
-    /* What the buffer holds. A broadcast operand's tiles repeat, and are copied once. */
+    /* These say which tile the buffer holds, so that a broadcast operand's repeating tile is copied
+     * only once. */
     CLT_GLOBAL clt_u8 *held_start;
     clt_i64 held_columns;
     clt_i64 held_rows;
 } clt_tile_operand;
 
 CLT_INLINE clt_i64 clt_tile_extent(const clt_tiling *tiling, int dim) {
-    return dim == 0 ? tiling->columns : dim == 1 ? tiling->rows : 1;
+    if (dim == 0)
+        return tiling->columns;
+    return dim == 1 ? tiling->rows : 1;
 }
 
-CLT_INLINE int clt_walked_dim(const clt_tiling *tiling, int turn) {
-    return turn < 2 ? turn ^ tiling->rows_first : turn;
+/* Returns the dim at a level of the walk, where level 0 moves fastest. The XOR swaps dims 0 and 1
+ * if rows_first is 1. */
+CLT_INLINE int clt_walked_dim(const clt_tiling *tiling, int level) {
+    return level < 2 ? level ^ tiling->rows_first : level;
 }
 
 CLT_INLINE void clt_clip_tile(clt_tile *tile, const clt_tiling *tiling, const clt_i64 *sizes) {
-    /* One vector load of both positions would wait for every store before it to finish. */
+    /* The volatile keeps the two loads apart. One vector load of both positions would wait for
+     * every store before it to finish. */
     const clt_i64 column = *(volatile clt_i64 *)&tile->position[0];
     tile->columns = clt_smaller(tiling->columns, sizes[0] - column);
     tile->rows = clt_smaller(tiling->rows, sizes[1] - tile->position[1]);
 }
 
-/* rank is at least 2, here and below. */
+/* Moves to tile number `index`. Every function in this file that takes a rank needs it to be at
+ * least 2. */
 CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank,
                               const clt_i64 *sizes, clt_i64 index) {
     for (int dim = 0; dim < CLT_TILE_MAX_RANK; dim++)
         tile->position[dim] = 0;
     CLT_AS_WRITTEN
-    for (int turn = 0; turn < rank && index > 0; turn++) {
-        const int dim = clt_walked_dim(tiling, turn);
+    for (int level = 0; level < rank && index > 0; level++) {
+        const int dim = clt_walked_dim(tiling, level);
         const clt_i64 extent = clt_tile_extent(tiling, dim);
         const clt_i64 count = clt_divide_up(sizes[dim], extent);
         tile->position[dim] = index % count * extent;
@@ -62,8 +69,8 @@ CLT_INLINE void clt_seek_tile(clt_tile *tile, const clt_tiling *tiling, int rank
 CLT_INLINE void clt_next_tile(clt_tile *tile, const clt_tiling *tiling, int rank,
                               const clt_i64 *sizes) {
     CLT_AS_WRITTEN
-    for (int turn = 0; turn < rank; turn++) {
-        const int dim = clt_walked_dim(tiling, turn);
+    for (int level = 0; level < rank; level++) {
+        const int dim = clt_walked_dim(tiling, level);
         tile->position[dim] += clt_tile_extent(tiling, dim);
         if (tile->position[dim] < sizes[dim])
             break;
@@ -78,8 +85,8 @@ CLT_INLINE void clt_open_operand(clt_tile_operand *operand, const clt_tiling *ti
     operand->base = (CLT_GLOBAL clt_u8 *)base;
     operand->strides = strides;
     operand->item_size = item_size;
-    operand->ahead =
-        tiling->prefetched >> number & 1 ? tiling->lead * strides[tiling->lead_dim] * item_size : 0;
+    const bool is_prefetched = (tiling->prefetched >> number) & 1;
+    operand->ahead = is_prefetched ? tiling->lead * strides[tiling->lead_dim] * item_size : 0;
     operand->buffer = buffer;
     operand->place.column_stride = strides[0];
     operand->place.row_stride = strides[1];
@@ -104,7 +111,8 @@ CLT_INLINE bool clt_place_tile(clt_tile_operand *operand, const clt_tile *tile, 
            (tile->rows == 1 || operand->place.row_stride == tile->columns);
 }
 
-/* The input's elements for this tile. */
+/* Returns the input's elements for this tile as a dense array, which is a copy if they are not
+ * dense in the tensor. */
 CLT_INLINE CLT_GLOBAL clt_u8 *clt_read_tile(clt_tile_operand *input, const clt_tile *tile,
                                             int rank) {
     if (clt_place_tile(input, tile, rank))
@@ -121,8 +129,8 @@ CLT_INLINE CLT_GLOBAL clt_u8 *clt_read_tile(clt_tile_operand *input, const clt_t
     return input->buffer;
 }
 
-/* Asks for the operand's part of a later tile, once this one is placed. Otherwise memory would
- * stand idle while steps compute. */
+/* Prefetches the operand's part of a later tile, since memory would otherwise be idle while the
+ * steps compute. Call it after clt_place_tile. It skips a tile whose elements lie far apart. */
 CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *operand, const clt_tile *tile,
                                   const clt_tiling *tiling) {
     if (!operand->ahead)
@@ -134,7 +142,8 @@ CLT_INLINE void clt_prefetch_tile(const clt_tile_operand *operand, const clt_til
         clt_prefetch((size_t)place.start + operand->ahead, span * operand->item_size);
 }
 
-/* Where to compute the output's elements for this tile. Pass them to clt_write_tile after. */
+/* Returns the dense array in which to compute the output's elements for this tile. Pass it to
+ * clt_write_tile afterwards. */
 CLT_INLINE CLT_GLOBAL clt_u8 *clt_begin_tile(clt_tile_operand *output, const clt_tile *tile,
                                              int rank, const clt_tiling *tiling) {
     const bool dense = clt_place_tile(output, tile, rank);
