@@ -11,16 +11,16 @@ typedef struct {
     clt_arg value;         /* absent for an op that is yet to be computed */
     clt_tensor *temporary; /* the value, if it is ours */
     bool needed;
-    int steps; /* in its program, when that was last written */
-    int draft; /* the one that `term` belongs to */
+    int steps;          /* the length of the node's own program, when that was last built */
+    int program_number; /* the program that `term` belongs to */
     clt_term term;
 } node_state;
 
 typedef struct {
     const clt_expression *expression;
     node_state *states;
-    /* The latest draft of a kernel. */
-    int drafts;
+    /* The rest describes the program that was built last. Programs are numbered from 1. */
+    int program_number;
     clt_program program;
     int view_count;
     const clt_view *views[CLT_MAX_OPERANDS];
@@ -47,8 +47,10 @@ static clt_status emit_op(clt_term *result, clt_program *program, const clt_op *
     return clt_fail(status, "%s: %s", op->name, cause);
 }
 
-/* An op of numbers alone works as Python's does, in int64 and float64. */
-static clt_status fold_as(clt_arg *value, runner *run, const clt_node_parts *node, bool as_floats) {
+/* Computes an op whose arguments are all numbers. It does so in int64 and float64, as Python
+ * would. */
+static clt_status fold_constants_as(clt_arg *value, runner *run, const clt_node_parts *node,
+                                    bool as_floats) {
     clt_term args[CLT_MAX_ARITY] = {0};
     clt_program_init(&run->program);
     for (int i = 0; i < CLT_MAX_ARITY; i++) {
@@ -72,15 +74,17 @@ static clt_status fold_as(clt_arg *value, runner *run, const clt_node_parts *nod
     return CLT_OK;
 }
 
-static clt_status fold(clt_arg *value, runner *run, const clt_node_parts *node) {
-    const bool inverts = node->op == &clt_elementwise_table[CLT_OP_pow].op &&
-                         clt_scalar_to_double(run->states[node->args[1]].value.scalar) < 0;
-    CLT_TRY(fold_as(value, run, node, inverts));
+static clt_status fold_constants(clt_arg *value, runner *run, const clt_node_parts *node) {
+    const bool has_negative_power =
+        node->op == &clt_elementwise_table[CLT_OP_pow].op &&
+        clt_scalar_to_double(run->states[node->args[1]].value.scalar) < 0;
+    CLT_TRY(fold_constants_as(value, run, node, has_negative_power));
     const bool was_narrowed =
         clt_program_dtype(&run->program, run->program.step_count - 1) == CLT_FLOAT32;
-    return was_narrowed ? fold_as(value, run, node, true) : CLT_OK;
+    return was_narrowed ? fold_constants_as(value, run, node, true) : CLT_OK;
 }
 
+/* An absent value counts, because an op that is yet to be computed gives a tensor. */
 static bool is_tensor(const node_state *state) {
     return state->value.kind <= CLT_ARG_TENSOR;
 }
@@ -95,7 +99,7 @@ static clt_status bind_values(runner *run, const clt_arg *inputs) {
         if (!node->op)
             run->states[number].value = node->constant.kind ? node->constant : *inputs++;
         else if (!has_tensor)
-            CLT_TRY(fold(&run->states[number].value, run, node));
+            CLT_TRY(fold_constants(&run->states[number].value, run, node));
     }
     for (int i = 0; i < expression->result_count; i++) {
         if (!is_tensor(&run->states[expression->results[i]]))
@@ -107,7 +111,7 @@ static clt_status bind_values(runner *run, const clt_arg *inputs) {
 /* NOLINTBEGIN(misc-no-recursion): at most CLT_MAX_NODES deep */
 static clt_status emit_node(clt_term *term, runner *run, clt_node number) {
     node_state *state = &run->states[number];
-    if (state->draft == run->drafts) {
+    if (state->program_number == run->program_number) {
         *term = state->term;
         return CLT_OK;
     }
@@ -127,15 +131,17 @@ static clt_status emit_node(clt_term *term, runner *run, clt_node number) {
         }
         CLT_TRY(emit_op(term, &run->program, node->op, args));
     }
-    state->draft = run->drafts;
+    state->program_number = run->program_number;
     state->term = *term;
     return CLT_OK;
 }
 
-/* Writes the kernel for these nodes, in the dtypes of any outs, all but its output views. */
-static clt_status draft(runner *run, clt_tensor *const *outs, const clt_node *nodes, int count) {
+/* Builds the program that computes these nodes, in the dtypes of any outs, and finds whether it
+ * fits one kernel. The output views are left for launch_program to fill in. */
+static clt_status build_program(runner *run, clt_tensor *const *outs, const clt_node *nodes,
+                                int count) {
     int values[CLT_MAX_OUTS];
-    run->drafts++;
+    run->program_number++;
     run->view_count = count;
     clt_program_init(&run->program);
     for (int i = 0; i < count; i++) {
@@ -165,7 +171,7 @@ static clt_status open_result(clt_target *target, clt_tensor **slot, clt_view *r
     return clt_open_target(target, slot, "out", result, clt_view_context(inputs[0]));
 }
 
-static clt_status launch_draft(runner *run, clt_tensor **outs) {
+static clt_status launch_program(runner *run, clt_tensor **outs) {
     const int count = run->program.output_count;
     clt_target targets[CLT_MAX_OUTS];
     for (int i = 0; i < count; i++) {
@@ -200,10 +206,11 @@ static void mark_needed(runner *run) {
     }
 }
 
-/* Computes the node's longest args apart until the rest is a draft that fits. */
-static clt_status draft_in_parts(runner *run, clt_tensor *out, clt_node number) {
+/* Builds the node's program. While that does not fit one kernel, it computes the argument with the
+ * longest program into a temporary, and tries again. */
+static clt_status build_fitting_program(runner *run, clt_tensor *out, clt_node number) {
     for (;;) {
-        CLT_TRY(draft(run, &out, &number, 1));
+        CLT_TRY(build_program(run, &out, &number, 1));
         run->states[number].steps = run->program.step_count;
         if (run->fits)
             return CLT_OK;
@@ -214,20 +221,21 @@ static clt_status draft_in_parts(runner *run, clt_tensor *out, clt_node number) 
                 (!longest || run->states[arg].steps > longest->steps))
                 longest = &run->states[arg];
         }
-        CLT_TRY(draft_in_parts(run, NULL, (clt_node)(longest - run->states)));
-        CLT_TRY(launch_draft(run, &longest->temporary)); /* NOLINT: one op always fits */
+        CLT_TRY(build_fitting_program(run, NULL, (clt_node)(longest - run->states)));
+        CLT_TRY(launch_program(run, &longest->temporary)); /* NOLINT: one op always fits */
         longest->value = clt_tensor_arg(longest->temporary);
         mark_needed(run);
     }
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* Going from the inputs on makes each part as long as it can be. */
-static clt_status cut(runner *run) {
+/* Splits an expression that is too long for one kernel. Working from the inputs towards the results
+ * makes each part as long as it can be. */
+static clt_status compute_oversized_parts(runner *run) {
     mark_needed(run);
     for (int number = 0; number < run->expression->count; number++) {
         if (run->states[number].needed && !run->states[number].value.kind)
-            CLT_TRY(draft_in_parts(run, NULL, number));
+            CLT_TRY(build_fitting_program(run, NULL, number));
     }
     return CLT_OK;
 }
@@ -237,7 +245,7 @@ static clt_status deliver(clt_tensor **outs, clt_tensor **results, int count) {
     clt_target targets[CLT_MAX_OUTS];
     int opened = 0;
     clt_status status = CLT_OK;
-    for (; opened < count && status == CLT_OK; opened += status == CLT_OK) {
+    while (opened < count && status == CLT_OK) {
         const clt_view *result = &results[opened]->view;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every result was launched */
         status = clt_check_can_hold(outs[opened], result->dtype);
@@ -248,6 +256,8 @@ static clt_status deliver(clt_tensor **outs, clt_tensor **results, int count) {
             targets[opened] = (clt_target){&outs[opened], results[opened], result};
             results[opened] = NULL;
         }
+        if (status == CLT_OK)
+            opened++;
     }
     for (int i = 0; i < count && status == CLT_OK; i++)
         status = results[i] ? clt_copy_view(targets[i].view, &results[i]->view) : CLT_OK;
@@ -259,9 +269,9 @@ static clt_status run_results_apart(runner *run, clt_tensor **outs) {
     clt_tensor *results[CLT_MAX_OUTS] = {0};
     clt_status status = CLT_OK;
     for (int i = 0; i < expression->result_count && status == CLT_OK; i++) {
-        status = draft_in_parts(run, NULL, expression->results[i]);
+        status = build_fitting_program(run, NULL, expression->results[i]);
         if (status == CLT_OK)
-            status = launch_draft(run, &results[i]);
+            status = launch_program(run, &results[i]);
     }
     if (status == CLT_OK)
         status = deliver(outs, results, expression->result_count);
@@ -270,7 +280,8 @@ static clt_status run_results_apart(runner *run, clt_tensor **outs) {
     return status;
 }
 
-/* Columns of one tensor interleave, and are apart if a view of both has each element once. */
+/* Two views can interleave without sharing an element, as two columns of a matrix do. To test that,
+ * this stacks them into one view, and asks whether any element appears in it twice. */
 static bool share_no_element(const clt_view *a, const clt_view *b) {
     if (clt_overlap_of(a, b) == CLT_APART)
         return true;
@@ -279,28 +290,38 @@ static bool share_no_element(const clt_view *a, const clt_view *b) {
         return false;
     clt_view both = *a;
     both.sizes[both.rank] = 2;
-    both.strides[both.rank++] = llabs(a->offset - b->offset);
+    both.strides[both.rank] = llabs(a->offset - b->offset);
+    both.rank++;
     return clt_check_writable(&both, "out") == CLT_OK;
 }
 
-/* Results can share a kernel if they have one shape, and their outs cannot race. */
-static clt_status find_if_together(bool *together, runner *run, clt_tensor *const *outs) {
+/* An out of another shape is about to be resized, and may then use any part of its storage. */
+static bool outs_cannot_race(const clt_tensor *out, const clt_tensor *other,
+                             const clt_view *shape) {
+    if (!out || !other)
+        return true;
+    if (clt_same_shape(&out->view, shape))
+        return share_no_element(&out->view, &other->view);
+    return out->view.storage != other->view.storage;
+}
+
+/* Builds one program for all the results, and sets *is_joint, if they have one shape, their outs
+ * cannot race, and the program fits one kernel. */
+static clt_status build_joint_program(bool *is_joint, runner *run, clt_tensor *const *outs) {
     const clt_expression *expression = run->expression;
     clt_view first = {0};
-    *together = true;
+    *is_joint = true;
     for (int i = 0; i < expression->result_count; i++) {
-        CLT_TRY(draft(run, &outs[i], &expression->results[i], 1));
-        first = i == 0 ? run->shape : first;
-        *together &= run->fits && clt_same_shape(&first, &run->shape);
-        for (int earlier = 0; outs[i] && earlier < i; earlier++)
-            *together &=
-                !outs[earlier] || (clt_same_shape(&outs[i]->view, &first)
-                                       ? share_no_element(&outs[i]->view, &outs[earlier]->view)
-                                       : outs[i]->view.storage != outs[earlier]->view.storage);
+        CLT_TRY(build_program(run, &outs[i], &expression->results[i], 1));
+        if (i == 0)
+            first = run->shape;
+        *is_joint &= run->fits && clt_same_shape(&first, &run->shape);
+        for (int earlier = 0; earlier < i; earlier++)
+            *is_joint &= outs_cannot_race(outs[i], outs[earlier], &first);
     }
-    if (*together)
-        CLT_TRY(draft(run, outs, expression->results, expression->result_count));
-    *together &= run->fits;
+    if (*is_joint)
+        CLT_TRY(build_program(run, outs, expression->results, expression->result_count));
+    *is_joint &= run->fits;
     return CLT_OK;
 }
 
@@ -308,18 +329,18 @@ static clt_status run_all(runner *run, clt_tensor **outs, const clt_arg *inputs)
     const clt_expression *expression = run->expression;
     CLT_TRY(bind_values(run, inputs));
     if (expression->result_count == 1) {
-        CLT_TRY(draft(run, outs, expression->results, 1));
+        CLT_TRY(build_program(run, outs, expression->results, 1));
         if (!run->fits) {
-            CLT_TRY(cut(run));
-            CLT_TRY(draft_in_parts(run, outs[0], expression->results[0]));
+            CLT_TRY(compute_oversized_parts(run));
+            CLT_TRY(build_fitting_program(run, outs[0], expression->results[0]));
         }
-        return launch_draft(run, outs);
+        return launch_program(run, outs);
     }
-    bool together = false;
-    CLT_TRY(find_if_together(&together, run, outs));
-    if (together)
-        return launch_draft(run, outs);
-    CLT_TRY(cut(run));
+    bool is_joint = false;
+    CLT_TRY(build_joint_program(&is_joint, run, outs));
+    if (is_joint)
+        return launch_program(run, outs);
+    CLT_TRY(compute_oversized_parts(run));
     return run_results_apart(run, outs);
 }
 
@@ -327,7 +348,7 @@ clt_status clt_evaluate(clt_tensor **outs, const clt_expression *expression,
                         const clt_arg *inputs) {
     runner run;
     run.expression = expression;
-    run.drafts = 0;
+    run.program_number = 0;
     run.states = calloc((size_t)expression->count, sizeof *run.states);
     if (!run.states)
         return clt_out_of_memory((size_t)expression->count * sizeof *run.states);

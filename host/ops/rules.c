@@ -7,19 +7,21 @@ clt_dtype clt_promote(clt_dtype a, clt_dtype b) {
         return clt_kind_of(a) > clt_kind_of(b) ? a : b;
     if (clt_item_size(a) != clt_item_size(b))
         return clt_item_size(a) > clt_item_size(b) ? a : b;
+    /* Two dtypes of one kind and size are float16 and bfloat16, or int8 and uint8. Neither holds
+     * all the values of the other, so the result is wider. */
     return clt_kind_of(a) == CLT_KIND_FLOAT ? CLT_FLOAT32 : CLT_INT16;
 }
 
 clt_dtype clt_dtype_of_scalar(clt_scalar scalar) {
-    return scalar.kind == CLT_SCALAR_BOOL    ? CLT_BOOL
-           : scalar.kind == CLT_SCALAR_FLOAT ? CLT_FLOAT32
-                                             : CLT_INT64;
+    if (scalar.kind == CLT_SCALAR_BOOL)
+        return CLT_BOOL;
+    return scalar.kind == CLT_SCALAR_FLOAT ? CLT_FLOAT32 : CLT_INT64;
 }
 
-clt_dtype clt_common_dtype(const clt_dtype by_standing[CLT_STANDINGS]) {
+clt_dtype clt_common_dtype(const clt_dtype by_priority[CLT_PRIORITY_COUNT]) {
     clt_dtype common = CLT_NO_DTYPE;
-    for (int standing = CLT_WITH_DIMS; standing >= CLT_NUMBER; standing--) {
-        const clt_dtype dtype = by_standing[standing];
+    for (int priority = CLT_WITH_DIMS; priority >= CLT_NUMBER; priority--) {
+        const clt_dtype dtype = by_priority[priority];
         if (dtype != CLT_NO_DTYPE &&
             (common == CLT_NO_DTYPE || clt_kind_of(dtype) > clt_kind_of(common)))
             common = dtype;

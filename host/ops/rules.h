@@ -4,20 +4,22 @@
 
 #include "core/tensor.h"
 
-/* An operand of higher standing decides the dtype, unless a lower one is of a higher kind. */
-typedef enum { CLT_NUMBER, CLT_ZERO_DIM, CLT_WITH_DIMS, CLT_STANDINGS } clt_standing;
+/* In type promotion, the operands of the highest priority decide the dtype, unless one of lower
+ * priority is of a higher kind (bool, then integer, then float). */
+typedef enum { CLT_NUMBER, CLT_ZERO_DIM, CLT_WITH_DIMS, CLT_PRIORITY_COUNT } clt_priority;
 
 #define CLT_NO_DTYPE CLT_DTYPE_COUNT
 
-/* Of two operands of one standing. a may be CLT_NO_DTYPE. */
+/* Returns the common dtype of two operands that have the same priority. `a` may be CLT_NO_DTYPE. */
 clt_dtype clt_promote(clt_dtype a, clt_dtype b);
 
-/* Given the promoted dtype of each standing, or CLT_NO_DTYPE. */
-clt_dtype clt_common_dtype(const clt_dtype by_standing[CLT_STANDINGS]);
+/* Returns the common dtype of all the operands. It takes the promoted dtype of each priority, which
+ * is CLT_NO_DTYPE where no operand has that priority. */
+clt_dtype clt_common_dtype(const clt_dtype by_priority[CLT_PRIORITY_COUNT]);
 
 clt_dtype clt_dtype_of_scalar(clt_scalar scalar);
 
-/* Refuses uint16, uint32 and uint64. */
+/* Refuses uint16, uint32 and uint64, which have no arithmetic. */
 clt_status clt_check_arithmetic(clt_dtype dtype, const char *name);
 
 /* Refuses a finite value beyond the dtype's range. */

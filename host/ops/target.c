@@ -15,18 +15,19 @@ clt_status clt_check_context(const clt_view *view, const char *name, const clt_c
 
 static clt_status check_resizable(const clt_tensor *out, const char *name, const clt_view *result) {
     const clt_view *old = &out->view;
-    const char *reason = NULL;
+    /* NULL allows the resize. Any text refuses it, and ends the message. */
+    const char *refusal = NULL;
     if (out->resize_mode == CLT_RESIZE_STATIC)
-        reason = "";
+        refusal = "";
     else if (out->resize_mode != CLT_RESIZE_IF_EMPTY)
-        reason = old->rank == result->rank ? NULL : "; a resize keeps the rank";
+        refusal = old->rank == result->rank ? NULL : "; a resize keeps the rank";
     else if (clt_view_count(old) > 0)
-        reason = "";
+        refusal = "";
     else if (old->storage->is_wrapped)
-        reason = ", and wrapped memory cannot be resized beyond its end";
-    if (reason)
+        refusal = ", and wrapped memory cannot be resized beyond its end";
+    if (refusal)
         return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but the result has shape %s%s", name,
-                        clt_view_shape(old).text, clt_view_shape(result).text, reason);
+                        clt_view_shape(old).text, clt_view_shape(result).text, refusal);
     return CLT_OK;
 }
 
@@ -68,7 +69,8 @@ clt_status clt_open_target(clt_target *target, clt_tensor **slot, const char *na
     return CLT_OK;
 }
 
-/* The caller keeps its handle to a resized out, so that takes the replacement's contents. */
+/* The caller keeps its handle to a resized out, so the out takes over the replacement's view. The
+ * replacement takes the old view and sub-buffer, which are released with it. */
 static void move_into(clt_tensor *out, clt_tensor *replacement) {
     const clt_view old = out->view;
     out->view = replacement->view;

@@ -38,7 +38,7 @@ static void sort_dims(clt_plan *plan) {
     }
 }
 
-static bool continues(const clt_plan *plan, int inner, int outer) {
+static bool can_merge(const clt_plan *plan, int inner, int outer) {
     for (int i = 0; i < plan->operand_count; i++) {
         const int64_t *strides = plan->operands[i].strides;
         if (strides[outer] != strides[inner] * plan->sizes[inner])
@@ -50,10 +50,12 @@ static bool continues(const clt_plan *plan, int inner, int outer) {
 static void merge_dims(clt_plan *plan) {
     int last = 0;
     for (int dim = 1; dim < plan->rank; dim++) {
-        if (continues(plan, last, dim))
+        if (can_merge(plan, last, dim)) {
             plan->sizes[last] *= plan->sizes[dim];
-        else
-            swap_dims(plan, ++last, dim);
+        } else {
+            last++;
+            swap_dims(plan, last, dim);
+        }
     }
     plan->rank = last + 1;
 }
@@ -91,11 +93,13 @@ static void choose_dim_1(clt_plan *plan) {
     move_to_dim_1(plan, longest);
 }
 
+/* Tiles span two dims, so a plan of lower rank gets dims of size 1. A missing dim 0 has unit
+ * stride, which makes a single element count as dense. */
 static void pad_dims(clt_plan *plan) {
     for (int dim = plan->rank; dim < 2; dim++) {
         plan->sizes[dim] = 1;
         for (int i = 0; i < plan->operand_count; i++)
-            plan->operands[i].strides[dim] = dim == 0;
+            plan->operands[i].strides[dim] = dim == 0 ? 1 : 0;
     }
     if (plan->rank == 0)
         plan->rank = 1;

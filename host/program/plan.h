@@ -29,7 +29,7 @@ typedef struct clt_plan {
 void clt_make_plan(clt_plan *plan, const clt_view *const *views, int view_count, int output_count,
                    bool simplify);
 
-/* Elements from the operand's first to its last, gaps included. */
+/* Counts the elements from the operand's first to its last, gaps included. */
 int64_t clt_operand_span(const clt_plan *plan, const clt_operand *operand);
 
 /* Whether the operand should be read along dim 1 of a transposed plan. */

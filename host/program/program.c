@@ -26,13 +26,18 @@ void clt_program_init(clt_program *program) {
     program->divides_by_zero = program->overflowed = false;
 }
 
-/* Once a list is full, its last entry is used again. */
+/* Returns the number of a list's next entry. A full list marks the program as overflowed and gives
+ * its last entry again, so that callers need check only once, at the end. */
 static int next_entry(clt_program *program, int *count, int capacity) {
-    program->overflowed |= *count == capacity;
-    return *count == capacity ? capacity - 1 : (*count)++;
+    if (*count == capacity) {
+        program->overflowed = true;
+        return capacity - 1;
+    }
+    return (*count)++;
 }
 
-/* Field by field: a step built elsewhere and copied here stalls on reading its own bytes back. */
+/* The step is written field by field, because copying one that was just built would stall the CPU
+ * on reading its own stores back. */
 static int append(clt_program *program, clt_step_code code, clt_dtype dtype, clt_dtype arg_dtype,
                   const int args[CLT_MAX_ARITY]) {
     const int number = next_entry(program, &program->step_count, CLT_MAX_STEPS);
@@ -88,6 +93,7 @@ int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value di
     const bool negative = divisor.i32 < 0;
     const clt_divider divider = clt_make_divider(negative ? 0U - divisor.u32 : divisor.u32);
     const clt_value multiplier = {.u64 = divider.multiplier};
+    /* A complemented shift tells the step that the divisor is negative. */
     const clt_value shift = {.u64 = negative ? ~divider.shift : divider.shift};
     int args[CLT_MAX_ARITY] = {dividend};
     args[1] = clt_program_scalar(program, multiplier, dtype);
@@ -95,12 +101,15 @@ int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value di
     return clt_program_op(program, CLT_STEP_FLOOR_DIVIDE_BY, args);
 }
 
-/* Marks the checks, the loads and stores if `operands`, and the steps that those need. */
-static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program, bool operands) {
+/* Marks the check steps, the loads and stores too if keeps_operands is set, and every step that a
+ * marked one needs. */
+static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program,
+                        bool keeps_operands) {
     for (int i = program->step_count - 1; i >= 0; i--) {
         const clt_step *step = &program->steps[i];
-        needed[i] |= clt_steps[step->code].form == CLT_FORM_CHECK ||
-                     (operands && (step->code == CLT_STEP_STORE || step->code == CLT_STEP_LOAD));
+        needed[i] |=
+            clt_steps[step->code].form == CLT_FORM_CHECK ||
+            (keeps_operands && (step->code == CLT_STEP_STORE || step->code == CLT_STEP_LOAD));
         for (int arg = 0; needed[i] && arg < clt_steps[step->code].arity; arg++)
             needed[step->args[arg]] = true;
     }
@@ -140,10 +149,10 @@ void clt_program_checks_alone(clt_program *checks, int *operands, const clt_prog
         } else if (step->code == CLT_STEP_SCALAR) {
             renumbered[i] =
                 clt_program_scalar(checks, program->scalars[step->args[0]], step->dtype);
+        } else if (step->code == CLT_STEP_CAST) {
+            renumbered[i] = clt_program_cast(checks, args[0], step->dtype);
         } else {
-            renumbered[i] = step->code == CLT_STEP_CAST
-                                ? clt_program_cast(checks, args[0], step->dtype)
-                                : clt_program_op(checks, step->code, args);
+            renumbered[i] = clt_program_op(checks, step->code, args);
         }
     }
 }

@@ -14,9 +14,11 @@ typedef struct clt_program {
     bool has_repairs;
     bool has_checks;
     bool has_casts;
-    bool divides_by_zero; /* by a scalar, which is an error unless there are no elements */
-    bool overflowed;      /* it ran out of steps or scalars, and must not run */
-    int64_t bytes_beside; /* that other launches of the same call move through the cache */
+    /* A scalar divisor is 0, which is an error unless there are no elements. */
+    bool divides_by_zero;
+    bool overflowed; /* it ran out of steps or scalars, and must not run */
+    /* The other launches of the same call move this many bytes through the cache. */
+    int64_t bytes_beside;
     clt_step steps[CLT_MAX_STEPS];
     clt_value scalars[CLT_MAX_SCALARS];
 } clt_program;
@@ -49,20 +51,22 @@ static inline clt_dtype clt_program_dtype(const clt_program *program, int value)
     return program->steps[value].dtype;
 }
 
-/* Floor division by a scalar that is not zero, by multiplication where that is faster. */
+/* Appends a floor division by a scalar that is not zero. It multiplies instead where that is
+ * faster. */
 int clt_program_floor_divide_by(clt_program *program, int dividend, clt_value divisor);
 
 void clt_program_drop_unused(clt_program *program);
 
-/* The program's checks and what they need. Its operand k is the program's operands[k]. */
+/* Makes a program of only the check steps and the steps that they need. Its operand k is the whole
+ * program's operand number operands[k]. */
 void clt_program_checks_alone(clt_program *checks, int *operands, const clt_program *program);
 
-/* One step's value, in a program of scalars alone. */
+/* Computes one step's value, in a program that loads no tensor. */
 clt_status clt_program_evaluate(clt_value *value, const clt_program *program, int step);
 
 bool clt_program_needs_float64(const clt_program *program);
 
-/* The bytes that a copy would touch in the time the program takes for one element. */
+/* Returns the cost of one element, as the bytes that a copy would touch in the same time. */
 int clt_program_work(const clt_program *program);
 
 /* The 8-byte words of a plan as a kernel's parameters (kernels/elementwise/plan_argument.cl). */
@@ -70,7 +74,9 @@ int clt_program_work(const clt_program *program);
 
 /* Kernels for high ranks are rare, so they are made for 4, 8 or 16 dims. */
 static inline int clt_rank_class(int rank) {
-    return rank <= 4 ? 4 : rank <= 8 ? 8 : 16;
+    if (rank <= 4)
+        return 4;
+    return rank <= 8 ? 8 : 16;
 }
 
 /* Whether every backend can run the program on a plan of this rank. */

@@ -15,12 +15,16 @@ enum {
     SHORTEST_LOOP = 256, /* a long program outgrows that cache rather than call shorter loops */
 };
 
+static int64_t round_down_to_lines(int64_t elements) {
+    return elements & -LINE_ELEMENTS;
+}
+
 static int64_t bytes_of(const clt_plan *plan, const clt_operand *operand) {
     return clt_smaller(plan->count, clt_operand_span(plan, operand)) *
            clt_item_size(operand->dtype);
 }
 
-/* Of the first `count` operands. */
+/* Returns the bytes that the first `count` operands cover. */
 static int64_t footprint(const clt_plan *plan, int count) {
     int64_t bytes = 0;
     for (int i = 0; i < count; i++)
@@ -34,12 +38,13 @@ static int64_t choose_prefetches(clt_tiling *tiling, const clt_plan *plan) {
     int64_t fetched = 0;
     for (int i = 0; i < plan->operand_count; i++) {
         const int64_t size = clt_item_size(plan->operands[i].dtype);
-        const bool is_far = bytes_of(plan, &plan->operands[i]) > CACHED_OPERAND_BYTES;
-        tiling->prefetched |= is_far << i;
-        fetched += is_far && i >= plan->output_count ? size : 0;
+        const bool is_uncached = bytes_of(plan, &plan->operands[i]) > CACHED_OPERAND_BYTES;
+        tiling->prefetched |= is_uncached << i;
+        if (is_uncached && i >= plan->output_count)
+            fetched += size;
         widest = clt_larger(widest, size);
     }
-    return clt_larger(STREAMED_TILE_BYTES / clt_larger(fetched, widest) & -LINE_ELEMENTS,
+    return clt_larger(round_down_to_lines(STREAMED_TILE_BYTES / clt_larger(fetched, widest)),
                       SHORTEST_STREAMED_LOOP);
 }
 
@@ -54,15 +59,16 @@ static bool outputs_have_long_runs(const clt_plan *plan) {
     return long_runs;
 }
 
-/* Streaming spares reads, so work that mostly writes gains only once little of it would be cached.
- */
+/* Streaming stores pay once the operands outgrow the cache. What they spare is reads, so work that
+ * mostly writes must be twice that size to gain. */
 static bool suits_streaming(const clt_plan *plan, int64_t bytes, int64_t cache_bytes) {
     const bool mostly_writes = footprint(plan, plan->output_count) > bytes / 4 * 3;
     return !plan->in_place && !plan->transposed && outputs_have_long_runs(plan) &&
            bytes > (mostly_writes ? 2 : 1) * cache_bytes;
 }
 
-/* A row that repeats down dim 1 and must be gathered is then gathered once for many tiles. */
+/* If an operand has a strided row that repeats down dim 1, tiles should move down dim 1 first. The
+ * row is then gathered once for many tiles. */
 static bool suits_rows_first(const clt_plan *plan) {
     bool gathers = false;
     for (int i = 0; i < plan->operand_count; i++)
@@ -70,7 +76,8 @@ static bool suits_rows_first(const clt_plan *plan) {
     return gathers;
 }
 
-/* Such an operand fills its buffer anew for each row, so a shorter tile means less filling. */
+/* An operand that repeats one value along each row must fill its buffer again for every row. With
+ * long rows, a shorter tile means less filling. */
 static bool repeats_along_long_rows(const clt_plan *plan) {
     bool repeats = false;
     for (int i = 0; i < plan->operand_count; i++)
@@ -78,9 +85,12 @@ static bool repeats_along_long_rows(const clt_plan *plan) {
     return repeats && !plan->transposed && plan->sizes[0] > 2L * LONGEST_REPEAT;
 }
 
-/* As many rows as fit, in a number that ends each tile on a cache line if there is one. */
+/* Returns as many rows as fit in `elements`, rounded down if possible so that each tile ends on a
+ * cache line. */
 static int64_t rows_for(int64_t columns, int64_t elements) {
     const int64_t rows = elements / columns;
+    /* This is LINE_ELEMENTS / gcd(columns, LINE_ELEMENTS), since LINE_ELEMENTS is a power of
+     * two. */
     const int64_t period = LINE_ELEMENTS >> __builtin_ctzll((uint64_t)columns | LINE_ELEMENTS);
     return rows >= period ? rows - rows % period : rows;
 }
@@ -94,15 +104,17 @@ static void cut_tiles(clt_tiling *tiling, const clt_plan *plan, int64_t capacity
         capacity = clt_smaller(capacity, LONGEST_REPEAT);
     int64_t widest = capacity;
     if (plan->transposed)
-        widest = clt_larger(widest / clt_smaller(tiling->rows, TRANSPOSED_SIDE) & -LINE_ELEMENTS,
-                            LINE_ELEMENTS);
+        widest =
+            clt_larger(round_down_to_lines(widest / clt_smaller(tiling->rows, TRANSPOSED_SIDE)),
+                       LINE_ELEMENTS);
     tiling->capacity = capacity;
     tiling->columns = clt_smaller(tiling->columns, widest);
     tiling->rows = clt_smaller(tiling->rows, rows_for(tiling->columns, capacity));
     tiling->count = clt_divide_up(plan->sizes[0], tiling->columns) *
                     clt_divide_up(plan->sizes[1], tiling->rows);
     tiling->rows_first = suits_rows_first(plan);
-    tiling->lead_dim = tiling->rows_first || tiling->columns == plan->sizes[0];
+    const bool next_tile_is_below = tiling->rows_first || tiling->columns == plan->sizes[0];
+    tiling->lead_dim = next_tile_is_below ? 1 : 0;
     tiling->lead =
         (int16_t)(PREFETCHED_TILES * (tiling->lead_dim ? tiling->rows : tiling->columns));
     if (suits_streaming(plan, bytes, cache_bytes))
@@ -119,7 +131,7 @@ clt_tiling clt_plan_tiles(const clt_plan *plan, const clt_program *program, int 
     if (tiling.capacity > budget || tiling.capacity * buffer_bytes > budget) {
         const int64_t capacity = clt_smaller(clt_larger(budget / buffer_bytes, SHORTEST_LOOP),
                                              CLT_TILE_SCRATCH_BYTES / buffer_bytes);
-        cut_tiles(&tiling, plan, capacity & -LINE_ELEMENTS,
+        cut_tiles(&tiling, plan, round_down_to_lines(capacity),
                   (int64_t)cache_bytes - program->bytes_beside);
     }
     for (int dim = 2; dim < plan->rank; dim++)

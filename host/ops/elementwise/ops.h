@@ -6,25 +6,26 @@
 #include "ops/rules.h"
 #include "program/program.h"
 
-/* What sets an op apart, beyond its maths. */
+/* An op's traits are its rules for dtypes and operands. CLT_NO_BOOL, CLT_NO_INTEGER and
+ * CLT_NO_FLOAT refuse a kind of common dtype, and must stay in the order of the kinds. */
 enum {
     CLT_NO_BOOL_OPERAND = 1 << 0,
-    CLT_NO_BOOL = 1 << 1, /* as the common dtype, like the next two */
+    CLT_NO_BOOL = 1 << 1,
     CLT_NO_INTEGER = 1 << 2,
     CLT_NO_FLOAT = 1 << 3,
     CLT_ONLY_FLOAT = CLT_NO_BOOL | CLT_NO_INTEGER,
     CLT_MAKES_FLOAT = 1 << 4, /* a common dtype of a lower kind becomes float32 */
     CLT_GIVES_BOOL = 1 << 5,
-    CLT_ROUNDS_SCALARS = 1 << 6, /* to a 16-bit common dtype, as it does tensors */
+    CLT_ROUNDS_SCALARS = 1 << 6, /* it rounds scalars to a 16-bit common dtype, like tensors */
     CLT_SCALARS_MUST_FIT = 1 << 7,
-    CLT_SWAPS = 1 << 8, /* its first two operands */
+    CLT_SWAPS = 1 << 8, /* it swaps its first two operands */
     CLT_COMPARES = CLT_GIVES_BOOL | CLT_ROUNDS_SCALARS,
     CLT_SELECTS = CLT_ROUNDS_SCALARS | CLT_SCALARS_MUST_FIT,
 };
 
-/* X(name, PARAMETERS, emitter, STEP, traits, summary). PARAMETERS is a list in rows.c,
- * the emitter is a function of emit.c, and STEP is the row of kernels/steps.h that it works with.
- */
+/* A row is X(name, PARAMETERS, emitter, STEP, traits, summary). PARAMETERS is a list in rows.c, the
+ * emitter is a function of emit.c, and STEP is the row of kernels/elementwise/steps.h that the
+ * emitter uses. */
 /* clang-format off */
 #define CLT_ELEMENTWISE_OPS(X)                                                                     \
     X(add, SCALED, scaled, ADD, 0, "input + alpha * other")                                        \
@@ -89,7 +90,7 @@ typedef enum { CLT_ELEMENTWISE_OPS(CLT_OP_ENUMERATOR) } clt_elementwise_op;
 /* An argument or a result. A tensor is a step of the program, and anything else is `constant`. */
 typedef struct {
     clt_arg_kind kind;
-    clt_standing standing;
+    clt_priority priority;
     clt_dtype dtype;
     int step;
     const clt_arg *constant;

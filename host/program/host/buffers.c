@@ -20,7 +20,7 @@ static void find_uses(clt_buffers *buffers, uint8_t *last_use, const clt_program
  * values, so that a long program stays in the first-level cache. */
 void clt_assign_buffers(clt_buffers *buffers, const clt_program *program) {
     uint8_t last_use[CLT_MAX_STEPS];
-    uint8_t holders[CLT_MAX_STEPS]; /* of each shared buffer, the latest step to use it */
+    uint8_t holders[CLT_MAX_STEPS]; /* This lists the latest step to use each shared buffer. */
     int shared = 0;
     find_uses(buffers, last_use, program);
     buffers->bytes = 0;
@@ -33,6 +33,8 @@ void clt_assign_buffers(clt_buffers *buffers, const clt_program *program) {
             buffers->bytes += size;
             continue;
         }
+        /* A shared buffer is free if its value is dead, and suits if its elements have this
+         * size. */
         int slot = 0;
         while (slot < shared && (last_use[holders[slot]] >= i ||
                                  clt_item_size(program->steps[holders[slot]].dtype) != size))

@@ -5,7 +5,8 @@
 
 #include "program/program.h"
 
-/* X(CODE, name, SIGNATURE), as in kernels/steps.h. */
+/* These steps have 16-bit loops. The columns are the first three of kernels/elementwise/steps.h:
+ * X(CODE, name, SIGNATURE). */
 #define CLT_HALF_STEPS(X)     \
     X(ADD, add, T_TT)         \
     X(SUB, sub, T_TT)         \

@@ -4,7 +4,8 @@
 #include "program/host/half_steps.h"
 #include "program/host/loops.h"
 
-/* An element that the fast formula is unsure of slows down only this many. */
+/* A REPAIRED step computes a whole block again if its fast formula is unsure of any element. Blocks
+ * are short, so that one such element slows down few others. */
 enum { REPAIR_BLOCK = 128 };
 
 #define ELEMENT(index, tag) ((const clt_##tag *)arg[index])[i]
@@ -42,7 +43,9 @@ enum { REPAIR_BLOCK = 128 };
         ((clt_##tag *)result)[i] =                \
             clt_##name##_fast_##tag(ELEMENTS(signature, tag), thorough, &any_unsure);
 
-/* No integer step is surer for being thorough. */
+/* Each block gets the fast formula, then its thorough variant, then the exact scalar function,
+ * stopping once every element is sure. Integer steps skip the second, which would make them no
+ * surer. */
 #define REPAIRED_LOOP(name, signature, tag)                                             \
     LOOP_HEAD(name##_##tag)                                                             \
     for (size_t first = 0; first < count; first += REPAIR_BLOCK) {                      \
