@@ -18,7 +18,8 @@
 enum { MOST_CASES = 20 };
 
 typedef struct {
-    clt_call_hook hook; /* first, so that the context's pointer to it is one to this */
+    /* This comes first, so that a pointer to it is also a pointer to the checker. */
+    clt_call_hook hook;
     clt_context *reference;
     int cases_left;
     char case_dir[3072];
@@ -55,7 +56,8 @@ const char *clt_last_case(void) {
     return last_case;
 }
 
-/* With new outs, so that the case stays as it was. */
+/* Runs the call on the host. It writes to new outs, so that the case stays as it was and can be
+ * saved. */
 static clt_status run_reference(clt_tensor_list *expected, const inspection *check) {
     const clt_case *before = &check->before;
     const bool in_place = before->op->family == CLT_FAMILY_IN_PLACE;
@@ -63,7 +65,8 @@ static clt_status run_reference(clt_tensor_list *expected, const inspection *che
     clt_tensor *outs[CLT_MAX_OUTS] = {0};
     memcpy(args, before->args, sizeof args);
     clt_status status = in_place ? clt_to_context(outs, args[0].tensor, check->host) : CLT_OK;
-    args[0].tensor = in_place ? outs[0] : args[0].tensor;
+    if (in_place)
+        args[0].tensor = outs[0];
     for (size_t i = 0; i < CLT_MAX_OUTS && status == CLT_OK; i++) {
         if (before->outs[i] && i < check->count)
             status = clt_tensor_like(&outs[i], check->host, before->outs[i]->view.dtype,
@@ -82,8 +85,9 @@ static clt_status run_reference(clt_tensor_list *expected, const inspection *che
 
 static bool has_denormals(const clt_tensor *tensor) {
     const clt_view *view = &tensor->view;
-    for (int64_t i = 0; clt_compute_dtype(view->dtype) == CLT_FLOAT32 && i < clt_view_count(view);
-         i++) {
+    if (clt_compute_dtype(view->dtype) != CLT_FLOAT32)
+        return false;
+    for (int64_t i = 0; i < clt_view_count(view); i++) {
         int64_t position[CLT_MAX_RANK];
         clt_unravel(position, i, view);
         const double value = clt_host_element(view, position, view->rank).f;
@@ -94,29 +98,30 @@ static bool has_denormals(const clt_tensor *tensor) {
 }
 
 /* The promise of the same bits does not cover denormals on a device that flushes them. */
-static bool is_excused(const inspection *check, const clt_tensor *expected) {
+static bool may_differ_by_denormals(const inspection *check, const clt_tensor *expected) {
     if (check->device->device.denormals)
         return false;
-    bool excused = has_denormals(expected);
+    bool found = has_denormals(expected);
     for (const clt_arg *arg = check->before.args; arg < check->before.args + CLT_MAX_PARAMS;
          arg++) {
         const bool is_list = arg->kind == CLT_ARG_LIST;
         for (size_t i = 0; i < (is_list ? arg->list.count : 1); i++) {
             const clt_arg *item = is_list ? &arg->list.items[i] : arg;
-            excused |= item->kind == CLT_ARG_TENSOR && has_denormals(item->tensor);
+            found |= item->kind == CLT_ARG_TENSOR && has_denormals(item->tensor);
         }
     }
-    return excused;
+    return found;
 }
 
-/* A kernel can find these, so the host must find them too. */
+/* A kernel finds these errors in the data, so check mode requires that the host find them too. */
 static bool depends_on_values(clt_status status) {
     return status == CLT_ZERO_DIVISION || status == CLT_BAD_INDEX;
 }
 
 static clt_status compare_results(const inspection *check, const clt_tensor_list *expected) {
     for (size_t i = 0; i < check->count; i++) {
-        /* Raw bytes come back, so that no other kernel of the device has a say. */
+        /* The result comes back as raw bytes, so that no other kernel of the device can affect
+         * it. */
         const clt_view *view = &check->written[i]->view;
         const clt_region span = {view->storage, view->offset, NULL};
         clt_tensor *copy = NULL;
@@ -129,7 +134,7 @@ static clt_status compare_results(const inspection *check, const clt_tensor_list
         }
         clt_release(copy);
         CLT_TRY(status);
-        if (found.agree || is_excused(check, expected->items[i]))
+        if (found.agree || may_differ_by_denormals(check, expected->items[i]))
             continue;
         fprintf(check->findings, "\n  result %zu, %s", i,
                 clt_describe_comparison(&found, "device", "host").text);
@@ -138,30 +143,34 @@ static clt_status compare_results(const inspection *check, const clt_tensor_list
     return CLT_OK;
 }
 
-/* Both are 1-D host tensors, and `first` is where they start in their storage. */
-static void report_strays(const inspection *check, const clt_tensor *now, const clt_tensor *was,
-                          int64_t first, const clt_storage *storage) {
+/* Reports any elements that differ between `now` and `was`. Both are 1-D host tensors, and `first`
+ * is where they start in the device's storage. */
+static void report_stray_writes(const inspection *check, const clt_tensor *now,
+                                const clt_tensor *was, int64_t first, const clt_storage *storage) {
     const clt_dtype dtype = now->view.dtype;
     const size_t size = (size_t)clt_item_size(dtype);
     const char *const data[] = {now->view.storage->memory, was->view.storage->memory};
     if (clt_nbytes(now) == 0 || memcmp(data[0], data[1], clt_nbytes(now)) == 0)
         return;
     int64_t count = 0;
-    int64_t stray = 0;
+    int64_t first_changed = 0;
     for (int64_t i = clt_numel(now) - 1; i >= 0; i--) {
         const bool changed = memcmp(data[0] + i * size, data[1] + i * size, size) != 0;
-        count += changed;
-        stray = changed ? i : stray;
+        if (changed) {
+            count++;
+            first_changed = i;
+        }
     }
     fprintf(check->findings,
             "\n  it wrote outside its output: %" PRId64 " elements, the first at offset %" PRId64
             " of a storage of %zu, from %s to %s",
-            count, first + stray, storage->bytes / clt_item_size(dtype),
-            clt_element_text(clt_scalar_at(data[1], stray, dtype), dtype).text,
-            clt_element_text(clt_scalar_at(data[0], stray, dtype), dtype).text);
+            count, first + first_changed, storage->bytes / clt_item_size(dtype),
+            clt_element_text(clt_scalar_at(data[1], first_changed, dtype), dtype).text,
+            clt_element_text(clt_scalar_at(data[0], first_changed, dtype), dtype).text);
 }
 
-/* With the outputs put back as they were, the region must be just as it began. */
+/* Looks for writes outside the outputs. Once the outputs' old values are put back, the region must
+ * be just as it was before the call. */
 static clt_status check_region(const inspection *check, const clt_region *region) {
     clt_tensor *now = NULL;
     clt_status status = clt_copy_region(&now, region, clt_numel(region->copy),
@@ -175,12 +184,12 @@ static clt_status check_region(const inspection *check, const clt_region *region
         }
     }
     if (status == CLT_OK)
-        report_strays(check, now, region->copy, region->first, region->origin);
+        report_stray_writes(check, now, region->copy, region->first, region->origin);
     clt_release(now);
     return status;
 }
 
-/* A new result has nothing before it, and a guard after it. */
+/* A new result starts its storage, so only the guard bytes after it need checking. */
 static clt_status check_guard(const inspection *check, const clt_view *result) {
     const int64_t count = CLT_GUARD_BYTES / clt_item_size(result->dtype);
     clt_region guard = {result->storage, clt_view_count(result), NULL};
@@ -217,16 +226,19 @@ static clt_status check_surroundings(const inspection *check) {
     return CLT_OK;
 }
 
-/* Returns what the call should: its own status, or a failure to check it. */
+/* Compares the device's call with the host's, and writes any differences to the findings. Returns
+ * the status for the caller, which is the host's own or a failure to check. */
 static clt_status inspect(inspection *check, clt_status on_device) {
     clt_tensor_list expected = {0};
     clt_status status = run_reference(&expected, check);
-    if (status != on_device && (status == CLT_OK || depends_on_values(status)))
-        fprintf(check->findings, "\n  only the %s found %s", status == CLT_OK ? "device" : "host",
-                status == CLT_BAD_INDEX || on_device == CLT_BAD_INDEX ? "an index out of range"
-                                                                      : "a zero divisor");
-    else if (status == CLT_OK)
+    if (status != on_device && (status == CLT_OK || depends_on_values(status))) {
+        const char *finder = status == CLT_OK ? "device" : "host";
+        const bool is_bad_index = status == CLT_BAD_INDEX || on_device == CLT_BAD_INDEX;
+        fprintf(check->findings, "\n  only the %s found %s", finder,
+                is_bad_index ? "an index out of range" : "a zero divisor");
+    } else if (status == CLT_OK) {
         status = compare_results(check, &expected);
+    }
     if (status == CLT_OK && on_device == CLT_OK)
         status = check_surroundings(check);
     clt_list_release(&expected);

@@ -91,15 +91,16 @@ static void describe_window(FILE *out, const clt_case *captured, const int64_t *
     }
 }
 
-/* An input that is larger than this result belongs to another. */
+/* Prints the input's element at the worst position. An input that does not broadcast to this result
+ * feeds another result of the call, and is skipped. */
 static void describe_element(FILE *out, const char *name, const clt_arg *arg,
                              const clt_compared *result, const int64_t *worst) {
     const clt_view *input = arg->kind == CLT_ARG_TENSOR ? &arg->tensor->view : NULL;
-    bool feeds = input && input->rank <= result->rank;
-    for (int back = 1; feeds && back <= input->rank; back++)
-        feeds = input->sizes[input->rank - back] == 1 ||
-                input->sizes[input->rank - back] == result->sizes[result->rank - back];
-    if (feeds)
+    bool broadcasts = input && input->rank <= result->rank;
+    for (int back = 1; broadcasts && back <= input->rank; back++)
+        broadcasts = input->sizes[input->rank - back] == 1 ||
+                     input->sizes[input->rank - back] == result->sizes[result->rank - back];
+    if (broadcasts)
         fprintf(out, "\n  %s at the worst: %s", name, element_at(input, worst, result->rank).text);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     int64_t elements;
 } clt_box;
 
-/* The layouts are dense, of one shape, and not empty. */
+/* The two layouts must be dense, of one shape, and not empty. */
 clt_box_plan clt_plan_boxes(const clt_view *first, const clt_view *second);
 clt_box clt_box_at(const clt_box_plan *plan, int64_t number);
 clt_box clt_box_of_element(const clt_view *shape, int64_t position);

@@ -28,9 +28,15 @@ static clt_elements permuted(const clt_elements *elements, const layout_change *
     const int rank = elements->layout.rank;
     const int from = (change->from + rank) % rank;
     const int to = (change->to + rank) % rank;
-    for (int dim = 0, next = 0; dim < rank; dim++) {
-        next += dim != to && next == from;
-        dims[dim] = dim == to ? from : next++;
+    int next = 0; /* The dims that do not move keep their order. */
+    for (int dim = 0; dim < rank; dim++) {
+        if (dim == to) {
+            dims[dim] = from;
+        } else {
+            if (next == from)
+                next++;
+            dims[dim] = next++;
+        }
         result.layout.sizes[dim] = elements->layout.sizes[dims[dim]];
         result.layout.strides[dim] = elements->layout.strides[dims[dim]];
     }
@@ -46,13 +52,13 @@ static clt_status try_permuting(clt_comparison *comparison, clt_threads *threads
     clt_elements tried[2];
     tried[moved] = permuted(sides[moved], change, dims);
     tried[!moved] = *sides[!moved];
-    clt_view *still = &tried[!moved].layout;
-    const bool relabelled = !clt_same_shape(&tried[moved].layout, still);
-    if (relabelled && (!comparison->same_shape || !clt_view_is_contiguous(still)))
+    clt_view *unmoved = &tried[!moved].layout;
+    const bool relabelled = !clt_same_shape(&tried[moved].layout, unmoved);
+    if (relabelled && (!comparison->same_shape || !clt_view_is_contiguous(unmoved)))
         return CLT_OK;
     if (relabelled) {
-        memcpy(still->sizes, tried[moved].layout.sizes, sizeof still->sizes);
-        clt_view_pack(still, NULL);
+        memcpy(unmoved->sizes, tried[moved].layout.sizes, sizeof unmoved->sizes);
+        clt_view_pack(unmoved, NULL);
     }
     clt_comparison trial = {0};
     options.map = NULL;
@@ -60,7 +66,7 @@ static clt_status try_permuting(clt_comparison *comparison, clt_threads *threads
     if (trial.agree)
         snprintf(comparison->layout, sizeof comparison->layout,
                  "They differ only by layout: the %s, permuted by %.50s, is the %s%s (%s).",
-                 moved ? "second" : "first", clt_shape_text(still->rank, dims).text,
+                 moved ? "second" : "first", clt_shape_text(unmoved->rank, dims).text,
                  moved ? "first" : "second", relabelled ? "'s memory" : "", change->name);
     return CLT_OK;
 }
@@ -71,7 +77,9 @@ static clt_status look_for_layout(clt_comparison *comparison, clt_threads *threa
     const int rank = sides[0]->layout.rank;
     if (rank != sides[1]->layout.rank || clt_view_count(&sides[0]->layout) < 2)
         return CLT_OK;
-    for (int moved = 0; moved < 1 + comparison->same_shape; moved++) {
+    /* If the shapes match, either side may be the one that was dumped in the wrong layout. */
+    const int sides_to_try = comparison->same_shape ? 2 : 1;
+    for (int moved = 0; moved < sides_to_try; moved++) {
         for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
             if (rank >= changes[i].least_rank && !comparison->layout[0])
                 CLT_TRY(try_permuting(comparison, threads, sides, moved, &changes[i], *options));

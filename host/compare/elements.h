@@ -16,11 +16,12 @@ typedef struct {
     bool big_endian;
 } clt_elements;
 
-/* Of two shapes that are the same. It may stop at the first difference if `quick`. If a read fails,
- * these two return CLT_IO_ERROR, and closing the file gives the cause. */
+/* clt_scan_elements compares two arrays of the same shape, and may stop at the first difference if
+ * `stops_at_first` is set. If a read fails, both these functions return CLT_IO_ERROR, and closing
+ * the file gives the cause. */
 clt_status clt_scan_elements(clt_comparison *comparison, clt_threads *threads,
                              const clt_elements *actual, const clt_elements *expected,
-                             const clt_compare_options *options, bool quick);
+                             const clt_compare_options *options, bool stops_at_first);
 
 clt_status clt_compare_elements(clt_comparison *comparison, clt_threads *threads,
                                 const clt_elements *actual, const clt_elements *expected,

@@ -9,10 +9,11 @@
 
 enum { BLOCK = 1024 };
 
-/* Small, and passed by value, so that the loop for two float32 sides can be compiled apart. */
+/* This is small and passed by value, so that the compiler can specialise the loop for two float32
+ * sides. */
 typedef struct {
     clt_dtype sides[2];
-    clt_dtype steps; /* in which ULP are counted */
+    clt_dtype ulp_dtype; /* the dtype in which ULP are counted */
 } dtype_pair;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     clt_compare_options options;
     dtype_pair dtypes;
     clt_box_plan plan;
-    bool quick;
+    bool stops_at_first;
     atomic_bool found;
     atomic_bool read_failed;
     atomic_bool out_of_memory;
@@ -76,8 +77,9 @@ static void widen(block *elements, clt_dtype dtype, int64_t count) {
     }
 }
 
-/* A float's place among all values of its dtype, so that neighbours differ by 1. */
-CLT_INLINE uint64_t place_in_order(const block *elements, int64_t i, clt_dtype from, clt_dtype as) {
+/* Returns a float's place among all values of the dtype `as`, so that neighbours differ by 1. It
+ * inverts every bit of a negative number, and sets the sign bit of a positive one. */
+CLT_INLINE uint64_t ordinal_of(const block *elements, int64_t i, clt_dtype from, clt_dtype as) {
     const uint64_t sign = (uint64_t)1 << (8 * clt_tag_size(as) - 1);
     const uint64_t bits =
         from == as ? clt_load_bits(elements->bits, i, as) : clt_cast_f64(elements->values[i], as);
@@ -97,7 +99,7 @@ static inline bool fit_doubles(dtype_pair dtypes) {
     return !is_wide_integer(dtypes.sides[0]) && !is_wide_integer(dtypes.sides[1]);
 }
 
-static long double exactly(const block *elements, int64_t i, clt_dtype dtype) {
+static long double exact_value(const block *elements, int64_t i, clt_dtype dtype) {
     if (is_wide_integer(dtype))
         return dtype == CLT_INT64 ? (long double)elements->bits[i].i64 : elements->bits[i].u64;
     return elements->values[i];
@@ -115,18 +117,19 @@ CLT_INLINE bool measure(clt_difference *found, const clt_compare_options *option
         return !isnan(actual) || !isnan(expected);
     }
     double absolute = actual == expected ? 0 : fabs(actual - expected);
-    if (is_float(types.steps)) {
-        const uint64_t here = place_in_order(&pair[0], i, dtypes[0], types.steps);
-        const uint64_t there = place_in_order(&pair[1], i, dtypes[1], types.steps);
-        found->ulp = here > there ? here - there : there - here;
+    if (is_float(types.ulp_dtype)) {
+        const uint64_t actual_place = ordinal_of(&pair[0], i, dtypes[0], types.ulp_dtype);
+        const uint64_t expected_place = ordinal_of(&pair[1], i, dtypes[1], types.ulp_dtype);
+        found->ulp = actual_place > expected_place ? actual_place - expected_place
+                                                   : expected_place - actual_place;
     } else {
         found->ulp = (uint64_t)fmin(absolute, 0x1p63);
     }
     if (!fit_doubles(types) && isfinite(absolute)) {
         const long double gap =
-            fabsl(exactly(&pair[0], i, dtypes[0]) - exactly(&pair[1], i, dtypes[1]));
+            fabsl(exact_value(&pair[0], i, dtypes[0]) - exact_value(&pair[1], i, dtypes[1]));
         absolute = (double)gap;
-        if (!is_float(types.steps))
+        if (!is_float(types.ulp_dtype))
             found->ulp = gap < CLT_ULP_UNORDERED ? (uint64_t)gap : CLT_ULP_UNORDERED - 1;
     }
     const bool finite = isfinite(actual) && isfinite(expected);
@@ -140,7 +143,8 @@ CLT_INLINE bool measure(clt_difference *found, const clt_compare_options *option
     return !finite || !(tolerated || (options->use_ulp && found->ulp <= options->ulp));
 }
 
-/* True only if every element agrees, by a test that vectorises. */
+/* Returns true only if every element is within the tolerance. This test vectorises, so most blocks
+ * never reach the slower one. */
 static bool is_plainly_tolerated(const scan_job *job, const block pair[2], int64_t count) {
     const double rtol = job->options.rtol;
     const double atol = job->options.atol;
@@ -162,7 +166,8 @@ static void add_to_map(clt_error_map *map, int64_t position, uint64_t ulp) {
               [position % map->matrix_columns / map->columns_per_cell]++;
 }
 
-/* Returns false, with the blocks not widened, if their bytes are the same. */
+/* Loads a block of each side and widens both to doubles. If their bytes are the same it returns
+ * false, and does not widen them. */
 static bool load_pair(block pair[2], const clt_elements boxes[2], int64_t first, int64_t count) {
     const clt_dtype dtypes[] = {boxes[0].layout.dtype, boxes[1].layout.dtype};
     for (int side = 0; side < 2; side++)
@@ -177,44 +182,56 @@ static bool load_pair(block pair[2], const clt_elements boxes[2], int64_t first,
 
 CLT_INLINE void tally_block(tally *sum, clt_compare_options options, dtype_pair dtypes,
                             const block pair[2], int64_t first, int64_t count) {
-    tally own = *sum; /* so that it stays in registers */
+    tally running = *sum; /* A local copy can stay in registers. */
     for (int64_t i = 0; i < count; i++) {
         clt_difference found;
         if (!measure(&found, &options, dtypes, pair, i))
             continue;
-        if (own.differing++ == 0)
-            own.first = first + i;
-        if (own.worst < 0 || found.ulp > own.worst_ulp) {
-            own.worst = first + i;
-            own.worst_ulp = found.ulp;
+        if (running.differing == 0)
+            running.first = first + i;
+        running.differing++;
+        if (running.worst < 0 || found.ulp > running.worst_ulp) {
+            running.worst = first + i;
+            running.worst_ulp = found.ulp;
         }
         const bool has_nan = found.ulp == CLT_ULP_UNORDERED;
-        own.nans += has_nan;
-        own.infinities += !has_nan && (isinf(pair[0].values[i]) || isinf(pair[1].values[i]));
-        own.max_absolute = found.absolute > own.max_absolute ? found.absolute : own.max_absolute;
-        own.max_relative = found.relative > own.max_relative ? found.relative : own.max_relative;
-        if (own.map)
-            add_to_map(own.map, first + i, found.ulp);
+        running.nans += has_nan;
+        running.infinities += !has_nan && (isinf(pair[0].values[i]) || isinf(pair[1].values[i]));
+        running.max_absolute =
+            found.absolute > running.max_absolute ? found.absolute : running.max_absolute;
+        running.max_relative =
+            found.relative > running.max_relative ? found.relative : running.max_relative;
+        if (running.map)
+            add_to_map(running.map, first + i, found.ulp);
     }
-    *sum = own;
+    *sum = running;
 }
 
-/* When two float32 dumps differ nearly everywhere, few blocks set a new record. The rest only need
- * counting, which vectorises. Returns false, having done nothing, if the block may set one. */
-static bool count_if_unremarkable(tally *sum, const block pair[2], int64_t count) {
+/* This is ordinal_of in 32-bit arithmetic, which vectorises better. */
+CLT_INLINE uint32_t float32_ordinal(uint32_t bits) {
+    const uint32_t ones_if_negative = (uint32_t)((int32_t)bits >> 31);
+    return bits ^ (ones_if_negative | 1U << 31);
+}
+
+/* When two float32 dumps differ nearly everywhere, few blocks raise any of the maximum errors. The
+ * rest only need counting, which vectorises. Returns false, having done nothing, if this block may
+ * raise one. */
+static bool count_if_no_new_maximum(tally *sum, const block pair[2], int64_t count) {
     const uint32_t *const bits[] = {(const uint32_t *)pair[0].bits, (const uint32_t *)pair[1].bits};
     const uint32_t worst_ulp = sum->worst_ulp > UINT32_MAX ? UINT32_MAX : (uint32_t)sum->worst_ulp;
     int differing = 0;
-    int records = 0;
+    int new_maxima = 0;
     for (int64_t i = 0; i < count; i++) {
-        const uint32_t here = bits[0][i] ^ ((uint32_t)((int32_t)bits[0][i] >> 31) | 1U << 31);
-        const uint32_t there = bits[1][i] ^ ((uint32_t)((int32_t)bits[1][i] >> 31) | 1U << 31);
-        differing += here != there;
-        records += (here > there ? here - there : there - here) > worst_ulp;
+        const uint32_t actual_place = float32_ordinal(bits[0][i]);
+        const uint32_t expected_place = float32_ordinal(bits[1][i]);
+        differing += actual_place != expected_place;
+        new_maxima += (actual_place > expected_place ? actual_place - expected_place
+                                                     : expected_place - actual_place) > worst_ulp;
     }
-    const double max_absolute = fmin(sum->max_absolute, DBL_MAX); /* so an infinity is a record */
+    /* The cap makes an infinite error always count as a new maximum. */
+    const double max_absolute = fmin(sum->max_absolute, DBL_MAX);
     const double max_relative = sum->max_relative;
-    double doubtful = records;
+    double doubtful = new_maxima;
 #pragma omp simd reduction(+ : doubtful)
     for (int64_t i = 0; i < count; i++) {
         const double absolute = fabs(pair[0].values[i] - pair[1].values[i]);
@@ -236,7 +253,7 @@ static void scan_block(tally *sum, const scan_job *job, const clt_elements boxes
         job->dtypes.sides[0] == CLT_FLOAT32 && job->dtypes.sides[1] == CLT_FLOAT32;
     const bool exact = !job->options.use_tolerance && !job->options.use_ulp;
     if (both_float32 && exact && !sum->map && sum->differing > 0 &&
-        count_if_unremarkable(sum, pair, count))
+        count_if_no_new_maximum(sum, pair, count))
         return;
     if (both_float32)
         tally_block(sum, job->options, floats, pair, position, count);
@@ -284,7 +301,7 @@ static void begin_map(clt_error_map *map, const clt_view *shape) {
 }
 
 static bool is_over(const scan_job *job) {
-    return job->read_failed || job->out_of_memory || (job->quick && job->found);
+    return job->read_failed || job->out_of_memory || (job->stops_at_first && job->found);
 }
 
 static size_t buffer_bytes(const scan_job *job, int side) {
@@ -314,7 +331,7 @@ static void scan_box(tally *sum, scan_job *job, int64_t number, void *const buff
         for (int64_t done = 0; done < run; done += BLOCK) {
             scan_block(sum, job, boxes, first + done, position + done,
                        clt_smaller(BLOCK, run - done));
-            if (job->quick && sum->differing > 0) {
+            if (job->stops_at_first && sum->differing > 0) {
                 job->found = true;
                 return;
             }
@@ -338,7 +355,10 @@ static void scan_boxes(void *argument, int64_t first, int64_t end) {
     scan_job *job = argument;
     void *buffers[2] = {0};
     for (int side = 0; side < 2; side++) {
-        if (job->sides[side]->file && !(buffers[side] = malloc(buffer_bytes(job, side))))
+        if (!job->sides[side]->file)
+            continue;
+        buffers[side] = malloc(buffer_bytes(job, side));
+        if (!buffers[side])
             job->out_of_memory = true;
     }
     const int64_t step = job->plan.in_order ? end - first : 1;
@@ -374,12 +394,12 @@ static clt_dtype coarser(clt_dtype a, clt_dtype b) {
 
 clt_status clt_scan_elements(clt_comparison *comparison, clt_threads *threads,
                              const clt_elements *actual, const clt_elements *expected,
-                             const clt_compare_options *options, bool quick) {
+                             const clt_compare_options *options, bool stops_at_first) {
     const clt_dtype dtypes[] = {actual->layout.dtype, expected->layout.dtype};
     scan_job job = {.sides = {actual, expected},
                     .options = *options,
                     .dtypes = {{dtypes[0], dtypes[1]}, coarser(dtypes[0], dtypes[1])},
-                    .quick = quick,
+                    .stops_at_first = stops_at_first,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .total = comparison};
     if (options->map)

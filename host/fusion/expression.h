@@ -25,7 +25,7 @@ static inline bool clt_is_cast(const clt_op *op) {
     return op->family != CLT_FAMILY_ELEMENTWISE;
 }
 
-/* evaluate.c: clt_expression_run, after the checks of its arguments. */
+/* Does the work of clt_expression_run, once its arguments are checked. It is in evaluate.c. */
 clt_status clt_evaluate(clt_tensor **outs, const clt_expression *expression, const clt_arg *inputs);
 
 /* formula_text.c: a formula that parses to the same expression. The caller frees it. */

@@ -33,7 +33,7 @@ typedef struct {
     clt_elementwise_op op;
 } infix;
 
-/* A symbol comes before any that it starts with. */
+/* The first match wins, so a symbol must come before any shorter one that it starts with. */
 static const infix infixes[] = {
     {"**", 9, CLT_OP_pow},
     {"*", 7, CLT_OP_mul},
@@ -75,7 +75,7 @@ static clt_status expected(const char *what) {
     return clt_fail(CLT_BAD_ARGUMENT, "expected %s", what);
 }
 
-/* The length of the name that comes next, or 0. */
+/* Returns the length of the name that comes next, or 0 if none does. */
 static size_t name_length(parser *reader) {
     return sees(reader, "") && strspn(reader->next, digits) ? 0
                                                             : strspn(reader->next, word_letters);

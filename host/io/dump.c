@@ -97,10 +97,13 @@ static clt_status list_archive(clt_dump *dump, const char *path, const char *nam
                  "%.*s:", (int)(strrchr(name_in_folder, '.') - name_in_folder), name_in_folder);
     clt_input_file file;
     CLT_TRY(clt_input_open(&file, path));
-    const clt_status status = file.version.bytes == 0 ? clt_fail(CLT_BAD_FILE, "it is empty")
-                              : clt_ends_with(path, ".npz")
-                                  ? clt_list_npz(dump, &file, path, prefix)
-                                  : clt_list_safetensors(dump, &file, path, prefix);
+    clt_status status;
+    if (file.version.bytes == 0)
+        status = clt_fail(CLT_BAD_FILE, "it is empty");
+    else if (clt_ends_with(path, ".npz"))
+        status = clt_list_npz(dump, &file, path, prefix);
+    else
+        status = clt_list_safetensors(dump, &file, path, prefix);
     return clt_input_close(&file, status);
 }
 
@@ -146,10 +149,10 @@ static clt_status cannot_read(const char *path) {
 static clt_status list_folder(clt_dump *dump, const folder *current);
 
 /* NOLINTBEGIN(misc-no-recursion): at most DEEPEST_FOLDER deep */
-static clt_status list_child(clt_dump *dump, const folder *parent, const char *own) {
+static clt_status list_child(clt_dump *dump, const folder *parent, const char *base_name) {
+    const char *separator = clt_ends_with(parent->path, "/") ? "" : "/";
     char *path = NULL;
-    if (asprintf(&path, "%s%s%s", parent->path, clt_ends_with(parent->path, "/") ? "" : "/", own) <
-        0)
+    if (asprintf(&path, "%s%s%s", parent->path, separator, base_name) < 0)
         return clt_out_of_memory(PATH_MAX);
     folder child = {path, .parent = parent, .top_length = parent->top_length,
                     .depth = parent->depth + 1};
@@ -157,11 +160,12 @@ static clt_status list_child(clt_dump *dump, const folder *parent, const char *o
     name += strspn(name, "/");
     const bool exists = stat(path, &child.facts) == 0;
     clt_status status = CLT_OK;
-    if (!exists && errno != ENOENT && errno != ELOOP) /* those two are links to nothing */
+    /* ENOENT and ELOOP mean a link that leads nowhere, which is no failure to read the folder. */
+    if (!exists && errno != ENOENT && errno != ELOOP)
         status = cannot_read(path);
     else if (exists && S_ISDIR(child.facts.st_mode))
         status = is_within(parent, &child.facts) ? CLT_OK : list_folder(dump, &child);
-    else if (is_tensor_file(own))
+    else if (is_tensor_file(base_name))
         status = list_file(dump, path, &child.facts, name);
     else if (exists && S_ISREG(child.facts.st_mode))
         status = clt_dump_add(dump, whole_file(&child.facts, CLT_HOLDS_BYTES), path, "", name,

@@ -9,8 +9,8 @@
 
 typedef enum {
     CLT_HOLDS_NPY,      /* a header, and then the elements */
-    CLT_HOLDS_ELEMENTS, /* in the entry's layout */
-    CLT_HOLDS_BYTES     /* that are no tensor, and are listed so that comparing misses nothing */
+    CLT_HOLDS_ELEMENTS, /* bare elements, in the entry's layout */
+    CLT_HOLDS_BYTES     /* anything else, listed so that a comparison misses nothing */
 } clt_content;
 
 typedef enum { CLT_NOT_IN_ZIP, CLT_STORED_IN_ZIP, CLT_DEFLATED_IN_ZIP } clt_packing;
@@ -23,7 +23,7 @@ typedef struct {
     clt_packing packing;
     uint64_t offset;
     uint64_t bytes;          /* in the file */
-    uint64_t inflated_bytes; /* these two are a zip's */
+    uint64_t inflated_bytes; /* this and the CRC apply to a member of a zip archive */
     uint32_t crc;
     clt_view layout;      /* for CLT_HOLDS_ELEMENTS */
     char unsupported[40]; /* what keeps us from reading it, or "" */
@@ -35,8 +35,8 @@ struct clt_dump {
     clt_dump_entry *entries;
 };
 
-/* Appends an entry named prefix + name, where name has this length. The name of bytes also
- * says that they are. */
+/* Appends an entry named prefix + name, where name has this length. An entry of CLT_HOLDS_BYTES
+ * also gets " (bytes)" after its name. */
 clt_status clt_dump_add(clt_dump *dump, clt_dump_entry entry, const char *path, const char *prefix,
                         const char *name, size_t name_length);
 
@@ -50,7 +50,7 @@ clt_status clt_list_safetensors(clt_dump *dump, clt_input_file *file, const char
 
 bool clt_ends_with(const char *text, const char *ending);
 
-/* The colon of FILE.npz:NAME or FILE.safetensors:NAME, or NULL. */
+/* Returns the colon of FILE.npz:NAME or FILE.safetensors:NAME, or NULL. */
 const char *clt_find_member(const char *path);
 
 /* Checks a zip member against its CRC. A deflated one is first inflated to a scratch file, which
@@ -59,7 +59,7 @@ clt_status clt_unzip(clt_input_file *file, const clt_dump_entry *entry, clt_thre
 
 clt_status clt_load_npy(clt_tensor **result, clt_context *context, const char *path);
 
-/* A new tensor, from the elements at the stream's position. */
+/* Makes a new tensor from the elements at the stream's position. */
 clt_status clt_read_tensor(clt_tensor **result, clt_context *context, FILE *stream,
                            const clt_view *layout, bool big_endian);
 
@@ -67,7 +67,7 @@ clt_status clt_read_tensor(clt_tensor **result, clt_context *context, FILE *stre
 clt_status clt_write_safetensors(clt_new_file *file, size_t count,
                                  const clt_tensor *const *tensors);
 
-/* In row-major order. */
+/* Writes the tensor's elements in row-major order. */
 clt_status clt_write_elements(clt_new_file *file, const clt_tensor *tensor);
 
 #endif

@@ -51,7 +51,7 @@ static clt_status open_entry(entry_reader *reader, const clt_dump_entry *entry,
     return entry->content == CLT_HOLDS_NPY ? skip_npy_header(reader) : CLT_OK;
 }
 
-/* As clt_input_close, and it names the entry in a failure. */
+/* Closes the file as clt_input_close does, and adds the entry's name to any failure. */
 static clt_status close_entry(entry_reader *reader, clt_status status) {
     const clt_dump_entry *entry = reader->entry;
     status = clt_input_close(&reader->file, status);
@@ -135,8 +135,11 @@ static clt_status load_only_tensor(clt_tensor **result, clt_context *context, co
     const clt_dump_entry *first = NULL;
     size_t tensors = 0;
     for (size_t i = 0; i < dump->count; i++) {
-        if (clt_dump_is_tensor(dump, i) && tensors++ == 0)
+        if (!clt_dump_is_tensor(dump, i))
+            continue;
+        if (!first)
             first = &dump->entries[i];
+        tensors++;
     }
     if (tensors == 1)
         return load_entry(result, context, first);
@@ -145,15 +148,14 @@ static clt_status load_only_tensor(clt_tensor **result, clt_context *context, co
 }
 
 clt_status clt_load(clt_tensor **result, clt_context *context, const char *path) {
-    if (!result || !context || !path)
-        return clt_fail(CLT_BAD_ARGUMENT, "load: %s is NULL",
-                        !result ? "result"
-                        : path  ? "context"
-                                : "path");
+    if (!result)
+        return clt_fail(CLT_BAD_ARGUMENT, "load: result is NULL");
+    if (!context || !path)
+        return clt_fail(CLT_BAD_ARGUMENT, "load: %s is NULL", path ? "context" : "path");
+    /* A .npy file is read as a stream, so that a pipe works too. */
     if (!clt_ends_with(path, ".npz") && !clt_ends_with(path, ".safetensors") &&
         !clt_find_member(path))
-        return CLT_PUBLIC_CALL(
-            path, clt_load_npy(result, context, path)); /* as a stream, so that pipes work */
+        return CLT_PUBLIC_CALL(path, clt_load_npy(result, context, path));
     clt_dump *dump = NULL;
     CLT_TRY(clt_dump_open(&dump, path));
     const clt_status status = load_only_tensor(result, context, dump, path);

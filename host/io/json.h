@@ -14,7 +14,7 @@ clt_status clt_read_json(json_t **value, clt_input_file *file, uint64_t offset, 
                          const char *what);
 clt_status clt_read_json_file(json_t **value, const char *path);
 
-/* NULL if memory runs out. */
+/* Returns a JSON list of the numbers, or NULL if memory runs out. */
 static inline json_t *clt_json_ints(size_t count, const int64_t *numbers) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {

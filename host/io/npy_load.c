@@ -66,7 +66,8 @@ clt_status clt_read_npy_header(clt_npy_header *header, FILE *file, size_t file_b
     return CLT_OK;
 }
 
-/* Straight into a host tensor, and through a batch buffer into a device's. */
+/* Reads the elements straight into a host tensor, or in batches through a buffer into a
+ * device's. */
 static clt_status read_data(const clt_view *view, FILE *file, bool big_endian) {
     clt_context *context = clt_view_context(view);
     const size_t bytes = clt_view_bytes(view);

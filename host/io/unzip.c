@@ -97,7 +97,7 @@ static clt_status inflate_to(FILE *out, clt_input_file *file, const clt_dump_ent
     return status;
 }
 
-/* To a file, so that a tensor of any size can be read in any order. */
+/* Inflates the member to a scratch file, so that a tensor of any size can be read in any order. */
 static clt_status replace_with_inflated(clt_input_file *file, const clt_dump_entry *entry) {
     FILE *scratch = clt_open_scratch_file();
     if (!scratch)

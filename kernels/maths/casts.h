@@ -57,7 +57,7 @@ CLT_INLINE float clt_widen_bf16(clt_bf16 x) {
     return clt_from_bits_f32((clt_u32)x << 16);
 }
 
-/* The result is in the high half. */
+/* Rounds to the nearest bfloat16, with ties to even, and leaves that in the high 16 bits. */
 CLT_INLINE clt_u32 clt_rounded_to_bf16(float x) {
     const clt_u32 bits = clt_bits_of_f32(x);
     return x != x ? 0x7fc00000U : bits + 0x7fffU + ((bits >> 16) & 1U);
@@ -79,7 +79,7 @@ CLT_INLINE clt_bf16 clt_bf16_from_f32(float x) {
 #define clt_widen_f32(x) (x)
 #define clt_widen_f64(x) (x)
 
-/* Macros, so that the source keeps its own width and signedness. */
+/* These are macros, so that the source keeps its own width and signedness. */
 #define clt_b8_from_integer(x) ((clt_b8)((x) != 0))
 #define clt_u8_from_integer(x) ((clt_u8)(x))
 #define clt_i8_from_integer(x) ((clt_i8)(x))

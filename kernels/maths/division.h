@@ -26,7 +26,7 @@ CLT_INLINE float clt_sqrt_f32(float x) {
 
 #else
 
-/* The device's own quotient, which OpenCL lets be 2.5 ULP off. */
+/* Returns the device's own quotient, which OpenCL allows to be 2.5 ULP off. */
 CLT_INLINE float clt_rough_divide(float a, float b) {
     const float quotient = a / b;
 #if CLT_SPOIL_DIVISION

@@ -2,7 +2,8 @@
  * operations, so every device gives the same bits, and have no branches, so loops of them
  * vectorise. docs/semantics.md has their errors. */
 
-/* A constant of polynomials.h, or a number that differs by type. */
+/* CLT_K names this type's version of a constant in polynomials.h. CLT_BY_TYPE chooses between a
+ * number for float32 and one for float64. */
 #define CLT_K(name) CLT_PASTE(CLT_##name##_, CLT_TAG)
 #define CLT_BY_TYPE(for_f32, for_f64) ((CLT_T)(sizeof(CLT_T) == 4 ? (for_f32) : (for_f64)))
 #define CLT_FMA CLT_FN(fma)
@@ -30,7 +31,7 @@ CLT_POLYNOMIAL(CLT_FN(sin_series), CLT_K(SIN))
 CLT_POLYNOMIAL(CLT_FN(cos_series), CLT_K(COS))
 CLT_POLYNOMIAL(CLT_FN(erf_series), CLT_K(ERF))
 
-/* A NaN passes through all three. */
+/* These three clamps return a NaN unchanged. */
 CLT_INLINE CLT_T CLT_FN(at_most)(CLT_T x, CLT_T limit) {
     return limit < x ? limit : x;
 }
@@ -43,8 +44,9 @@ CLT_INLINE CLT_T CLT_FN(within)(CLT_T x, CLT_T least, CLT_T most) {
     return CLT_FN(at_most)(CLT_FN(at_least)(x, CLT_OPAQUE(least)), CLT_OPAQUE(most));
 }
 
-/* The integer k nearest to x / log(2). The low bits of *exponent hold k + 2 * CLT_BIAS. */
-CLT_INLINE CLT_T CLT_FN(doublings)(CLT_T x, CLT_UNSIGNED *exponent) {
+/* Returns the integer k nearest to x / log(2), so that 2^k is near exp(x). The low bits of
+ * *exponent hold k + 2 * CLT_BIAS. */
+CLT_INLINE CLT_T CLT_FN(nearest_power_of_two)(CLT_T x, CLT_UNSIGNED *exponent) {
     const CLT_T shifter = CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS);
     const CLT_T shifted = CLT_FMA(x, CLT_K(LOG2_E), shifter);
     *exponent = CLT_FN(bits_of)(shifted);
@@ -54,23 +56,24 @@ CLT_INLINE CLT_T CLT_FN(doublings)(CLT_T x, CLT_UNSIGNED *exponent) {
 /* exp(x) is *scale * (1 + the result), for an x that leaves the scale 0, normal or infinite. */
 CLT_INLINE CLT_T CLT_FN(exp_fraction)(CLT_T x, CLT_T *scale) {
     CLT_UNSIGNED exponent;
-    const CLT_T k = CLT_FN(doublings)(x, &exponent);
+    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
     const CLT_T r = CLT_FMA(k, -CLT_K(LN_2_LOW), CLT_FMA(k, -CLT_K(LN_2), x));
     *scale = CLT_FN(from_bits)((exponent - CLT_BIAS) << CLT_FRACTION_BITS);
     return CLT_FMA(r * r, CLT_FN(exp_series)(r), r);
 }
 
-CLT_INLINE CLT_T CLT_FN(exp_less_one)(CLT_T x) {
+CLT_INLINE CLT_T CLT_FN(exp_minus_one)(CLT_T x) {
     CLT_T scale;
     const CLT_T fraction = CLT_FN(exp_fraction)(x, &scale);
     return CLT_FMA(fraction, scale, scale - 1);
 }
 
-/* It scales in two halves, which reach both infinity and the denormals. */
+/* Returns exp(x + tail), for a small tail. It multiplies by 2^k in two halves, because 2^k alone is
+ * not a normal number when the result is near infinity or denormal. */
 CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
     x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
     CLT_UNSIGNED exponent;
-    const CLT_T k = CLT_FN(doublings)(x, &exponent);
+    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
     const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
     const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
     const CLT_T r = high + low;
@@ -81,8 +84,8 @@ CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
 }
 
 CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
-    return CLT_FN(exp_of_sum)(x,
-                              -(CLT_T)0); /* adding this zero changes nothing, and costs nothing */
+    /* Adding -0 changes no number, not even a zero, so the compiler drops the addition. */
+    return CLT_FN(exp_of_sum)(x, -(CLT_T)0);
 }
 
 /* A positive finite x is 2^*exponent * (1 + the result), with 1 + the result within a factor of
@@ -97,7 +100,8 @@ CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
     return CLT_FN(from_bits)((bits & (CLT_UNIT - 1)) + root_half) - 1;
 }
 
-/* `usual` is the logarithm of x if x is positive and finite. */
+/* Returns `usual`, the computed logarithm, if x is positive and finite. Otherwise it returns the
+ * infinity or NaN that log(x) must be. */
 CLT_INLINE CLT_T CLT_FN(log_or_limit)(CLT_T x, CLT_T usual) {
     const CLT_T not_positive = x == 0 ? (CLT_T)-INFINITY : (CLT_T)NAN;
     const CLT_T positive = x == INFINITY ? x : usual;
@@ -135,13 +139,14 @@ CLT_INLINE CLT_FN(pair) CLT_FN(make_pair)(CLT_T high, CLT_T low) {
     return pair;
 }
 
-/* a is 0, or at least as large as b. */
+/* Returns a + b and its rounding error (Dekker's Fast2Sum). `a` must be 0, or at least as large as
+ * b. */
 CLT_INLINE CLT_FN(pair) CLT_FN(exact_sum)(CLT_T a, CLT_T b) {
     const CLT_T high = a + b;
     return CLT_FN(make_pair)(high, a - high + b);
 }
 
-/* a.hi is 0, or at least as large as b.hi. */
+/* Adds two pairs. a.hi must be 0, or at least as large as b.hi. */
 CLT_INLINE CLT_FN(pair) CLT_FN(pair_sum)(CLT_FN(pair) a, CLT_FN(pair) b) {
     CLT_FN(pair) sum = CLT_FN(exact_sum)(a.hi, b.hi);
     sum.lo += a.lo + b.lo;
@@ -171,7 +176,8 @@ CLT_INLINE CLT_FN(pair) CLT_FN(cubic_factor)(CLT_FN(pair) z) {
 }
 #endif
 
-/* pow magnifies the logarithm's error several hundred times. */
+/* Returns log(x) with twice the precision, because pow magnifies the logarithm's error several
+ * hundred times. */
 CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
     CLT_T exponent;
     const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
@@ -188,7 +194,7 @@ CLT_INLINE CLT_FN(pair) CLT_FN(precise_log)(CLT_T x) {
                             CLT_FN(pair_sum)(linear, cubic));
 }
 
-/* The special cases are C's. */
+/* Computes exp(y * log|x|), and then applies the special cases of C's pow. */
 CLT_INLINE CLT_T CLT_FN(pow)(CLT_T x, CLT_T y) {
     const CLT_T base = CLT_LIBM(fabs)(x);
     CLT_FN(pair) logarithm = CLT_FN(precise_log)(base);
@@ -196,11 +202,11 @@ CLT_INLINE CLT_T CLT_FN(pow)(CLT_T x, CLT_T y) {
     const CLT_FN(pair) power = CLT_FN(pair_product)(y, 0, logarithm);
     const CLT_T tail = CLT_LIBM(fabs)(power.hi) < 1000 ? power.lo : (CLT_T)0;
     const CLT_T computed = CLT_FN(exp_of_sum)(power.hi, tail);
-    const CLT_T size = (((base == 1) & (y == y)) | (x == 1) | (y == 0)) ? (CLT_T)1 : computed;
+    const CLT_T magnitude = (((base == 1) & (y == y)) | (x == 1) | (y == 0)) ? (CLT_T)1 : computed;
 
     const CLT_T odd_or_even =
-        CLT_LIBM(floor)(y * 0.5f) * 2 == y ? size : CLT_LIBM(copysign)(size, x);
-    const CLT_T fractional = ((x < 0) & (x > -INFINITY)) ? (CLT_T)NAN : size;
+        CLT_LIBM(floor)(y * 0.5f) * 2 == y ? magnitude : CLT_LIBM(copysign)(magnitude, x);
+    const CLT_T fractional = ((x < 0) & (x > -INFINITY)) ? (CLT_T)NAN : magnitude;
     return CLT_LIBM(floor)(y) == y ? odd_or_even : fractional;
 }
 
@@ -209,6 +215,8 @@ CLT_INLINE CLT_T CLT_FN(sin_of_reduced)(CLT_T r, CLT_UNSIGNED quarters) {
     const CLT_T z = r * r;
     const CLT_UNSIGNED sine = CLT_FN(bits_of)(CLT_FMA(r * z, CLT_FN(sin_series)(z), r));
     const CLT_UNSIGNED cosine = CLT_FN(bits_of)(CLT_FMA(z, CLT_FN(cos_series)(z), (CLT_T)1));
+    /* An odd count of quarter turns takes the cosine, by a mask, and the next bit flips the
+     * sign. */
     const CLT_UNSIGNED chosen = sine ^ ((sine ^ cosine) & (0 - (quarters & 1)));
     return CLT_FN(from_bits)(chosen ^ ((quarters >> 1) << CLT_SIGN_SHIFT));
 }
@@ -240,7 +248,7 @@ CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
     return CLT_FN(sin_of_reduced)(r * 0x1p-62f, turns.whole + quarters);
 }
 
-/* The sine of a negative number is that of its size, half a turn on. */
+/* Returns the quarter turns that stand for x's sign, since sin(-x) is sin(x + pi). */
 CLT_INLINE CLT_UNSIGNED CLT_FN(quarters_of_sign)(CLT_T x) {
     return 2 * (CLT_FN(bits_of)(x) >> CLT_SIGN_SHIFT);
 }
@@ -262,23 +270,24 @@ CLT_INLINE CLT_T CLT_FN(cos)(CLT_T x) {
 }
 
 CLT_INLINE CLT_T CLT_FN(tanh)(CLT_T x) {
-    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(10, 20)));
-    const CLT_T grown = CLT_FN(exp_less_one)(size + size);
+    const CLT_T magnitude = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(10, 20)));
+    const CLT_T grown = CLT_FN(exp_minus_one)(magnitude + magnitude);
     return CLT_LIBM(copysign)(CLT_FN(divide)(grown, grown + 2), x);
 }
 
 CLT_INLINE CLT_T CLT_FN(erf)(CLT_T x) {
-    const CLT_T size = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(4, 6)));
-    const CLT_T log_of_rest = CLT_FMA(size, CLT_FN(erf_series)(size), -size);
-    return CLT_LIBM(copysign)(CLT_FN(exp_less_one)(log_of_rest), x);
+    const CLT_T magnitude = CLT_FN(at_most)(CLT_LIBM(fabs)(x), CLT_OPAQUE(CLT_BY_TYPE(4, 6)));
+    const CLT_T log_of_rest = CLT_FMA(magnitude, CLT_FN(erf_series)(magnitude), -magnitude);
+    return CLT_LIBM(copysign)(CLT_FN(exp_minus_one)(log_of_rest), x);
 }
 
-/* top / (1 + exp(-x)). */
-CLT_INLINE CLT_T CLT_FN(times_sigmoid)(CLT_T top, CLT_T x) {
+/* Returns numerator / (1 + exp(-x)), which rounds once less than a product with the sigmoid
+ * would. */
+CLT_INLINE CLT_T CLT_FN(times_sigmoid)(CLT_T numerator, CLT_T x) {
     const CLT_T limit = CLT_BY_TYPE(88, 709);
     CLT_T scale;
     const CLT_T fraction = CLT_FN(exp_fraction)(-CLT_FN(within)(x, -limit - 1, limit), &scale);
-    return CLT_FN(divide)(top, CLT_FMA(fraction + 1, scale, (CLT_T)1));
+    return CLT_FN(divide)(numerator, CLT_FMA(fraction + 1, scale, (CLT_T)1));
 }
 
 CLT_INLINE CLT_T CLT_FN(sigmoid)(CLT_T x) {
@@ -293,7 +302,7 @@ CLT_INLINE CLT_T CLT_FN(gelu)(CLT_T x) {
     return x * 0.5f * (1 + CLT_FN(erf)(x * CLT_K(ROOT_HALF)));
 }
 
-/* (1 + tanh(u)) / 2 is sigmoid(2 u). */
+/* The usual formula has the factor (1 + tanh(u)) / 2, which equals sigmoid(2 u). */
 CLT_INLINE CLT_T CLT_FN(gelu_tanh)(CLT_T x) {
     return CLT_FN(times_sigmoid)(x, x * CLT_FMA(x * x, CLT_K(GELU_CUBIC), CLT_K(GELU_LINEAR)));
 }

@@ -1,4 +1,5 @@
-/* The scalar maths of every step in steps.h, for the host and for OpenCL alike. */
+/* The scalar maths of every step in kernels/elementwise/steps.h, for the host and for OpenCL
+ * alike. */
 #ifndef CLT_MATHS_MATHS_H
 #define CLT_MATHS_MATHS_H
 

@@ -101,7 +101,7 @@ CLT_INLINE CLT_T CLT_FN(fmod_fast)(CLT_T a, CLT_T b, bool thorough, clt_u32 *uns
     return CLT_LIBM(copysign)(rest + (rest < 0 ? bottom : (CLT_T)0), a);
 }
 
-/* Inline, since a call within a call takes stack on a GPU. */
+/* This is inline, because a call within a call takes stack on a GPU. */
 CLT_INLINE CLT_T CLT_FN(exact_fmod)(CLT_T a, CLT_T b) {
     clt_u32 vast = 0;
     const CLT_T usual = CLT_FN(fmod_fast)(a, b, true, &vast);

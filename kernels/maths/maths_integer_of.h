@@ -90,7 +90,7 @@ CLT_INLINE CLT_T CLT_FN(toward_zero)(CLT_T floored, CLT_T a, CLT_T b) {
     return CLT_FN(add)(floored, (floored < 0) & (CLT_FN(mul)(floored, b) != a));
 }
 
-/* What is left of a once quotient * b is taken. */
+/* Returns a - quotient * b, the remainder that goes with the quotient. */
 CLT_INLINE CLT_T CLT_FN(residue)(CLT_T quotient, CLT_T a, CLT_T b) {
     return CLT_FN(sub)(a, CLT_FN(mul)(quotient, b));
 }

@@ -35,7 +35,7 @@ CLT_INLINE CLT_T CLT_FN(clamp)(CLT_T x, CLT_T least, CLT_T most) {
     return CLT_FN(clamp_max)(CLT_FN(clamp_min)(x, least), most);
 }
 
-/* An `if`, for the reason at the top of maths_integer_of.h. */
+/* This uses an `if`, because Mesa 25.0 miscompiles a ?: between an 8-bit number and a constant. */
 CLT_INLINE CLT_T CLT_FN(relu)(CLT_T x) {
     if (x < 0)
         x = 0;

@@ -12,13 +12,14 @@
 
 #include "kernels/base/dtypes.h"
 
-/* One instruction on a CPU. */
+/* Tells whether either argument is NaN. The builtin is one instruction on a CPU. */
 #if CLT_CPU_SHAPED
 #define CLT_UNORDERED(a, b) __builtin_isunordered(a, b)
 #else
 #define CLT_UNORDERED(a, b) isunordered(a, b)
 #endif
 
+/* Gives a if flag is 1, and b if it is 0. The negated flag is a mask of all ones or all zeros. */
 #define CLT_CHOOSE_BITS(type, flag, a, b) ((type)((b) ^ (((a) ^ (b)) & (type)(0 - (type)(flag)))))
 
 #define CLT_INTEGER_ORDER(tag, lowest)                                                \
@@ -40,7 +41,8 @@
         return 0;                                                                     \
     }
 
-/* Setting every bit for a NaN is one instruction fewer than selecting it. */
+/* In first_max, a NaN in b or c sets every bit of the result, which makes it a NaN in one
+ * instruction fewer than a selection would. */
 #define CLT_FLOAT_ORDER(tag, bits)                                                            \
     CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                             \
         return -INFINITY;                                                                     \
@@ -61,11 +63,14 @@
         return clt_bits_of_##tag(v) == (bits)1 << (8 * sizeof v - 1);                         \
     }
 
-/* A 16-bit float's place in the order: both zeros are 0, and every NaN is at the top. */
+/* Returns a 16-bit float's place in the order, where both zeros are 0 and every NaN is at the
+ * top. */
 CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
     const clt_i16 magnitude = (clt_i16)(x & 0x7fff);
     const clt_i16 negative = (clt_i16)((clt_i16)x >> 15);
     const clt_i16 rank = (clt_i16)((magnitude ^ negative) - negative);
+    /* This is the highest int16 for a NaN, whose magnitude exceeds infinity's, and else the
+     * lowest. */
     const clt_i16 least = (clt_i16)(((clt_i16)(infinity - magnitude) >> 15) ^ -0x8000);
     return (clt_i16)(rank > least ? rank : least);
 }

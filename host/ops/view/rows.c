@@ -36,7 +36,7 @@ static int64_t integer_arg(const clt_op_call *call, int param) {
     return clt_arg_of(call, param)->integer;
 }
 
-/* For a parameter whose default is None. */
+/* Reads an integer parameter whose default is None. */
 static int64_t integer_arg_or(const clt_op_call *call, int param, int64_t usual) {
     return call->args[param].kind == CLT_ARG_ABSENT ? usual : call->args[param].integer;
 }

@@ -224,14 +224,14 @@ clt_status clt_tensor_split_tensor(clt_tensor_list *pieces, const clt_tensor *in
 typedef struct {
     const char *name;
     int least_rank;
-    int dim; /* or the last one, if the input has fewer */
+    int dim; /* the dim to split, or the last dim if the input has fewer */
 } direction;
 
 static const direction horizontal = {"hsplit", 1, 1};
 static const direction vertical = {"vsplit", 2, 0};
 static const direction depthwise = {"dsplit", 3, 2};
 
-/* By sections if that is not NULL, else by indices. */
+/* Splits by sections if those are not NULL, and otherwise by indices. */
 static clt_status split_along(const direction *way, clt_tensor_list *pieces,
                               const clt_tensor *input, const int64_t *sections, size_t count,
                               const int64_t *indices) {

@@ -7,9 +7,10 @@
 
 #include <stdlib.h>
 
-enum { RELAY_BYTES = 32 << 20 };
+enum { STAGING_BYTES = 32 << 20 };
 
-/* Between dense views of one layout, in contexts that are not both the host. */
+/* Copies between dense views of one layout, in contexts that are not both the host. Between two
+ * devices the bytes pass through a staging buffer on the host. */
 static clt_status move_bytes(const clt_view *to, const clt_view *from) {
     const size_t bytes = clt_view_bytes(from);
     if (clt_is_host(clt_view_context(from)))
@@ -17,30 +18,30 @@ static clt_status move_bytes(const clt_view *to, const clt_view *from) {
     if (clt_is_host(clt_view_context(to)))
         return clt_read_bytes(from, 0, clt_host_address(to), bytes);
 
-    const size_t relay_bytes = bytes < RELAY_BYTES ? bytes : RELAY_BYTES;
-    void *relay = malloc(relay_bytes);
-    clt_status status = relay ? CLT_OK : clt_out_of_memory(relay_bytes);
-    for (size_t start = 0; start < bytes && status == CLT_OK; start += relay_bytes) {
-        const size_t part = bytes - start < relay_bytes ? bytes - start : relay_bytes;
-        status = clt_read_bytes(from, start, relay, part);
+    const size_t staging_bytes = bytes < STAGING_BYTES ? bytes : STAGING_BYTES;
+    void *staging = malloc(staging_bytes);
+    clt_status status = staging ? CLT_OK : clt_out_of_memory(staging_bytes);
+    for (size_t start = 0; start < bytes && status == CLT_OK; start += staging_bytes) {
+        const size_t part = bytes - start < staging_bytes ? bytes - start : staging_bytes;
+        status = clt_read_bytes(from, start, staging, part);
         if (status == CLT_OK)
-            status = clt_write_bytes(to, start, relay, part);
+            status = clt_write_bytes(to, start, staging, part);
     }
-    free(relay);
+    free(staging);
     return status;
 }
 
 static clt_status receive_dense(const clt_view *to, const clt_view *from) {
     if (to->dtype == from->dtype && clt_same_shape(to, from) && clt_same_strides(to, from))
         return move_bytes(to, from);
-    clt_tensor *landing = NULL;
+    clt_tensor *received = NULL;
     clt_view layout = *from;
     layout.offset = 0;
-    CLT_TRY(clt_tensor_allocate(&landing, clt_view_context(to), &layout));
-    clt_status status = move_bytes(&landing->view, from);
+    CLT_TRY(clt_tensor_allocate(&received, clt_view_context(to), &layout));
+    clt_status status = move_bytes(&received->view, from);
     if (status == CLT_OK)
-        status = clt_copy_view(to, &landing->view);
-    clt_release(landing);
+        status = clt_copy_view(to, &received->view);
+    clt_release(received);
     return status;
 }
 

@@ -19,7 +19,7 @@ extern const clt_op_logic clt_reshape_logic, clt_flatten_logic, clt_contiguous_l
 /* copy.c */
 extern const clt_op_logic clt_cast_logic, clt_copy_logic, clt_fill_logic;
 
-/* transfer.c. Broadcasts and casts, between views of any contexts. */
+/* Copies between views of any contexts, with broadcasting and casting. It is in transfer.c. */
 clt_status clt_copy_anywhere(const clt_view *to, const clt_view *from);
 
 #endif
