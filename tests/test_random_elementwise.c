@@ -118,7 +118,7 @@ static signature draw_signature(void) {
 }
 
 TEST(random_ops_dtypes_and_layouts) {
-    /* CPU-shaped kernels serve every layout, so one compile buys many cases there. */
+    /* A CPU's kernels serve every layout, so one compile buys many cases there. */
     const clt_profile profile = clt_context_device(context)->profile;
     const int layouts = profile == CLT_PROFILE_CPU ? 25 : 1;
     seed_draws(setting("CLT_TEST_SEED", 1) * 4 + profile);

@@ -106,7 +106,7 @@ static void pass_case(void) {
 }
 
 TEST(random_windows_dtypes_and_layouts) {
-    /* A CPU-shaped kernel serves every window and layout, so one compile buys many cases there. */
+    /* A CPU's kernel serves every window and layout, so one compile buys many cases there. */
     const clt_profile profile = clt_context_device(context)->profile;
     const int shapes = profile == CLT_PROFILE_CPU ? 40 : on_host() ? 1 : 2;
     seed_draws(setting("CLT_TEST_SEED", 1) * 4 + profile);

@@ -144,7 +144,7 @@ TEST(every_cast) {
     }
 }
 
-TEST(operands_of_lower_standing_only_raise_the_kind) {
+TEST(operands_of_lower_priority_only_raise_the_kind) {
     const struct {
         clt_dtype with_dims, zero_dim, result;
     } cases[] = {{CLT_INT8, CLT_INT64, CLT_INT8},
@@ -168,7 +168,7 @@ int main(void) {
         ENTRY(every_op_on_every_pair_of_dtypes),
         ENTRY(scalars_on_either_side),
         ENTRY(every_cast),
-        ENTRY(operands_of_lower_standing_only_raise_the_kind),
+        ENTRY(operands_of_lower_priority_only_raise_the_kind),
     };
     return RUN_TESTS(ON_EACH_ISA | ON_INTERPRETER, values) > 0;
 }

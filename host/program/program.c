@@ -5,12 +5,12 @@
 #include "kernels/tiles/tiling.h"
 
 #define DOMAIN_BIT(tag, unused) | 1U << CLT_TAG_##tag
-#define STEP_FACTS(code, name, signature, domain, form, cost)                           \
+#define STEP_FACTS(code, name, signature, domain, kind, cost)                           \
     [CLT_STEP_##code] = {#name,                                                         \
                          CLT_ARITY(signature),                                          \
                          CLT_PASTE(CLT_TAG_, CLT_RESULT_##signature(u8)) == CLT_TAG_b8, \
                          0 CLT_DOMAIN_##domain(DOMAIN_BIT, ),                           \
-                         CLT_FORM_##form,                                               \
+                         CLT_STEP_KIND_##kind,                                          \
                          cost},
 
 const clt_step_facts clt_steps[CLT_STEP_CODE_COUNT] = {[CLT_STEP_LOAD] = {.cost = 2},
@@ -72,8 +72,8 @@ int clt_program_cast(clt_program *program, int value, clt_dtype dtype) {
 int clt_program_op(clt_program *program, clt_step_code code, const int args[CLT_MAX_ARITY]) {
     const clt_step_facts *facts = &clt_steps[code];
     const clt_dtype dtype = clt_program_dtype(program, args[0]);
-    program->has_repairs |= facts->form == CLT_FORM_REPAIRED;
-    program->has_checks |= facts->form == CLT_FORM_CHECK;
+    program->has_repairs |= facts->kind == CLT_STEP_KIND_REPAIRED;
+    program->has_checks |= facts->kind == CLT_STEP_KIND_CHECK;
     return append(program, code, facts->gives_bool ? CLT_BOOL : dtype, dtype, args);
 }
 
@@ -108,7 +108,7 @@ static void find_needed(bool needed[CLT_MAX_STEPS], const clt_program *program,
     for (int i = program->step_count - 1; i >= 0; i--) {
         const clt_step *step = &program->steps[i];
         needed[i] |=
-            clt_steps[step->code].form == CLT_FORM_CHECK ||
+            clt_steps[step->code].kind == CLT_STEP_KIND_CHECK ||
             (keeps_operands && (step->code == CLT_STEP_STORE || step->code == CLT_STEP_LOAD));
         for (int arg = 0; needed[i] && arg < clt_steps[step->code].arity; arg++)
             needed[step->args[arg]] = true;

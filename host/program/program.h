@@ -23,14 +23,14 @@ typedef struct clt_program {
     clt_value scalars[CLT_MAX_SCALARS];
 } clt_program;
 
-typedef enum { CLT_FORM_PLAIN, CLT_FORM_REPAIRED, CLT_FORM_CHECK } clt_step_form;
+typedef enum { CLT_STEP_KIND_PLAIN, CLT_STEP_KIND_REPAIRED, CLT_STEP_KIND_CHECK } clt_step_kind;
 
 typedef struct {
     const char *name; /* NULL for a load, scalar, store or cast */
     int arity;        /* how many of its args are steps */
     bool gives_bool;
     unsigned domain; /* a bit for each dtype that it computes in */
-    clt_step_form form;
+    clt_step_kind kind;
     int cost;
 } clt_step_facts;
 

@@ -7,7 +7,7 @@
  *   CLT_GUARD_FMA        the device's fma can give zero the wrong sign
  *   CLT_HAS_ATTRIBUTES   the compiler takes GNU C's attributes of functions
  *   CLT_CLANG_ON_CPU     the compiler takes clang's loop pragmas, built-ins and vector types
- *   CLT_CPU_SHAPED       kernels are loops for a compiler to vectorise; needs CLT_CLANG_ON_CPU
+ *   CLT_FOR_CPU       kernels are loops for a compiler to vectorise; needs CLT_CLANG_ON_CPU
  * With the last three at 0, a program is standard OpenCL C 1.2. */
 #ifndef CLT_BASE_DIALECT_H
 #define CLT_BASE_DIALECT_H
@@ -38,9 +38,9 @@
 #endif
 
 /* For the bulk of a kernel, whose own body PoCL compiles three times over. A GPU pays for calls. */
-#if defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED && defined(__AVX512F__)
+#if defined(__OPENCL_C_VERSION__) && CLT_FOR_CPU && defined(__AVX512F__)
 #define CLT_WORKER CLT_NOINLINE __attribute__((min_vector_width(512)))
-#elif defined(__OPENCL_C_VERSION__) && CLT_CPU_SHAPED
+#elif defined(__OPENCL_C_VERSION__) && CLT_FOR_CPU
 #define CLT_WORKER CLT_NOINLINE
 #else
 #define CLT_WORKER CLT_INLINE
@@ -81,7 +81,7 @@ typedef long clt_i64;
 #define CLT_SCALAR_LOOP CLT_AS_WRITTEN
 
 /* PoCL's scalar floor is twenty instructions, where clang's built-in is one. */
-#if CLT_CPU_SHAPED && (defined(__FMA__) || defined(__aarch64__))
+#if CLT_FOR_CPU && (defined(__FMA__) || defined(__aarch64__))
 #define CLT_LIBM_f32(name) __builtin_##name##f
 #define CLT_LIBM_f64(name) __builtin_##name
 #else
@@ -104,7 +104,7 @@ typedef long clt_i64;
 #include <stdint.h>
 
 #define CLT_HAS_FLOAT64 1
-#define CLT_CPU_SHAPED 1
+#define CLT_FOR_CPU 1
 #define CLT_GUARD_FMA 0
 #ifndef CLT_EXACT_DIVISION
 #define CLT_EXACT_DIVISION 1

@@ -1,11 +1,13 @@
 /* How a kernel's code is declared.
  *
  * A kernel has several forms, which all give the same bits. Each is a function that does item
- * number `number` of a launch, and returns non-zero if it meets bad data, such as an index out of
- * range. NAME_of.h      what the forms share, and the reference form: the simplest loop for one
- * output NAME_cpu_of.h  a CPU's form, whose item is a cache-sized tile of outputs, in vectorised
- * loops NAME_gpu_of.h  a GPU's form, whose item belongs to a work-item or to a work-group The same
- * text is compiled into the library for the host, and by the driver for a device. */
+ * number `number` of a launch. It returns non-zero if it meets bad data, such as a bad index.
+ *
+ *   NAME_of.h      what the forms share, and the reference form: the simplest loop for one output
+ *   NAME_cpu_of.h  a CPU's form, whose item is a cache-sized tile of outputs, in vectorised loops
+ *   NAME_gpu_of.h  a GPU's form, whose item belongs to a work-item or to a work-group
+ *
+ * The same text is compiled into the library for the host, and by the driver for a device. */
 #ifndef CLT_BASE_FORM_H
 #define CLT_BASE_FORM_H
 

@@ -10,7 +10,7 @@ CLT_INLINE clt_i64 clt_take_digit(clt_i64 *number, clt_i64 size) {
     if (size == 1)
         return 0;
     const clt_i64 whole = *number;
-    if (CLT_CPU_SHAPED && whole < size) {
+    if (CLT_FOR_CPU && whole < size) {
         *number = 0;
         return whole;
     }

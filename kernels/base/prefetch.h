@@ -7,7 +7,7 @@
 #define CLT_CACHE_LINE 64
 #define CLT_PREFETCH_BYTES 2048 /* how far ahead of a loop memory must be asked for */
 
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
 /* Any address will do, even one outside every buffer. */
 CLT_INLINE void clt_prefetch(size_t address, clt_i64 bytes) {
     CLT_AS_WRITTEN

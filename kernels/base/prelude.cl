@@ -24,7 +24,7 @@ CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
         atomic_or(flag, 1U);
 }
 
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
 
 /* On a CPU there is about one work-item for each core. These are its items, and its scratch. */
 typedef struct {

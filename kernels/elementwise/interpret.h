@@ -97,7 +97,7 @@ CLT_INLINE clt_u64 clt_cast_bits(clt_u64 bits, int from, int to) {
             CLT_PASTE(CLT_APPLY_PREFIX op, tag)(CLT_APPLY_ARGS op(CLT_APPLY_ARG, tag))); \
         break;
 /* The name is pasted at once, since some drivers define exp and the like as macros. */
-#define CLT_APPLY_OP(code, name, signature, domain, form, cost)             \
+#define CLT_APPLY_OP(code, name, signature, domain, kind, cost)             \
     case CLT_STEP_##code:                                                   \
         switch (step.arg_dtype) {                                           \
             CLT_DOMAIN_##domain(CLT_APPLY_CASE, (clt_##name##_, signature)) \

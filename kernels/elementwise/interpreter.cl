@@ -16,7 +16,7 @@ KERNEL KERNEL_NAME(global uchar *operand0, global uchar *operand1, global uchar 
     global uchar *const operands[CLT_SHORT_OPERANDS] = {operand0, operand1, operand2, operand3};
     uint fault = 0;
     const long first = plan->first_group * GROUP_SIZE + get_global_id(0);
-    const long step = CLT_CPU_SHAPED ? get_global_size(0) : plan->count;
+    const long step = CLT_FOR_CPU ? get_global_size(0) : plan->count;
     for (long number = first; number < plan->count; number += step) {
         global uchar *elements[CLT_SHORT_OPERANDS];
         for (int k = 0; k < CLT_SHORT_OPERANDS && program->item_sizes[k]; k++) {

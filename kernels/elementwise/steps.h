@@ -4,9 +4,9 @@
 
 #include "kernels/base/dtypes.h"
 
-/* X(CODE, name, SIGNATURE, DOMAIN, FORM, cost). DOMAIN lists the types it computes in (dtypes.h).
+/* X(CODE, name, SIGNATURE, DOMAIN, KIND, cost). DOMAIN lists the types it computes in (dtypes.h).
  * SIGNATURE spells its result and its arguments, with T for that type and B for bool. cost is its
- * time beside an addition's. FORM says which functions it has for each type:
+ * time beside an addition's. KIND says which functions it has for each type:
  *   PLAIN      clt_name_T(args)
  *   REPAIRED   that, and a branch-free clt_name_fast_T(args, bool thorough, clt_u32 *unsure), whose
  *              answer counts only if it leaves *unsure at zero. `thorough` is a constant that
@@ -67,7 +67,7 @@
 
 #define CLT_STEP_OPS(X) CLT_ARITHMETIC_STEPS(X) CLT_FUNCTION_STEPS(X)
 
-#define CLT_STEP_ENUMERATOR(code, name, signature, domain, form, cost) CLT_STEP_##code,
+#define CLT_STEP_ENUMERATOR(code, name, signature, domain, kind, cost) CLT_STEP_##code,
 typedef enum {
     CLT_STEP_LOAD,   /* from the plan's operand args[0] */
     CLT_STEP_SCALAR, /* the program's scalar args[0] */

@@ -27,7 +27,7 @@ CLT_INLINE CLT_FOLD(total) CLT_FOLD(part)(CLT_GLOBAL const CLT_FOLD(item) * from
         lanes[lane] = CLT_FOLD(nothing)();
     clt_i64 i = 0;
     for (; i + CLT_FOLD(lane_count) <= count; i += CLT_FOLD(lane_count)) {
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
         if (CLT_FOLD(lane_count) > 1)
             clt_prefetch((size_t)(from + i * stride) + 2 * CLT_PREFETCH_BYTES,
                          CLT_FOLD(lane_count) * sizeof *from);
@@ -39,7 +39,7 @@ CLT_INLINE CLT_FOLD(total) CLT_FOLD(part)(CLT_GLOBAL const CLT_FOLD(item) * from
     }
     const int left = (int)(count - i);
     /* With masked loads, whole vectors are faster than a loop over what is left. */
-    const int turns = CLT_CPU_SHAPED && !CLT_LINE_VECTORS ? left : CLT_FOLD(lane_count);
+    const int turns = CLT_FOR_CPU && !CLT_LINE_VECTORS ? left : CLT_FOLD(lane_count);
     CLT_EACH_LANE
     for (int lane = 0; lane < turns; lane++)
         lanes[lane] = CLT_FOLD(join)(

@@ -19,7 +19,7 @@
 #define CLT_FOLD_WORDS (2 * CLT_LARGEST_GROUP)
 
 /* A GPU keeps lanes in registers only if their loops are unrolled. A CPU makes vectors of them. */
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
 #define CLT_EACH_LANE
 #else
 #define CLT_EACH_LANE CLT_UNROLL

@@ -4,7 +4,7 @@
 
 #include "kernels/base/dtypes.h"
 
-#if defined(__OPENCL_C_VERSION__) && !CLT_CPU_SHAPED
+#if defined(__OPENCL_C_VERSION__) && !CLT_FOR_CPU
 
 CLT_INLINE float clt_widen_f16(clt_f16 x) {
     return vload_half(0, (const half *)&x);

@@ -121,7 +121,7 @@ CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
 
 /* A number with twice the precision, as the sum of two. A GPU's kernel works on several elements in
  * an unrolled loop, where Mesa 25.0 miscompiles copies of a struct, so there it is a vector. */
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
 typedef struct {
     CLT_T lo;
     CLT_T hi;

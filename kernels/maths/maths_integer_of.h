@@ -22,7 +22,7 @@ CLT_INLINE CLT_T CLT_FN(neg)(CLT_T a) {
 }
 
 CLT_INLINE CLT_T CLT_FN(abs)(CLT_T a) {
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
     return a < 0 ? CLT_FN(neg)(a) : a;
 #else
     /* The other form becomes an intrinsic that Oclgrind lacks, and PoCL's abs is undefined for the
@@ -116,7 +116,7 @@ CLT_INLINE CLT_T CLT_FN(floor_divide)(CLT_T a, CLT_T b) {
  * float type holds exactly never rounds up to the next integer. */
 CLT_INLINE CLT_T CLT_FN(floor_divide_fast)(CLT_T a, CLT_T b, CLT_UNUSED bool thorough,
                                            clt_u32 *unsure) {
-#if CLT_CPU_SHAPED && CLT_EXACT_DIVISION && CLT_HAS_FLOAT64
+#if CLT_FOR_CPU && CLT_EXACT_DIVISION && CLT_HAS_FLOAT64
     /* Adding 1.5 * 2^23 lines a small integer up with a float's low bits, and likewise for double.
      * Unlike a conversion, that is harmless after a division by zero. */
     if (sizeof(CLT_T) <= 2)

@@ -13,7 +13,7 @@
 #include "kernels/base/dtypes.h"
 
 /* Tells whether either argument is NaN. The builtin is one instruction on a CPU. */
-#if CLT_CPU_SHAPED
+#if CLT_FOR_CPU
 #define CLT_UNORDERED(a, b) __builtin_isunordered(a, b)
 #else
 #define CLT_UNORDERED(a, b) isunordered(a, b)

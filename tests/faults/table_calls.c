@@ -49,6 +49,8 @@ static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype,
     if (param->accepts & CLT_ARG_TEXT)
         return (clt_arg){CLT_ARG_TEXT,
                          .text = param->choices ? param->choices[0] : "a, b: (a + b) * a"};
+    if (param->role == CLT_ROLE_LAST_SIZES)
+        return (clt_arg){CLT_ARG_INT, .integer = shapes[0].sizes[shapes[0].rank - 1]};
     if (param->accepts & CLT_ARG_INT)
         return (clt_arg){CLT_ARG_INT, .integer = PICK(seed, integers)};
     if (param->accepts & CLT_ARG_INTS) {

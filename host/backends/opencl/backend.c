@@ -82,27 +82,27 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
     if (profile == CLT_PROFILE_MOBILE)
         info->float64 = info->exact_division = false;
 
-    const bool cpu_shaped = info->profile == CLT_PROFILE_CPU;
+    const bool for_cpu = info->profile == CLT_PROFILE_CPU;
     device->dialect = (clt_dialect){
         .float64 = info->float64,
         .exact_division = info->exact_division,
         .spoil_division = device->offers_exact_division && !info->exact_division,
         .has_attributes = device->traits & CLT_DRIVER_TAKES_ATTRIBUTES,
         .clang_on_cpu = device->traits & CLT_DRIVER_IS_CLANG_ON_CPU,
-        .cpu_shaped = cpu_shaped,
+        .for_cpu = for_cpu,
         .guard_fma = device->traits & CLT_DRIVER_FMA_LOSES_ZERO_SIGN,
-        .group_size = cpu_shaped ? 1 : group_size,
+        .group_size = for_cpu ? 1 : group_size,
     };
     context->processor = (clt_processor){
-        .kind = cpu_shaped ? CLT_ON_CPU_DEVICE : CLT_ON_GPU,
+        .kind = for_cpu ? CLT_ON_CPU_DEVICE : CLT_ON_GPU,
         .busy_items = 2L * info->compute_units,
         .cache_bytes = context->host_processor.cache_bytes,
         .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
     };
-    device->uses_host_memory = cpu_shaped;
+    device->uses_host_memory = for_cpu;
     /* An integrated GPU gains nothing from pinned memory, and some drivers fail with it. */
-    device->stages_transfers = !cpu_shaped && !info->integrated;
+    device->stages_transfers = !for_cpu && !info->integrated;
     device->workers =
         clt_smaller(clt_larger(info->compute_units, 1) * WORKERS_PER_CORE, MOST_WORKERS);
     return CLT_OK;
@@ -167,7 +167,7 @@ static clt_status create_buffers(clt_context *context) {
     device->fault_flag =
         clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof no_fault, &no_fault, &code);
     CLT_TRY(clt_cl_check_allocation(code, "clCreateBuffer"));
-    if (device->dialect.cpu_shaped)
+    if (device->dialect.for_cpu)
         device->scratch =
             clCreateBuffer(device->context, 0, device->workers * CLT_SCRATCH_BYTES, NULL, &code);
     return clt_cl_check_allocation(code, "clCreateBuffer");

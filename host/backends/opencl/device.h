@@ -43,7 +43,7 @@ typedef struct clt_cl_device {
     bool offers_exact_division; /* whatever the profile says */
     bool uses_host_memory;      /* buffers wrap memory that we allocate */
     bool stages_transfers;
-    size_t workers;  /* work-items in a CPU-shaped launch */
+    size_t workers;  /* work-items in a launch on a CPU */
     char *cache_dir; /* NULL if there is none */
 
     /* Held from choosing a kernel to enqueueing it. It guards the fields below. */

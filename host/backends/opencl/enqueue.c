@@ -105,7 +105,7 @@ static clt_status collect_fault(clt_context *context, clt_status if_raised) {
 
 static int64_t count_groups(const clt_cl_device *device, const clt_cl_kernel *kernel,
                             const clt_grid *grid) {
-    if (device->dialect.cpu_shaped) /* its work-items share out all the items */
+    if (device->dialect.for_cpu) /* its work-items share out all the items */
         return clt_smaller(grid->items, (int64_t)device->workers);
     if (grid->work_items_per_item == CLT_WHOLE_GROUP)
         return grid->items;

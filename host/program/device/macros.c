@@ -26,7 +26,7 @@ static void define_operands(FILE *out, const char *name, const clt_elementwise_k
 
 static void write_call(FILE *out, clt_step step, bool fast) {
     const clt_step_facts *op = &clt_steps[step.code];
-    const bool may_be_unsure = fast && op->form == CLT_FORM_REPAIRED;
+    const bool may_be_unsure = fast && op->kind == CLT_STEP_KIND_REPAIRED;
     fprintf(out, "clt_%s%s_%s(", op->name, may_be_unsure ? "_fast" : "",
             clt_dtype_tag(step.arg_dtype));
     for (int i = 0; i < op->arity; i++)
@@ -38,7 +38,7 @@ static void write_statement(FILE *out, clt_step step, int number, bool fast) {
     const char *tag = clt_dtype_tag(step.dtype);
     if (step.code == CLT_STEP_STORE)
         fprintf(out, "*value%d = ", step.args[1]);
-    else if (clt_steps[step.code].form == CLT_FORM_CHECK)
+    else if (clt_steps[step.code].kind == CLT_STEP_KIND_CHECK)
         fputs("fault |= ", out);
     else
         fprintf(out, "const clt_%s v%d = ", tag, number);
@@ -69,7 +69,7 @@ static bool repairs_floats(const clt_elementwise_key *key) {
     bool repairs = false;
     for (const clt_step *step = key->steps; step < key->steps + key->step_count; step++)
         repairs |=
-            clt_steps[step->code].form == CLT_FORM_REPAIRED && clt_dtype_is_float(step->dtype);
+            clt_steps[step->code].kind == CLT_STEP_KIND_REPAIRED && clt_dtype_is_float(step->dtype);
     return repairs;
 }
 

@@ -62,14 +62,14 @@ enum { REPAIR_BLOCK = 128 };
     return false;                                                                       \
     }
 
-#define LOOP_OF_FORM(form, name, signature, tag) form##_LOOP(name, signature, tag)
-#define TYPED_LOOP(tag, op) CLT_APPLY(LOOP_OF_FORM, CLT_UNPACK op, tag)
-#define OP_LOOPS(code, name, signature, domain, form, cost) \
-    CLT_DOMAIN_##domain(TYPED_LOOP, (form, name, signature))
+#define LOOP_OF_KIND(kind, name, signature, tag) kind##_LOOP(name, signature, tag)
+#define TYPED_LOOP(tag, op) CLT_APPLY(LOOP_OF_KIND, CLT_UNPACK op, tag)
+#define OP_LOOPS(code, name, signature, domain, kind, cost) \
+    CLT_DOMAIN_##domain(TYPED_LOOP, (kind, name, signature))
 CLT_STEP_OPS(OP_LOOPS)
 
 #define TYPED_ENTRY(tag, name) [CLT_TAG_##tag] = name##_##tag,
-#define OP_ROW(code, name, signature, domain, form, cost) \
+#define OP_ROW(code, name, signature, domain, kind, cost) \
     [CLT_STEP_##code] = {CLT_DOMAIN_##domain(TYPED_ENTRY, name)},
 static clt_step_loop *const op_loops[CLT_STEP_CODE_COUNT][CLT_DTYPE_COUNT] = {CLT_STEP_OPS(OP_ROW)};
 

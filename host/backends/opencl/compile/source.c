@@ -82,7 +82,7 @@ static void define_dialect(FILE *out, const clt_dialect *dialect) {
     clt_define_number(out, "CLT_SPOIL_DIVISION", dialect->spoil_division);
     clt_define_number(out, "CLT_HAS_ATTRIBUTES", dialect->has_attributes);
     clt_define_number(out, "CLT_CLANG_ON_CPU", dialect->clang_on_cpu);
-    clt_define_number(out, "CLT_CPU_SHAPED", dialect->cpu_shaped);
+    clt_define_number(out, "CLT_FOR_CPU", dialect->for_cpu);
     clt_define_number(out, "CLT_GUARD_FMA", dialect->guard_fma);
     clt_define_number(out, "GROUP_SIZE", dialect->group_size);
 }
@@ -98,8 +98,8 @@ static void write_caller(FILE *out, const clt_dialect *dialect, const clt_varian
         clt_define_number(out, "LOCAL_WORDS", variant->local_words);
         write_text(out, find_file("kernels/base/run_by_work_groups.cl"));
     } else {
-        write_text(out, find_file(dialect->cpu_shaped ? "kernels/base/run_on_cpu.cl"
-                                                      : "kernels/base/run_by_work_items.cl"));
+        write_text(out, find_file(dialect->for_cpu ? "kernels/base/run_on_cpu.cl"
+                                                   : "kernels/base/run_by_work_items.cl"));
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     bool spoil_division;
     bool has_attributes;
     bool clang_on_cpu;
-    bool cpu_shaped;
+    bool for_cpu;
     bool guard_fma;
     size_t group_size; /* a kernel gets a smaller one if its driver asks for that */
 } clt_dialect;

@@ -1,5 +1,5 @@
 /* Reductions, indexing and the other pools through their typed functions: known values, and the
- * tuned routines against the reference loops on random layouts. */
+ * tuned forms against the reference loops on random layouts. */
 #include "support/layouts.h"
 #include "support/model.h"
 
@@ -187,7 +187,7 @@ TEST(random_windows_give_the_references_bits) {
 }
 
 int main(void) {
-    const struct CMUnitTest routines[] = {
+    const struct CMUnitTest families[] = {
         ENTRY(reductions_give_known_values),
         ENTRY(movement_gives_known_values),
         ENTRY(an_index_out_of_range_is_an_error_that_spares_the_input),
@@ -196,5 +196,5 @@ int main(void) {
         cmocka_unit_test_teardown(random_lines_give_the_references_bits, finish_case),
         cmocka_unit_test_teardown(random_windows_give_the_references_bits, finish_case),
     };
-    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL, routines) > 0;
+    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL, families) > 0;
 }
