@@ -21,9 +21,8 @@ foreach(source IN LISTS test_sources)
 endforeach()
 set_target_properties(test_buffer_pool PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(test_queries PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
-target_sources(test_workers PRIVATE ../host/os/workers.c)
-target_include_directories(test_workers PRIVATE ../host)
-target_link_libraries(test_workers PRIVATE deps::pthreadpool)
+target_sources(test_pacing PRIVATE ../host/os/pacing.c)
+target_include_directories(test_pacing PRIVATE ../host)
 # These compile the most kernels, so they start first.
 set_tests_properties(test_random_elementwise test_random_pools test_reported PROPERTIES COST 100)
 

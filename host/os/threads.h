@@ -2,6 +2,7 @@
 #ifndef CLT_OS_THREADS_H
 #define CLT_OS_THREADS_H
 
+#include "os/pacing.h"
 #include "os/workers.h"
 
 #include <stddef.h>
@@ -9,11 +10,7 @@
 
 typedef struct {
     clt_workers workers;
-    _Atomic double last_end;      /* of a job, by clt_seconds_now */
-    atomic_bool spinning;         /* since that job */
-    atomic_bool stalled;          /* that job did */
-    _Atomic double crowded_until; /* other threads want the cores */
-    _Atomic double steered_until; /* workers may be waking on the caller's core */
+    clt_pacing pacing;
 } clt_threads;
 
 typedef void clt_range_task(void *job, int64_t first, int64_t end);

@@ -1,10 +1,8 @@
-/* A pool of host threads, and the cores that they may wake on. */
+/* A pool of host threads, which starts when it is first needed. */
 #ifndef CLT_OS_WORKERS_H
 #define CLT_OS_WORKERS_H
 
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -15,10 +13,6 @@ typedef struct {
     pid_t process; /* a forked child has none of the workers */
     pthread_mutex_t start_lock;
     struct pthreadpool *pool;
-    pthread_barrier_t roll_call;
-    pthread_t ids[CLT_MAX_THREADS];
-    atomic_bool kept_away;
-    cpu_set_t usual_cores; /* while they are */
 } clt_workers;
 
 void clt_workers_init(clt_workers *workers, int count);
@@ -27,9 +21,5 @@ void clt_workers_destroy(clt_workers *workers);
 /* Starts them if need be. NULL, which pthreadpool takes to mean this thread alone, if there can be
  * no workers. */
 struct pthreadpool *clt_start_workers(clt_workers *workers);
-
-/* Bars started workers from this thread's core. If it returns true, call clt_let_workers_back. */
-bool clt_keep_workers_away(clt_workers *workers);
-void clt_let_workers_back(clt_workers *workers);
 
 #endif
