@@ -25,6 +25,10 @@
             return clt_fail(CLT_BAD_ARGUMENT, "%s is NULL", #pointer); \
     } while (0)
 
+/* Inlines all that a function calls. It is for the few that every small op passes through, where
+ * the calls would otherwise take a fifth of the time. */
+#define CLT_FLATTEN __attribute__((flatten))
+
 void clt_set_error(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 void clt_set_error_subject(const char *subject) __attribute__((cold));
 

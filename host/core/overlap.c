@@ -2,16 +2,10 @@
 
 #include <stdlib.h>
 
-static bool is_wrapped(const clt_view *view) {
-    return view->storage->capacity == 0;
-}
-
-clt_overlap clt_overlap_of(const clt_view *a, const clt_view *b) {
+clt_overlap clt_overlap_of_ranges(const clt_view *a, const clt_view *b) {
     uintptr_t a_start = clt_view_byte_offset(a);
     uintptr_t b_start = clt_view_byte_offset(b);
     if (a->storage != b->storage) {
-        if (!is_wrapped(a) && !is_wrapped(b))
-            return CLT_APART;
         /* A device's memory is a root buffer's handle, not an address. */
         if (!clt_is_host(clt_view_context(a)) && a->storage->memory != b->storage->memory)
             return CLT_APART;

@@ -10,7 +10,14 @@ typedef enum {
     CLT_MAY_OVERLAP /* their ranges of memory meet */
 } clt_overlap;
 
-clt_overlap clt_overlap_of(const clt_view *a, const clt_view *b);
+clt_overlap clt_overlap_of_ranges(const clt_view *a, const clt_view *b);
+
+/* Two storages cannot meet if the library allocated both, which is what gives them a capacity. */
+static inline clt_overlap clt_overlap_of(const clt_view *a, const clt_view *b) {
+    if (a->storage != b->storage && a->storage->capacity && b->storage->capacity)
+        return CLT_APART;
+    return clt_overlap_of_ranges(a, b);
+}
 
 /* Refuses a view that is read-only, or that has two elements in one place. */
 clt_status clt_check_writable(const clt_view *view, const char *name);

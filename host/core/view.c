@@ -1,5 +1,7 @@
 #include "core/view.h"
 
+#include <string.h>
+
 #include <inttypes.h>
 
 int64_t clt_view_span(const clt_view *view) {
@@ -158,6 +160,14 @@ void clt_view_pack_like(clt_view *result, const clt_view *const *operands, int o
 }
 
 clt_status clt_broadcast(clt_view *result, const clt_view *const *inputs, int count) {
+    bool all_alike = count > 0;
+    for (int i = 1; i < count; i++)
+        all_alike &= clt_same_shape(inputs[0], inputs[i]);
+    if (all_alike) {
+        result->rank = inputs[0]->rank;
+        memcpy(result->sizes, inputs[0]->sizes, sizeof result->sizes);
+        return CLT_OK;
+    }
     result->rank = 0;
     for (int i = 0; i < count; i++)
         result->rank = inputs[i]->rank > result->rank ? inputs[i]->rank : result->rank;

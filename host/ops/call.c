@@ -31,8 +31,9 @@ static clt_status call_hook(clt_op_call *call) {
 }
 
 /* `outs` has room for the op's results, which it receives. A split's go to `pieces`. */
-static clt_status make_call(int *result_count, clt_tensor **outs, clt_tensor_list *pieces,
-                            const clt_op_row *row, const clt_arg *args) {
+CLT_FLATTEN static clt_status make_call(int *result_count, clt_tensor **outs,
+                                        clt_tensor_list *pieces, const clt_op_row *row,
+                                        const clt_arg *args) {
     const clt_op_logic *logic = row->logic;
     CLT_TRY(clt_check_args(&row->op, args));
     clt_op_call call; /* clearing all of it would slow a small op down */

@@ -82,12 +82,15 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return write_memory(context, to, 0, from, bytes);
 }
 
-static clt_status launch_on_host(const clt_launch *launch) {
+static void find_starts(void **starts, clt_views operands) {
+    for (int i = 0; i < operands.count; i++)
+        starts[i] = operands.views[i] ? clt_host_address(operands.views[i]) : NULL;
+}
+
+CLT_FLATTEN static clt_status launch_on_host(const clt_launch *launch) {
     void *starts[CLT_MOST_LAUNCH_OPERANDS];
-    for (int i = 0; i < clt_operand_count(launch); i++) {
-        const clt_view *view = clt_launch_operand(launch, i);
-        starts[i] = view && view->storage->memory ? clt_host_address(view) : NULL;
-    }
+    find_starts(starts, launch->outputs);
+    find_starts(starts + launch->outputs.count, launch->inputs);
     clt_count(&launch->context->counters.launches, 1);
     return clt_run_on_host(launch, starts);
 }

@@ -14,7 +14,7 @@ static clt_status refuse_zero_divisor(clt_dtype dtype) {
                     clt_dtype_name(dtype));
 }
 
-static clt_status infer(clt_op_call *call) {
+CLT_FLATTEN static clt_status infer(clt_op_call *call) {
     const clt_op *op = &call->row->op;
     elementwise_notes *notes = CLT_NOTES(elementwise_notes, call);
     clt_program *program = &notes->program;
@@ -49,7 +49,7 @@ static clt_status infer(clt_op_call *call) {
     return CLT_OK;
 }
 
-static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
+CLT_FLATTEN static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
     const elementwise_notes *notes = CLT_NOTES(const elementwise_notes, call);
     const clt_view *views[1 + CLT_MAX_ARITY] = {outputs[0]};
     for (int i = 0; i < notes->input_count; i++)
@@ -58,8 +58,11 @@ static clt_status lower(const clt_op_call *call, const clt_view *const *outputs)
     return status == CLT_ZERO_DIVISION ? refuse_zero_divisor(call->results[0].dtype) : status;
 }
 
-const clt_op_logic clt_elementwise_logic = {
-    .infer = infer, .lower = lower, .needs = CLT_WRITES_ANYTHING, .takes_other_dtypes = true};
+const clt_op_logic clt_elementwise_logic = {.infer = infer,
+                                            .lower = lower,
+                                            .needs = CLT_WRITES_ANYTHING,
+                                            .takes_other_dtypes = true,
+                                            .lowers_empty_results = true};
 
 static bool takes_two_numbers(const clt_op *op) {
     const int which = ((const clt_op_row *)op)->which;

@@ -55,7 +55,7 @@ static int operand(const emission *op, int param) {
     return scalar_step(op, clt_scalar_at(&rounded, 0, op->common));
 }
 
-static clt_status emit_plain(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_plain(int *value, const emission *op) {
     const int first = operand(op, 0);
     *value = apply(op, op->rules.step, first,
                    clt_steps[op->rules.step].arity > 1 ? operand(op, 1) : 0, 0);
@@ -69,7 +69,7 @@ static clt_status check_parameter_fits(const emission *op, int param) {
                           op->params[param].name);
 }
 
-static clt_status emit_scaled(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_scaled(int *value, const emission *op) {
     if (!is_number(op, 2))
         return emit_plain(value, op);
     const clt_scalar given = scalar_at(op, 2);

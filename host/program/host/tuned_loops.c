@@ -81,33 +81,35 @@ static bool run_tile(tile_runner *runner, const clt_tile *tile) {
  * that has one goes a span at a time. */
 CLT_NOINLINE void run_direct(const clt_elementwise_job *job, const clt_item_range *range) {
     const clt_step *steps = job->program->steps;
-    const clt_step step = steps[job->program->step_count - 2];
+    const clt_step *step = &steps[job->program->step_count - 2];
     const int64_t start = range->first * CLT_DIRECT_SPAN;
     const int64_t count = clt_smaller(range->end * CLT_DIRECT_SPAN, job->plan->count) - start;
     int64_t span = count;
     alignas(CLT_CACHE_LINE) clt_u8 copies[CLT_MAX_ARITY][CLT_DIRECT_SPAN * sizeof(clt_value)];
     const clt_u8 *args[CLT_MAX_ARITY] = {0};
     int arg_sizes[CLT_MAX_ARITY] = {0}; /* 0 for a scalar, whose copies serve every span */
-    const int arity = clt_steps[step.code].arity;
+    const int arity = clt_steps[step->code].arity;
     for (int i = 0; i < arity; i++) {
-        const clt_step source = steps[step.args[i]];
-        if (source.code == CLT_STEP_SCALAR) {
+        const clt_step *source = &steps[step->args[i]];
+        if (source->code == CLT_STEP_SCALAR) {
             span = clt_smaller(count, CLT_DIRECT_SPAN);
-            repeat_scalar(copies[i], job->program, source, span);
+            repeat_scalar(copies[i], job->program, *source, span);
             args[i] = copies[i];
         } else {
-            arg_sizes[i] = clt_item_size(job->plan->operands[source.args[0]].dtype);
-            args[i] = (const clt_u8 *)range->starts[source.args[0]] + start * arg_sizes[i];
+            arg_sizes[i] = clt_item_size(job->plan->operands[source->args[0]].dtype);
+            args[i] = (const clt_u8 *)range->starts[source->args[0]] + start * arg_sizes[i];
         }
     }
     const int result_size = clt_item_size(job->plan->operands[0].dtype);
     clt_u8 *results = (clt_u8 *)range->starts[0] + start * result_size;
-    clt_step_loop *const loop = CLT_FOR_ISA(clt_loop_for)(step);
-    for (int64_t done = 0; done < count; done += span) {
-        for (int i = 0; i < arity && done > 0; i++)
+    clt_step_loop *const loop = CLT_FOR_ISA(clt_loop_for)(*step);
+    for (int64_t left = count;; left -= span) {
+        loop(results, (const void *const *)args, (size_t)clt_smaller(span, left));
+        if (left <= span)
+            return;
+        results += span * result_size;
+        for (int i = 0; i < arity; i++)
             args[i] += span * arg_sizes[i];
-        loop(results + done * result_size, (const void *const *)args,
-             (size_t)clt_smaller(span, count - done));
     }
 }
 
