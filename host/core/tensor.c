@@ -130,7 +130,9 @@ static clt_status set_resize_mode(clt_tensor *tensor, clt_resize_mode mode) {
 }
 
 clt_status clt_set_resize_mode(clt_tensor *tensor, clt_resize_mode mode) {
-    return CLT_PUBLIC_CALL("set_resize_mode", set_resize_mode(tensor, mode));
+    /* This uses no floats, and Python calls it for every out, so it spares CLT_PUBLIC_CALL's cost.
+     */
+    return clt_named("set_resize_mode", set_resize_mode(tensor, mode));
 }
 
 static clt_status find_data(void **data, const clt_tensor *tensor) {

@@ -1,8 +1,7 @@
 #include "core/view.h"
 
-#include <string.h>
-
 #include <inttypes.h>
+#include <string.h>
 
 int64_t clt_view_span(const clt_view *view) {
     int64_t span = 1;

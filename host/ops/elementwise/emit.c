@@ -123,7 +123,7 @@ static int with_division(const emission *op, clt_step_code code, division made) 
     return apply(op, code, made.quotient, made.dividend, made.divisor);
 }
 
-static clt_status emit_floored(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_floored(int *value, const emission *op) {
     if (is_float(op))
         return emit_plain(value, op);
     *value = divide_integers(op, false).quotient;
@@ -140,7 +140,7 @@ static clt_status emit_truncated(int *value, const emission *op) {
     return CLT_OK;
 }
 
-static clt_status emit_remainder(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_remainder(int *value, const emission *op) {
     if (is_float(op)) {
         const int dividend = operand(op, 0);
         const int divisor = operand(op, 1);
@@ -197,7 +197,7 @@ static clt_status emit_inverse_root(int *value, const emission *op) {
     return CLT_OK;
 }
 
-static clt_status emit_clamp(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_clamp(int *value, const emission *op) {
     if (!op->args[1].kind && !op->args[2].kind)
         return clt_fail(CLT_BAD_ARGUMENT, "at least one of min and max must be given");
     const bool has_min = op->args[1].kind;
@@ -217,7 +217,7 @@ static int choose(const emission *op, int condition, int if_true, int if_false) 
     return apply(op, CLT_STEP_CHOICE, first, operand(op, if_false), condition);
 }
 
-static clt_status emit_where(int *value, const emission *op) {
+CLT_FLATTEN static clt_status emit_where(int *value, const emission *op) {
     const clt_term *condition = &op->args[0];
     if (condition->dtype != CLT_BOOL && condition->dtype != CLT_UINT8)
         return clt_fail(CLT_BAD_DTYPE, "condition is %s, and must be bool or uint8",
