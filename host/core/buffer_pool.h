@@ -32,7 +32,7 @@ typedef struct {
     uint64_t bytes_dropped;
     TAILQ_HEAD(, clt_storage) oldest_first;
     clt_size_class classes[CLT_SIZE_CLASSES];
-    LIST_HEAD(, clt_storage) sound, lost; /* a device's live storage; see loss.h */
+    LIST_HEAD(, clt_storage) intact, lost; /* a device's live storage; see loss.h */
     atomic_bool has_lost;
 } clt_buffer_pool;
 

@@ -1,4 +1,4 @@
-/* Keeps contexts sound across fork, which copies only the calling thread. */
+/* Keeps contexts usable across fork, which copies only the calling thread. */
 #ifndef CLT_CORE_FORK_H
 #define CLT_CORE_FORK_H
 

@@ -3,7 +3,7 @@
 void clt_track_storage(clt_storage *storage) {
     clt_buffer_pool *pool = &storage->context->pool;
     pthread_mutex_lock(&pool->lock);
-    LIST_INSERT_HEAD(&pool->sound, storage, peers);
+    LIST_INSERT_HEAD(&pool->intact, storage, peers);
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -18,7 +18,7 @@ void clt_untrack_storage(clt_storage *storage) {
 void clt_lose_memory(clt_context *context, const void *memory) {
     clt_buffer_pool *pool = &context->pool;
     pthread_mutex_lock(&pool->lock);
-    for (clt_storage *each = LIST_FIRST(&pool->sound), *next = NULL; each; each = next) {
+    for (clt_storage *each = LIST_FIRST(&pool->intact), *next = NULL; each; each = next) {
         next = LIST_NEXT(each, peers);
         if (each->memory == memory) {
             LIST_REMOVE(each, peers);

@@ -17,7 +17,7 @@ typedef struct clt_storage {
     bool is_wrapped; /* the memory is the caller's */
     void (*release)(void *owner);
     void *owner;
-    LIST_ENTRY(clt_storage) peers;   /* in its size class, or in `sound` or `lost` */
+    LIST_ENTRY(clt_storage) peers;   /* in its size class, or in `intact` or `lost` */
     TAILQ_ENTRY(clt_storage) by_age; /* while it is in the pool */
     double pooled_at;                /* by clt_coarse_seconds_now */
 } clt_storage;

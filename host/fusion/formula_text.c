@@ -1,6 +1,6 @@
 /* Writes an expression as a formula, with a name for each node. */
-#include "base/text_stream.h"
 #include "fusion/expression.h"
+#include "os/text_stream.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -72,7 +72,7 @@ static clt_status call_for_list(clt_tensor_list *results, const clt_op *op, cons
     const clt_op_row *row = (const clt_op_row *)op;
     int count = 0;
     if (op->family == CLT_FAMILY_SPLIT)
-        return make_call(&count, NULL, results, row, args);
+        return make_call(&count, (clt_tensor *[CLT_MAX_OUTS]){0}, results, row, args);
 
     clt_tensor_list list;
     CLT_TRY(clt_allocate_list(&list, CLT_MAX_OUTS));

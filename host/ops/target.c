@@ -15,20 +15,18 @@ clt_status clt_check_context(const clt_view *view, const char *name, const clt_c
 
 static clt_status check_resizable(const clt_tensor *out, const char *name, const clt_view *result) {
     const clt_view *old = &out->view;
-    /* NULL allows the resize. Any text refuses it, and ends the message. */
-    const char *refusal = NULL;
-    if (out->resize_mode == CLT_RESIZE_STATIC)
-        refusal = "";
-    else if (out->resize_mode != CLT_RESIZE_IF_EMPTY)
-        refusal = old->rank == result->rank ? NULL : "; a resize keeps the rank";
-    else if (clt_view_count(old) > 0)
-        refusal = "";
-    else if (old->storage->is_wrapped)
-        refusal = ", and wrapped memory cannot be resized beyond its end";
-    if (refusal)
-        return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but the result has shape %s%s", name,
-                        clt_view_shape(old).text, clt_view_shape(result).text, refusal);
-    return CLT_OK;
+    const bool must_be_empty = out->resize_mode == CLT_RESIZE_IF_EMPTY;
+    const char *reason = NULL; /* which ends the message */
+    if (out->resize_mode == CLT_RESIZE_STATIC || (must_be_empty && clt_view_count(old) > 0))
+        reason = "";
+    else if (must_be_empty && old->storage->is_wrapped)
+        reason = ", and wrapped memory cannot be resized beyond its end";
+    else if (!must_be_empty && old->rank != result->rank)
+        reason = "; a resize keeps the rank";
+    else
+        return CLT_OK;
+    return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but the result has shape %s%s", name,
+                    clt_view_shape(old).text, clt_view_shape(result).text, reason);
 }
 
 static clt_status resize(clt_tensor **resized, const clt_tensor *out, const char *name,

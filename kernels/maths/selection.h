@@ -22,47 +22,6 @@
 /* Gives a if flag is 1, and b if it is 0. The negated flag is a mask of all ones or all zeros. */
 #define CLT_CHOOSE_BITS(type, flag, a, b) ((type)((b) ^ (((a) ^ (b)) & (type)(0 - (type)(flag)))))
 
-#define CLT_INTEGER_ORDER(tag, lowest)                                                \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                     \
-        return lowest;                                                                \
-    }                                                                                 \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                     \
-        return v > best;                                                              \
-    }                                                                                 \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {       \
-        return CLT_CHOOSE_BITS(clt_##tag, flag, a, b);                                \
-    }                                                                                 \
-    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { \
-        const clt_##tag ab = b > a ? b : a;                                           \
-        return c > ab ? c : ab;                                                       \
-    }                                                                                 \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                             \
-        (void)v;                                                                      \
-        return 0;                                                                     \
-    }
-
-/* In first_max, a NaN in b or c sets every bit of the result, which makes it a NaN in one
- * instruction fewer than a selection would. */
-#define CLT_FLOAT_ORDER(tag, bits)                                                            \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                             \
-        return -INFINITY;                                                                     \
-    }                                                                                         \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                             \
-        return (v > best) | (v != v);                                                         \
-    }                                                                                         \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {               \
-        return clt_from_bits_##tag(                                                           \
-            CLT_CHOOSE_BITS(bits, flag, clt_bits_of_##tag(a), clt_bits_of_##tag(b)));         \
-    }                                                                                         \
-    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) {         \
-        const clt_##tag ab = b > a ? b : a;                                                   \
-        const clt_##tag abc = c > ab ? c : ab;                                                \
-        return clt_from_bits_##tag(clt_bits_of_##tag(abc) | (0 - (bits)CLT_UNORDERED(b, c))); \
-    }                                                                                         \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                                     \
-        return clt_bits_of_##tag(v) == (bits)1 << (8 * sizeof v - 1);                         \
-    }
-
 /* Returns a 16-bit float's place in the order, where both zeros are 0 and every NaN is at the
  * top. */
 CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
@@ -75,39 +34,78 @@ CLT_INLINE clt_i16 clt_half_rank(clt_u16 x, clt_i16 infinity) {
     return (clt_i16)(rank > least ? rank : least);
 }
 
-#define CLT_HALF_ORDER(tag, infinity)                                                 \
-    CLT_INLINE clt_##tag clt_lowest_##tag(void) {                                     \
-        return 0x8000 | (infinity);                                                   \
-    }                                                                                 \
-    CLT_INLINE int clt_beats_##tag(clt_##tag v, clt_##tag best) {                     \
-        const clt_i16 rank = clt_half_rank(v, infinity);                              \
-        return (rank > clt_half_rank(best, infinity)) | (rank == 0x7fff);             \
-    }                                                                                 \
-    CLT_INLINE clt_##tag clt_choose_##tag(int flag, clt_##tag a, clt_##tag b) {       \
-        return clt_choose_u16(flag, a, b);                                            \
-    }                                                                                 \
-    CLT_INLINE clt_##tag clt_first_max_##tag(clt_##tag a, clt_##tag b, clt_##tag c) { \
-        const clt_i16 rank_a = clt_half_rank(a, infinity);                            \
-        const clt_i16 rank_b = clt_half_rank(b, infinity);                            \
-        const clt_i16 rank_ab = clt_first_max_i16(rank_a, rank_a, rank_b);            \
-        return clt_choose_u16(clt_half_rank(c, infinity) > rank_ab, c,                \
-                              clt_choose_u16(rank_b > rank_a, b, a));                 \
-    }                                                                                 \
-    CLT_INLINE int clt_is_minus_zero_##tag(clt_##tag v) {                             \
-        return v == 0x8000;                                                           \
-    }
+#define CLT_TAG u8
+#define CLT_LOWEST 0
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
 
-CLT_INTEGER_ORDER(u8, 0)
-CLT_INTEGER_ORDER(u16, 0)
-CLT_INTEGER_ORDER(u32, 0)
-CLT_INTEGER_ORDER(u64, 0)
-CLT_INTEGER_ORDER(i8, -0x80)
-CLT_INTEGER_ORDER(i16, -0x8000)
-CLT_INTEGER_ORDER(i32, -0x7fffffff - 1)
-CLT_INTEGER_ORDER(i64, -0x7fffffffffffffffL - 1)
-CLT_HALF_ORDER(f16, 0x7c00)
-CLT_HALF_ORDER(bf16, 0x7f80)
-CLT_FLOAT_ORDER(f32, clt_u32)
-CLT_IF_FLOAT64(CLT_FLOAT_ORDER(f64, clt_u64))
+#define CLT_TAG u16
+#define CLT_LOWEST 0
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG u32
+#define CLT_LOWEST 0
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG u64
+#define CLT_LOWEST 0
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG i8
+#define CLT_LOWEST (-0x80)
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG i16
+#define CLT_LOWEST (-0x8000)
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG i32
+#define CLT_LOWEST (-0x7fffffff - 1)
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG i64
+#define CLT_LOWEST (-0x7fffffffffffffffL - 1)
+#include "kernels/maths/selection_integer_of.h"
+#undef CLT_TAG
+#undef CLT_LOWEST
+
+#define CLT_TAG f16
+#define CLT_INFINITY_BITS 0x7c00
+#include "kernels/maths/selection_half_of.h"
+#undef CLT_TAG
+#undef CLT_INFINITY_BITS
+
+#define CLT_TAG bf16
+#define CLT_INFINITY_BITS 0x7f80
+#include "kernels/maths/selection_half_of.h"
+#undef CLT_TAG
+#undef CLT_INFINITY_BITS
+
+#define CLT_TAG f32
+#define CLT_UNSIGNED clt_u32
+#include "kernels/maths/selection_float_of.h"
+#undef CLT_TAG
+#undef CLT_UNSIGNED
+
+#if CLT_HAS_FLOAT64
+#define CLT_TAG f64
+#define CLT_UNSIGNED clt_u64
+#include "kernels/maths/selection_float_of.h"
+#undef CLT_TAG
+#undef CLT_UNSIGNED
+#endif
 
 #endif

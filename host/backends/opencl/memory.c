@@ -235,9 +235,9 @@ static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *c
         clt_cl_drain(context);
     pthread_mutex_lock(&device->lock);
     clt_cl_retire(context, earlier);
-    const clt_status sound = clt_cl_require_intact(context, buffer);
+    const clt_status intact = clt_cl_require_intact(context, buffer);
     pthread_mutex_unlock(&device->lock);
-    return sound == CLT_OK ? moved : sound;
+    return intact == CLT_OK ? moved : intact;
 }
 
 clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,

@@ -98,14 +98,15 @@ static bool lay_flat(clt_pool_geometry *pool) {
 }
 
 /* The layers go first, which keeps the order of ties. */
-clt_status clt_try_pooling_by_layers(bool *ran, const clt_pooling *call, const clt_view *values) {
-    const clt_view *input = call->input;
+clt_status clt_try_pooling_by_layers(bool *ran, const clt_pooling *pooling,
+                                     const clt_view *values) {
+    const clt_view *input = pooling->input;
     clt_context *context = clt_view_context(input);
     *ran = false;
     if (input->dtype != CLT_FLOAT32 || !clt_is_tuned_for(context, input->dtype, CLT_ON_CPU))
         return CLT_OK;
     const int depth = input->rank - 3;
-    const clt_pool_dim *given = call->windows;
+    const clt_pool_dim *given = pooling->windows;
     int order[CLT_MAX_RANK];
     clt_pool_order(order, input, 3);
     clt_view layers = *values;

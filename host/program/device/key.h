@@ -31,7 +31,7 @@ typedef struct {
 _Static_assert(sizeof(clt_elementwise_key) <= CLT_MOST_KEY_BYTES, "a variant must hold the key");
 
 /* macros.c */
-void clt_define_elementwise_macros(FILE *out, const void *key);
+void clt_define_elementwise_macros(FILE *out, const void *bytes);
 
 /* parameters.c */
 

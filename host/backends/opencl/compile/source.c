@@ -5,7 +5,7 @@
 #include "backends/opencl/compile/source.h"
 
 #include "base/error.h"
-#include "base/text_stream.h"
+#include "os/text_stream.h"
 
 #include <stdlib.h>
 #include <string.h>

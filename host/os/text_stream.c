@@ -1,4 +1,4 @@
-#include "base/text_stream.h"
+#include "os/text_stream.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

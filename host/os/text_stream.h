@@ -1,7 +1,7 @@
 /* Text that is built with fprintf. glibc's open_memstream drops characters, and sets no error, when
  * memory runs out. */
-#ifndef CLT_BASE_TEXT_STREAM_H
-#define CLT_BASE_TEXT_STREAM_H
+#ifndef CLT_OS_TEXT_STREAM_H
+#define CLT_OS_TEXT_STREAM_H
 
 #include <stdio.h>
 
