@@ -37,6 +37,8 @@ static const driver_fact facts[] = {
     {MESA, ANY_DEVICE, CLT_DRIVER_TAKES_ATTRIBUTES,
      "Mesa's compiler starts with clang, but ends the process on its built-ins"},
     {OCLGRIND, ANY_DEVICE, CLT_DRIVER_TAKES_ATTRIBUTES, "Oclgrind's compiler is clang"},
+    {OCLGRIND, ANY_DEVICE, CLT_DRIVER_NEEDS_NO_FLUSH,
+     "Oclgrind runs commands only inside a flush or a wait, and aborts if two threads do that"},
 };
 
 enum { FACT_COUNT = sizeof facts / sizeof *facts };

@@ -9,7 +9,7 @@ typedef enum {
     CLT_DRIVER_TAKES_ATTRIBUTES = 1 << 0, /* always_inline and noinline */
     CLT_DRIVER_IS_CLANG_ON_CPU = 1 << 1,  /* which the cpu profile's kernels need */
     CLT_DRIVER_HAS_OWN_CACHE = 1 << 2,
-    CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3,
+    CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3, /* flushing early would gain nothing */
     CLT_DRIVER_FMA_LOSES_ZERO_SIGN = 1 << 4,
 } clt_driver_trait;
 
