@@ -191,7 +191,7 @@ def elementwise(name, *operands, **options):
 
 def summed(op, input, dtype):
     """For an op that is linear. The bound is on the sum of the terms' sizes."""
-    input = input.double()
+    input = input.double().contiguous()  # PyTorch adds up an expanded tensor far less accurately
     return Near(op(input), dtype, 4 * epsilon(dtype) * op(input.abs()).abs())
 
 
