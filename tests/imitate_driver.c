@@ -19,6 +19,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
@@ -187,9 +188,17 @@ static void CL_CALLBACK on_buffer_freed(cl_mem buffer, void *bytes) {
     bytes_in_buffers -= (size_t)bytes;
 }
 
+/* PoCL 7 tells of a freed buffer from a thread of its own, so the count may be a moment behind. */
+static bool has_room(size_t bytes) {
+    const size_t limit = setting("IMITATE_MEMORY_BYTES", SIZE_MAX);
+    for (int wait = 0; wait < 100 && bytes_in_buffers + bytes > limit; wait++)
+        usleep(1000);
+    return bytes_in_buffers + bytes <= limit;
+}
+
 EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *memory,
                                cl_int *code) {
-    if (bytes_in_buffers + bytes > setting("IMITATE_MEMORY_BYTES", SIZE_MAX)) {
+    if (!has_room(bytes)) {
         imitated_refused_buffers++;
         *code = CL_OUT_OF_RESOURCES;
         return NULL;
