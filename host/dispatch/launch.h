@@ -31,10 +31,10 @@ typedef struct clt_launch {
     clt_dtype dtype; /* that the kernel's template is made for */
     clt_views outputs;
     clt_views inputs;
-    const void
-        *geometry; /* the kernel's own description of the work, which any of its forms can take */
+    /* The kernel's own description of the work, which any of its forms can take. */
+    const void *geometry;
     clt_status fault;    /* what to return if the kernel meets bad data; CLT_OK if it never does */
-    bool needs_float64;  /* even though dtype is not that */
+    bool needs_float64;  /* it computes in float64, whatever its dtype is */
     bool reference_only; /* the tuned forms cannot do this work */
 } clt_launch;
 

@@ -25,7 +25,8 @@ static void run_items(void *argument, int64_t first, int64_t end) {
             job->is_out_of_memory = true;
             return;
         }
-        range.scratch = memory + -(uintptr_t)memory % CLT_CACHE_LINE;
+        const size_t to_next_line = -(uintptr_t)memory % CLT_CACHE_LINE;
+        range.scratch = memory + to_next_line;
     }
     if (job->loop(&range))
         job->has_fault = true;

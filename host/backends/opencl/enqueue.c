@@ -33,7 +33,7 @@ static clt_status set_buffers(clt_cl_command *command, launch_argument *last,
     for (int i = 0; i < count; i++) {
         const clt_view *view = clt_launch_operand(launch, i);
         cl_mem buffer = view ? view->storage->memory : NULL;
-        last->rest[i] = view ? view->offset * clt_item_size(view->dtype) : 0;
+        last->rest[i] = view ? (cl_long)clt_view_byte_offset(view) : 0;
         if (buffer)
             CLT_TRY(clt_cl_require_intact(launch->context, buffer));
         if (buffer && i < launch->outputs.count)

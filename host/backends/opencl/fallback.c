@@ -39,7 +39,7 @@ static clt_status map_buffer(mappings *maps, const clt_launch *launch, cl_mem bu
     for (int i = 0; i < clt_operand_count(launch); i++) {
         const clt_view *view = clt_launch_operand(launch, i);
         if (lies_in(view, buffer))
-            maps->starts[i] = (char *)pointer + (view->offset * clt_item_size(view->dtype) - first);
+            maps->starts[i] = (char *)pointer + (clt_view_byte_offset(view) - (size_t)first);
     }
     return CLT_OK;
 }

@@ -12,7 +12,7 @@ enum { INPUT_PARAM, SHAPE_PARAM, WEIGHT_PARAM, BIAS_PARAM, EPS_PARAM };
 
 enum {
     WORK_PER_ELEMENT = 24,
-    ELEMENTS_PER_LINE = 80, /* that take as long as a line's divisions and root */
+    LINE_OVERHEAD = 80, /* a line's divisions and root take as long as this many elements */
     SUMS_PER_LINE = 3,
 };
 
@@ -21,8 +21,8 @@ static bool plan_lines(clt_grid *grid, const clt_launch *launch,
     const clt_layer_norm_geometry *geometry = launch->geometry;
     *CLT_PARAMETERS(clt_layer_norm_geometry, grid) = *geometry;
     grid->items = geometry->lines.outer;
-    grid->work = clt_work(grid->items,
-                          clt_work(geometry->lines.length + ELEMENTS_PER_LINE, WORK_PER_ELEMENT));
+    grid->work =
+        clt_work(grid->items, clt_work(geometry->lines.length + LINE_OVERHEAD, WORK_PER_ELEMENT));
     return true;
 }
 

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { WORK_PER_TAP = 32, TAPS_PER_OUTPUT = 32 }; /* the second is the cost of finding a window */
+enum {
+    WORK_PER_TAP = 32,
+    WINDOW_OVERHEAD = 32, /* finding a window takes as long as this many taps */
+};
 
 static bool plan_windows(clt_grid *grid, const clt_launch *launch,
                          CLT_UNUSED const clt_processor *processor) {
@@ -13,11 +16,11 @@ static bool plan_windows(clt_grid *grid, const clt_launch *launch,
     *CLT_PARAMETERS(clt_pool_geometry, grid) = *pool;
     grid->items = pool->count;
     grid->work =
-        clt_work(pool->count, clt_work(clt_pool_taps(pool) + TAPS_PER_OUTPUT, WORK_PER_TAP));
+        clt_work(pool->count, clt_work(clt_pool_taps(pool) + WINDOW_OVERHEAD, WORK_PER_TAP));
     return true;
 }
 
-/* A CPU has separate forms for a pool with indices, since they cost much to keep. */
+/* A CPU has separate forms for a pool with indices, since keeping indices is slow. */
 
 static bool plan_small(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     return !clt_wants_indices(launch) && clt_plan_small_windows(grid, launch, processor);
