@@ -2,6 +2,9 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# A rejected kernel must fail a test, which would otherwise compare the host with itself.
+export CLT_STRICT=1
+
 build_packages=(gcc libc6-dev cmake make pkg-config ocl-icd-opencl-dev opencl-c-headers
     libpthreadpool-dev libjansson-dev libxxhash-dev libzip-dev zlib1g-dev pocl-opencl-icd)
 

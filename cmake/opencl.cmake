@@ -8,7 +8,7 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
 add_custom_command(OUTPUT kernel_texts.c
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DOUTPUT=kernel_texts.c
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
-  DEPENDS ${kernel_files} cmake/embed_kernels.cmake VERBATIM)
+  DEPENDS ${kernel_files} tools/reproduce.c cmake/embed_kernels.cmake VERBATIM)
 
 file(GLOB_RECURSE opencl_sources CONFIGURE_DEPENDS host/backends/opencl/*.c)
 list(APPEND library_sources ${opencl_sources} kernel_texts.c)

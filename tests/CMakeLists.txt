@@ -43,6 +43,10 @@ if(NOT CLT_OPENCL)
   return()
 endif()
 
+# The library holds only its text. Compiling it here keeps it whole, and lets clang-tidy see it.
+add_executable(reproduce ../tools/reproduce.c)
+target_link_libraries(reproduce PRIVATE deps::OpenCL)
+
 set_target_properties(test_opencl_cases PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(test_opencl_cases PRIVATE ${CMAKE_DL_LIBS})
 

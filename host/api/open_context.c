@@ -150,6 +150,14 @@ static size_t list_core_variants(clt_variant *variants, const clt_processor *pro
     return count + 1;
 }
 
+static clt_probe_policy choose_probe_policy(const clt_context_options *options) {
+    if (options->skip_probes)
+        return CLT_SKIP_PROBES;
+    if (options->check)
+        return options->strict ? CLT_REPORT_FAILED_KERNELS : CLT_SKIP_PROBES;
+    return options->strict ? CLT_FAIL_ON_FAILED_KERNELS : CLT_REPLACE_FAILED_KERNELS;
+}
+
 static clt_status open_backend(clt_context *context, const clt_context_options *options,
                                struct _cl_command_queue *queue) {
     size_t index = HOST_INDEX;
@@ -157,6 +165,9 @@ static clt_status open_backend(clt_context *context, const clt_context_options *
     if ((unsigned)options->kernels > CLT_KERNELS_SPECIALIZED)
         return clt_fail(CLT_BAD_ARGUMENT, "%d is not a choice of kernels", (int)options->kernels);
     context->kernels = options->kernels;
+    context->probe_policy = choose_probe_policy(options);
+    context->on_rejection = options->on_rejection;
+    context->rejection_data = options->rejection_data;
     CLT_TRY(choose_profile(&profile, options->profile));
     CLT_TRY(clt_host_open(context, options->isa));
     if (!queue)
@@ -217,10 +228,13 @@ static clt_status create(clt_context **context, clt_context_options options,
         return clt_fail(CLT_UNSUPPORTED,
                         "the options are not cleared, or use a later release's fields");
     bool switched_on = false;
+    bool is_strict = false;
     bool logs = false;
     CLT_TRY(read_switch(&switched_on, "CLT_CHECK"));
     CLT_TRY(read_switch(&logs, "CLT_LOG"));
+    CLT_TRY(read_switch(&is_strict, "CLT_STRICT"));
     clt_log_is_on = logs;
+    options.strict |= is_strict;
     /* A program under $CLT_CHECK may well keep some tensors on the host, but there must be a
      * device. */
     const bool beside_device =

@@ -35,6 +35,12 @@ static inline void clt_restore_floats(const clt_float_state *own) {
         _FPU_SETCW(own->x87);
 }
 
+/* Until the state is next set, denormal operands and results are taken as zeros. */
+static inline void clt_flush_denormals(void) {
+    enum { DENORMALS_ARE_ZERO = 0x40 };
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | DENORMALS_ARE_ZERO);
+}
+
 #else
 
 #include <fenv.h>
@@ -51,6 +57,17 @@ static inline clt_float_state clt_use_default_floats(void) {
 
 static inline void clt_restore_floats(const clt_float_state *own) {
     fesetenv(own);
+}
+
+/* Until the state is next set, denormal operands and results are taken as zeros. */
+static inline void clt_flush_denormals(void) {
+#ifdef __aarch64__
+    enum { FLUSH_TO_ZERO = 1 << 24 };
+    clt_float_state flushing;
+    fegetenv(&flushing);
+    flushing.__fpcr |= FLUSH_TO_ZERO;
+    fesetenv(&flushing);
+#endif
 }
 
 #endif

@@ -282,13 +282,23 @@ static clt_status fail_with_report(const inspection *check, const clt_arg *args,
     return clt_fail(CLT_MISMATCH, "%s", text);
 }
 
+static void count_agreement(clt_context *device, const clt_op *op) {
+    const uint64_t count = ++device->counters.checked_ops;
+    clt_write_log("%s: checked op %" PRIu64 ", %s, agrees with the host", device->device.id, count,
+                  op->name);
+}
+
 static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, const clt_op *op,
                                   const clt_arg *args, clt_tensor *const *outs) {
     CLT_TRY(clt_capture_case(&check->before, check->host, op, args, outs));
+    const uint64_t earlier_fallbacks = check->device->counters.fallbacks;
+    const uint64_t earlier_launches = check->device->counters.launches;
     clt_tensor_list made = {0};
     const clt_status on_device = clt_call(&made, op, args, outs);
     if (on_device != CLT_OK && !depends_on_values(on_device))
         return on_device;
+    const bool used_device_alone = check->device->counters.fallbacks == earlier_fallbacks &&
+                                   check->device->counters.launches > earlier_launches;
     check->count = made.count;
     for (size_t i = 0; i < made.count; i++)
         check->written[i] = made.items[i] ? made.items[i] : outs[i];
@@ -303,6 +313,8 @@ static clt_status run_and_inspect(clt_tensor_list *results, inspection *check, c
         fclose(check->findings);
     if (findings[0])
         status = fail_with_report(check, args, outs, findings);
+    if (used_device_alone && status == on_device)
+        count_agreement(check->device, op);
     if (status == CLT_OK)
         *results = made;
     else

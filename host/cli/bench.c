@@ -290,7 +290,8 @@ static bool bench_what_was_asked(const bench_run *run) {
 }
 
 int bench_command(const command_line *line) {
-    const clt_context_options options = {.device = line->device};
+    /* It is strict, since a fallback's time would pass for the device's. */
+    const clt_context_options options = {.device = line->device, .strict = true};
     const clt_context_options reference_options = {.device = "host",
                                                    .kernels = CLT_KERNELS_REFERENCE};
     bench_run run = {.line = line, .json_rows = line->json ? json_array() : NULL};

@@ -56,6 +56,9 @@ static inline bool succeeded(clt_status status) {
     return status == CLT_OK;
 }
 
+/* For clt_context_options.on_rejection. */
+void print_rejection(const char *report, void *unused);
+
 double seconds_now(void);
 /* Prints a line for each floating-point feature that the device lacks, and returns whether it lacks
  * any. */

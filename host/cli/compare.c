@@ -48,7 +48,8 @@ static bool open_device(side *device, const char *name) {
     const char *from_environment = getenv("CLT_DEVICE");
     if (!name)
         name = from_environment && *from_environment ? from_environment : "opencl";
-    if (!succeeded(clt_context_create(&device->context, &(clt_context_options){.device = name})))
+    const clt_context_options options = {.device = name, .skip_probes = true};
+    if (!succeeded(clt_context_create(&device->context, &options)))
         return false;
     if (clt_context_device(device->context)->kind == CLT_DEVICE_HOST)
         return fail("compare needs an OpenCL device, but '%s' is the host; try --device opencl",

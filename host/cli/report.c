@@ -32,6 +32,13 @@ void print_failure(clt_status status) {
     print_error("%s", clt_last_error());
 }
 
+void print_rejection(const char *report, void *unused) {
+    (void)unused;
+    fputs("cltensor: warning: ", stderr);
+    write_escaped_lines(stderr, report);
+    fputc('\n', stderr);
+}
+
 double seconds_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -113,6 +120,9 @@ json_t *stats_json(clt_context *context) {
     ADD_INTEGER(object, &stats, fallbacks);
     ADD_INTEGER(object, &stats, bytes_copied);
     ADD_INTEGER(object, &stats, bytes_peak);
+    ADD_INTEGER(object, &stats, probes);
+    ADD_INTEGER(object, &stats, rejected_kernels);
+    ADD_INTEGER(object, &stats, checked_ops);
     return object;
 }
 

@@ -1,6 +1,7 @@
 /* cltensor run: runs one op and saves its results. */
 #include "cli.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,6 +101,18 @@ static bool save(const command_line *line, const op_call *call, const clt_tensor
     return check_inputs_are_kept(call, paths, results->count) && save_tensors(results, paths);
 }
 
+static bool is_check_mode(void) {
+    const char *check = getenv("CLT_CHECK");
+    return check && strcmp(check, "1") == 0;
+}
+
+static const char *fallback_text(const clt_stats *stats) {
+    if (stats->rejected_kernels > 0 && !is_check_mode())
+        return stats->fallbacks > 0 ? ", but it fell back to the host"
+                                    : ", but it fell back to a simpler kernel";
+    return stats->fallbacks > 0 ? ", with float64 on the host" : "";
+}
+
 static bool report(const command_line *line, clt_context *context, const clt_tensor_list *results,
                    char **paths) {
     const clt_device_info *device = clt_context_device(context);
@@ -108,11 +121,13 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
             return true; /* A report would be mixed into the saved data. */
     }
     if (!line->json) {
-        const bool fell_back = clt_context_stats(context).fallbacks > 0;
-        printf("%s on %s%s\n", line->words[0], device_text(device).text,
-               fell_back ? ", with float64 on the host" : "");
+        const clt_stats stats = clt_context_stats(context);
+        printf("%s on %s%s\n", line->words[0], device_text(device).text, fallback_text(&stats));
         for (size_t i = 0; i < results->count; i++)
             printf("  %s: %s\n", paths[i], tensor_text(results->items[i]).text);
+        if (is_check_mode())
+            printf("Check mode held %" PRIu64 " op%s against the host.\n", stats.checked_ops,
+                   stats.checked_ops == 1 ? "" : "s");
         return true;
     }
     json_t *files = json_array();
@@ -145,9 +160,8 @@ int run_command(const command_line *line) {
         print_error("run needs an op, its arguments and -o OUT.npy; see cltensor run --help");
         return EXIT_ERROR;
     }
-    const char *check = getenv("CLT_CHECK");
-    const clt_context_options options = {.device = line->device,
-                                         .check = check && strcmp(check, "1") == 0};
+    const clt_context_options options = {
+        .device = line->device, .check = is_check_mode(), .on_rejection = print_rejection};
     clt_context *context = NULL;
     op_call call = {0};
     clt_tensor_list results = {0};

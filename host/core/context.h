@@ -17,7 +17,19 @@ typedef struct {
     _Atomic uint64_t fallbacks;
     _Atomic uint64_t bytes_copied;
     _Atomic uint64_t allocations;
+    _Atomic uint64_t probes;
+    _Atomic uint64_t rejected_kernels;
+    _Atomic uint64_t checked_ops;
 } clt_counters;
+
+/* What becomes of a kernel that fails a probe (dispatch/probe.h). Under all but the first, a kernel
+ * that the driver refuses is an error. */
+typedef enum {
+    CLT_REPLACE_FAILED_KERNELS,
+    CLT_FAIL_ON_FAILED_KERNELS,
+    CLT_REPORT_FAILED_KERNELS, /* and run them all the same */
+    CLT_SKIP_PROBES
+} clt_probe_policy;
 
 /* Under a hook, every storage starts out as poison, and ends with a guard of it. */
 #define CLT_POISON 0xa5
@@ -43,6 +55,9 @@ struct clt_context {
     bool is_meta; /* its tensors have no values */
     clt_device_info device;
     clt_kernel_choice kernels;
+    clt_probe_policy probe_policy;
+    void (*on_rejection)(const char *report, void *data); /* or NULL */
+    void *rejection_data;
     clt_call_hook *hook; /* NULL if there is none */
     clt_counters counters;
     clt_buffer_pool pool;

@@ -1,12 +1,22 @@
 #include "dispatch/form.h"
 
+#include <string.h>
+
 /* Clearing all of a grid would slow a small call down. */
 static void reset_grid(clt_grid *grid, const clt_form *form, const clt_launch *launch) {
     grid->work = 0;
     grid->scratch_bytes = 0;
     grid->work_items_per_item = 1;
     grid->compile = CLT_COMPILE_NOW;
+    grid->task = NULL;
+    grid->task_bytes = 0;
     clt_init_variant(&grid->variant, form->source, launch->dtype, clt_operand_count(launch));
+}
+
+static bool plan_within_limits(clt_grid *grid, const clt_form *form, const clt_launch *launch,
+                               const clt_processor *processor) {
+    return form->plan(grid, launch, processor) && grid->scratch_bytes <= CLT_SCRATCH_BYTES &&
+           grid->variant.local_words * sizeof(uint64_t) <= processor->local_bytes;
 }
 
 const clt_form *clt_plan_next_form(clt_grid *grid, int *next, const clt_launch *launch,
@@ -18,11 +28,20 @@ const clt_form *clt_plan_next_form(clt_grid *grid, int *next, const clt_launch *
         if (!(form->runs_on & processor->kind) || (reference_only && !form->is_reference))
             continue;
         reset_grid(grid, form, launch);
-        if (form->plan(grid, launch, processor) && grid->scratch_bytes <= CLT_SCRATCH_BYTES &&
-            grid->variant.local_words * sizeof(uint64_t) <= processor->local_bytes)
+        if (form->specialise && !form->specialise(&grid->variant, launch, processor))
+            continue;
+        if (plan_within_limits(grid, form, launch, processor))
             return form;
     }
     return NULL;
+}
+
+bool clt_plan_for_variant(clt_grid *grid, const clt_form *form, const clt_variant *variant,
+                          const clt_launch *launch, const clt_processor *processor) {
+    reset_grid(grid, form, launch);
+    grid->variant = *variant;
+    return plan_within_limits(grid, form, launch, processor) &&
+           memcmp(&grid->variant, variant, clt_variant_bytes(variant)) == 0;
 }
 
 bool clt_has_tuned_form(const clt_launch *launch) {

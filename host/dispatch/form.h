@@ -22,7 +22,7 @@ typedef enum {
 /* OpenCL promises a kernel only this many 8-byte words of arguments. A launch takes some for itself
  * (kernels/base/prelude.cl), and leaves the rest for a form's parameters. */
 #define CLT_ARGUMENT_WORDS 128
-#define CLT_LAUNCH_WORDS(operands) (4 + 2 * (operands))
+#define CLT_LAUNCH_WORDS(operands) (5 + 2 * (operands))
 
 /* How a form does one launch. Its plan sets `items`, and whatever else applies. */
 typedef struct {
@@ -33,6 +33,10 @@ typedef struct {
     clt_compile_policy compile;
     int64_t elements; /* for CLT_COMPILE_WHEN_IT_PAYS: how much work this launch is */
     clt_variant variant;
+    /* For a form that interprets a program, which runs other code for each: that program. The form
+     * is probed once for each task. */
+    const void *task;
+    size_t task_bytes;
     size_t parameter_bytes;
     alignas(max_align_t) char parameters[2048];
 } clt_grid;
@@ -68,11 +72,20 @@ typedef struct clt_form {
     clt_host_loop *loops[CLT_MOST_INSTRUCTION_SETS]; /* for the host, by instruction set */
     /* In place of the loops, for a form that has several steps on the host. */
     clt_status (*run_on_host)(const clt_launch *launch, void *const *starts);
+    /* If there is one, it comes before the plan. It fills in the variant's key, or returns false if
+     * the form is not the one to choose. A probe skips it, and is given the variant under test. */
+    bool (*specialise)(clt_variant *variant, const clt_launch *launch,
+                       const clt_processor *processor);
+    const struct clt_probes *probes; /* in place of the kernel's, if those may not suit its key */
 } clt_form;
 
 /* Plans the first form that suits, starting from number *next, and moves *next past it. Returns
  * NULL if none is left. */
 const clt_form *clt_plan_next_form(clt_grid *grid, int *next, const clt_launch *launch,
                                    const clt_processor *processor);
+
+/* Plans a launch for a variant that has been chosen already. Returns false if it does not suit. */
+bool clt_plan_for_variant(clt_grid *grid, const clt_form *form, const clt_variant *variant,
+                          const clt_launch *launch, const clt_processor *processor);
 
 #endif

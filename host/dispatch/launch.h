@@ -8,9 +8,10 @@
 #define CLT_MOST_LAUNCH_OPERANDS 16
 #define CLT_MOST_FORMS 12
 
-/* A kernel is a list of forms (form.h), best first, which ends with NULL. */
 typedef struct {
-    const struct clt_form *forms[CLT_MOST_FORMS];
+    const char *name;
+    const struct clt_probes *probes;              /* see probe.h */
+    const struct clt_form *forms[CLT_MOST_FORMS]; /* best first, and then NULL; see form.h */
 } clt_kernel;
 
 /* An entry is NULL for an operand that this launch does without. */

@@ -11,22 +11,25 @@ enum { SHORT_RUN = 4096 };
 _Static_assert(CLT_MAX_OPERANDS <= CLT_MOST_LAUNCH_OPERANDS,
                "a launch must hold a program's operands");
 
-static const clt_kernel elementwise_kernel = {{
-    /* On the host. */
-    &clt_elementwise_lookup,
-    &clt_elementwise_host,
-    &clt_elementwise_reference,
-    /* On a device, once they are worth compiling. */
-    &clt_elementwise_tiles,
-    &clt_elementwise_squares,
-    &clt_elementwise_packets,
-    /* On a device until then. A program that is too long to interpret must be compiled after all.
-     */
-    &clt_elementwise_any_layout_if_built,
-    &clt_elementwise_interpreter,
-    &clt_elementwise_general_tiles,
-    &clt_elementwise_any_layout,
-}};
+static const clt_kernel elementwise_kernel = {
+    "elementwise",
+    &clt_elementwise_probes,
+    {
+        /* On the host. */
+        &clt_elementwise_lookup,
+        &clt_elementwise_host,
+        &clt_elementwise_reference,
+        /* On a device, once they are worth compiling. */
+        &clt_elementwise_tiles,
+        &clt_elementwise_squares,
+        &clt_elementwise_packets,
+        /* On a device until then. A program too long to interpret must be compiled after all. */
+        &clt_elementwise_any_layout_if_built,
+        &clt_elementwise_interpreter,
+        &clt_elementwise_general_tiles,
+        &clt_elementwise_any_layout,
+    },
+};
 
 static clt_status launch(const clt_program *program, const clt_view *const *views, int view_count,
                          bool in_place) {

@@ -24,6 +24,7 @@ typedef enum {
     MISMATCH_ERROR,
     FUSION_ERROR,
     UNSUPPORTED_ERROR,
+    DRIVER_WARNING,
     ERROR_COUNT
 } error_kind;
 

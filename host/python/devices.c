@@ -63,14 +63,34 @@ static clt_context *register_context(clt_context *context, PyObject *name) {
     return stored ? opened[index].context : NULL;
 }
 
+static int issue_warning(void *report) {
+    const int result = PyErr_WarnFormat(
+        error_types[DRIVER_WARNING], 1,
+        "%s. CLT_LOG=1 shows any others, and CLT_STRICT=1 makes them errors", report);
+    free(report);
+    return result;
+}
+
+/* The library calls this without the GIL, so the warning is left for the interpreter to issue. */
+static void warn_once(const char *report, void *Py_UNUSED(data)) {
+    static atomic_bool has_warned;
+    if (atomic_exchange(&has_warned, true))
+        return;
+    char *copy = strdup(report);
+    if (!copy || Py_AddPendingCall(issue_warning, copy) != 0) {
+        free(copy);
+        has_warned = false;
+    }
+}
+
 static clt_context *open_context(PyObject *name) {
     const char *text = name == Py_None ? NULL : PyUnicode_AsUTF8(name);
     if (!text && name != Py_None)
         return NULL;
+    const clt_context_options options = {.device = text, .on_rejection = warn_once};
     clt_context *context = NULL;
     clt_status status = CLT_OK;
-    CALL_WITHOUT_GIL_IF(true, status,
-                        clt_context_create(&context, &(clt_context_options){.device = text}));
+    CALL_WITHOUT_GIL_IF(true, status, clt_context_create(&context, &options));
     return succeeded(status) ? register_context(context, name) : NULL;
 }
 
@@ -82,7 +102,8 @@ clt_context *context_on_queue(struct _cl_command_queue *queue) {
             return opened[i].context;
     }
     clt_context *context = NULL;
-    if (!succeeded(clt_opencl_adopt(&context, queue, NULL)))
+    if (!succeeded(
+            clt_opencl_adopt(&context, queue, &(clt_context_options){.on_rejection = warn_once})))
         return NULL;
     return register_context(context, NULL);
 }
@@ -174,10 +195,11 @@ static PyObject *stats(PyObject *Py_UNUSED(module), PyObject *args, PyObject *ke
         return NULL;
     const clt_stats counters = clt_context_stats(context);
 #define COUNTER(name) #name, (unsigned long long)counters.name
-    return Py_BuildValue("{sKsKsKsKsKsKsKsKsK}", COUNTER(launches), COUNTER(compiles),
+    return Py_BuildValue("{sKsKsKsKsKsKsKsKsKsKsKsK}", COUNTER(launches), COUNTER(compiles),
                          COUNTER(cache_hits), COUNTER(fallbacks), COUNTER(bytes_copied),
                          COUNTER(allocations), COUNTER(bytes_live), COUNTER(bytes_peak),
-                         COUNTER(bytes_pooled));
+                         COUNTER(bytes_pooled), COUNTER(probes), COUNTER(rejected_kernels),
+                         COUNTER(checked_ops));
 }
 
 static PyObject *describe_device(const clt_device_info *device) {

@@ -5,9 +5,9 @@ PyObject *error_types[ERROR_COUNT];
 
 bool init_errors(void) {
     static const char *const names[ERROR_COUNT] = {
-        "ArgumentError", "ShapeError",       "DTypeError",      "RangeError",
-        "DivisionError", "OutOfMemoryError", "DeviceError",     "ExchangeError",
-        "MismatchError", "FusionError",      "UnsupportedError"};
+        "ArgumentError", "ShapeError",       "DTypeError",       "RangeError",
+        "DivisionError", "OutOfMemoryError", "DeviceError",      "ExchangeError",
+        "MismatchError", "FusionError",      "UnsupportedError", "DriverWarning"};
     PyObject *module = PyImport_ImportModule("cltensor._errors");
     bool found = module != NULL;
     for (int kind = 0; found && kind < ERROR_COUNT; kind++) {

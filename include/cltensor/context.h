@@ -70,7 +70,7 @@ typedef struct {
     /* Host threads. Default: $CLT_THREADS, else the CPUs that the process may use. */
     int threads;
     /* Where compiled kernels are kept; "" keeps none. Default: $CLT_CACHE_DIR, else cltensor
-     * under $XDG_CACHE_HOME or ~/.cache, except on PoCL, which has a cache of its own. */
+     * under $XDG_CACHE_HOME or ~/.cache. */
     const char *cache_dir;
     /* The most memory kept in freed buffers. Default: 64 MiB, and more while the program reuses it,
      * up to 4 GiB or an eighth of what the device or the process may use. */
@@ -82,7 +82,18 @@ typedef struct {
      * without an OpenCL device. Under $CLT_CHECK, a context that asks for "host" is left unchecked.
      */
     bool check;
-    uint64_t reserved[16]; /* must be zero */
+    /* Each kernel runs on seeded data before its first use. If it differs from the host there, or
+     * the driver refuses it, it is rejected, and a simpler kernel or the host does its work. This
+     * function is then called with a report, inside the op. It must not call the library. */
+    void (*on_rejection)(const char *report, void *data);
+    void *rejection_data;
+    /* A rejected kernel is an error instead: CLT_MISMATCH if it is wrong, and CLT_DEVICE_ERROR if
+     * the driver refuses it. Also on if $CLT_STRICT is 1. */
+    bool strict;
+    /* Runs every kernel unprobed, to show the device as it is. Check mode runs every kernel too; if
+     * it is also strict, it probes them and reports those that fail. */
+    bool skip_probes;
+    uint64_t reserved[13]; /* must be zero */
 } clt_context_options;
 
 /* options may be NULL. On OpenCL this compiles the core kernels, or loads them from the cache. */
@@ -108,16 +119,19 @@ CLT_API clt_status clt_synchronize(clt_context *context);
 CLT_API void clt_context_trim(clt_context *context);
 
 typedef struct {
-    uint64_t launches;     /* kernels enqueued, or loops run on the host */
-    uint64_t compiles;     /* OpenCL programs built from source */
-    uint64_t cache_hits;   /* OpenCL programs loaded from the disk cache */
-    uint64_t fallbacks;    /* ops that the device could not run and the host ran */
-    uint64_t bytes_copied; /* by uploads, downloads, copies between contexts and fallbacks */
-    uint64_t allocations;  /* buffers that came from the system rather than from the pool */
-    uint64_t bytes_live;   /* in tensors now */
-    uint64_t bytes_peak;   /* the highest bytes_live so far */
-    uint64_t bytes_pooled; /* in freed buffers kept for reuse */
-    uint64_t reserved[23];
+    uint64_t launches;         /* kernels enqueued, or loops run on the host */
+    uint64_t compiles;         /* OpenCL programs built from source */
+    uint64_t cache_hits;       /* OpenCL programs loaded from the disk cache */
+    uint64_t fallbacks;        /* ops that the device could not run and the host ran */
+    uint64_t bytes_copied;     /* by uploads, downloads, copies between contexts and fallbacks */
+    uint64_t allocations;      /* buffers that came from the system rather than from the pool */
+    uint64_t bytes_live;       /* in tensors now */
+    uint64_t bytes_peak;       /* the highest bytes_live so far */
+    uint64_t bytes_pooled;     /* in freed buffers kept for reuse */
+    uint64_t probes;           /* launches that tested a kernel; they count in nothing above */
+    uint64_t rejected_kernels; /* that failed a probe, or that the driver refused */
+    uint64_t checked_ops;      /* that ran on the device in check mode, and agreed with the host */
+    uint64_t reserved[20];
 } clt_stats;
 
 /* All zeros for a NULL context. */

@@ -21,7 +21,7 @@ typedef enum {
     CLT_DEVICE_ERROR,  /* an OpenCL call or a kernel failed */
     CLT_IO_ERROR,      /* a file cannot be opened, read or written */
     CLT_BAD_FILE,      /* a file's contents are broken or unsupported */
-    CLT_MISMATCH,      /* check mode found that the device and the host differ */
+    CLT_MISMATCH,      /* check mode, or a probe in strict mode, found that the device is wrong */
     CLT_UNSUPPORTED    /* nothing is wrong with the call, but this library cannot run it */
 } clt_status;
 

@@ -27,7 +27,9 @@
     CLT_INLINE clt_u32 function(const parameters_type *parameters, operands_type at, \
                                 clt_i64 number, CLT_UNUSED CLT_GLOBAL clt_u8 *scratch)
 
-/* The same for a form that a whole work-group runs together. `number` counts the work-groups. */
+/* The same for a form that a whole work-group runs together. `number` counts the work-groups. In a
+ * probe several groups may have one number, so it must not read what it has written to an output.
+ */
 #define CLT_GROUP_FORM(function, operands_type, parameters_type, parameters)         \
     CLT_FORM_TYPES(function, operands_type, parameters_type)                         \
     CLT_INLINE clt_u32 function(const parameters_type *parameters, operands_type at, \

@@ -4,14 +4,17 @@
  *
  * Every kernel takes a buffer for each operand, a flag to raise for bad data, a CPU's scratch, and
  * one struct, which starts with LAUNCH_FIELDS. */
+#include "kernels/base/arithmetic_test.h"
 #include "kernels/base/form.h"
 #include "kernels/base/indexing.h"
 
-/* A launch that is too large for one grid takes several, each with its own first_group. The offsets
- * are of each operand's first element in its buffer, in bytes. */
+/* A launch that is too large for one grid takes several, each with its own first_group. item_count
+ * counts work-groups if those work together. probe_bits are those of 1.0f
+ * in a probe, and otherwise 0. The offsets are of each operand's first element, in bytes. */
 #define LAUNCH_FIELDS \
     long first_group; \
     long item_count;  \
+    long probe_bits;  \
     long offsets[OPERAND_COUNT];
 
 /* A name of this kernel's own, since one program can hold several copies of a file. */
@@ -21,7 +24,19 @@
 
 CLT_INLINE void clt_report_fault(global uint *flag, uint fault) {
     if (fault)
-        atomic_or(flag, 1U);
+        atomic_or(flag, (uint)CLT_FOUND_BAD_DATA);
+}
+
+/* A probe may add work-groups to a grid, to make it large. They repeat the last one's work, since
+ * PoCL 3 miscompiles a barrier that some groups skip. */
+CLT_INLINE long clt_group_number(long first_group, long group_count) {
+    return clt_smaller(first_group + get_group_id(0), group_count - 1);
+}
+
+/* Every kernel starts with this. */
+CLT_INLINE void clt_test_if_probed(global uint *flag, long probe_bits) {
+    if (probe_bits && get_global_id(0) == 0)
+        atomic_or(flag, clt_test_arithmetic((uint)probe_bits));
 }
 
 #if CLT_FOR_CPU

@@ -34,12 +34,13 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, global uchar *scra
                    NAMED(plan) plan) {
     INPUTS(SQUARE_DECLARE)
     OUTPUTS(SQUARE_DECLARE)
+    clt_test_if_probed(fault_flag, plan.probe_bits);
     OUTPUTS(APPLY_OFFSET)
     INPUTS(APPLY_OFFSET)
     const uint columns = plan.sizes[0];
     const uint rows = plan.sizes[1];
 
-    uint number = get_group_id(0);
+    uint number = clt_group_number(0, plan.item_count);
     uint corner[2];
     CLT_UNROLL
     for (int dim = 0; dim < RANK; dim++) {

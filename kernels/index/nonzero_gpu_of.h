@@ -20,7 +20,7 @@ CLT_GROUP_FORM(CLT_FN(nonzero_gpu), clt_nonzero_operands, clt_mask_shape, mask) 
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     const clt_i64 end = at.first_rows[number] + prefix_sum;
-    CLT_FN(write_coordinates)(mask, at, first, count, end - found,
+    CLT_FN(write_coordinates)(mask, at, first, count, clt_larger(end - found, 0),
                               clt_smaller(end, at.first_rows[number + 1]));
     return 0;
 }

@@ -30,11 +30,12 @@ CLT_INLINE CLT_FN(candidate) CLT_FN(argmax_join)(CLT_FN(candidate) a, CLT_FN(can
 CLT_INLINE void CLT_FN(argmax_store)(const clt_lines *lines, clt_reduce_operands at,
                                      const clt_line_part *part, clt_i64 column,
                                      CLT_FN(candidate) best) {
-    const clt_i64 from =
-        part->from + best.position * lines->from.line + column * lines->from.column;
+    /* A driver that mishandles local memory must fail its probe, and not crash in it. */
+    const clt_i64 position = clt_smaller((clt_u32)best.position, part->count - 1);
+    const clt_i64 from = part->from + position * lines->from.line + column * lines->from.column;
     const clt_i64 place = clt_place_of_total(lines, part, column);
     ((CLT_GLOBAL CLT_T *)at.values)[place] = ((CLT_GLOBAL const CLT_T *)at.input)[from];
-    at.indices[place] = at.index ? at.index[from] : lines->origin + part->first + best.position;
+    at.indices[place] = at.index ? at.index[from] : lines->origin + part->first + position;
 }
 
 typedef CLT_T CLT_FN(argmax_item);

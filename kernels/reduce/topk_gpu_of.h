@@ -39,8 +39,9 @@ CLT_GROUP_FORM(CLT_FN(topk_gpu), clt_reduce_operands, clt_lines, lines) {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = get_local_id(0); i < clt_smaller(lines->k, part.count); i += GROUP_SIZE) {
         const clt_i64 place = clt_place_of_list(lines, &part) + i * lines->to.line;
-        ((global CLT_T *)at.values)[place] = from[positions[i] * lines->from.line];
-        at.indices[place] = part.first + positions[i];
+        const clt_i64 position = clt_smaller(positions[i], part.count - 1);
+        ((global CLT_T *)at.values)[place] = from[position * lines->from.line];
+        at.indices[place] = part.first + position;
     }
     return 0;
 }

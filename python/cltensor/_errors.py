@@ -38,7 +38,7 @@ class ExchangeError(Error, BufferError):
 
 
 class MismatchError(Error, AssertionError):
-    """Check mode found that the device and the host differ. The message is the report."""
+    """Check mode, or a probe in strict mode, found the device wrong. The message is the report."""
 
 
 class UnsupportedError(ShapeError, ArgumentError, NotImplementedError):
@@ -50,3 +50,7 @@ class UnsupportedError(ShapeError, ArgumentError, NotImplementedError):
 
 class FusionError(Error, TypeError):
     """A fused function does something that cannot be fused."""
+
+
+class DriverWarning(RuntimeWarning):
+    """The driver miscompiled or refused a kernel, so a simpler one or the host does its work."""

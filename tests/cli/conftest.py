@@ -8,6 +8,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = ROOT / os.environ.get("CLT_TEST_BUILD", "build")
 
+# A rejected kernel must fail a test, which would otherwise compare the host with itself.
+os.environ.setdefault("CLT_STRICT", "1")
+
 
 class Command:
     """Runs cltensor in a scratch folder, and checks its exit status."""

@@ -7,6 +7,9 @@ from workload import CALLS
 
 REPORT = pytest.StashKey[list]()
 
+# A rejected kernel must fail a test, which would otherwise compare the host with itself.
+os.environ.setdefault("CLT_STRICT", "1")
+
 
 @pytest.fixture(scope="session")
 def sources(tmp_path_factory):

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A rejected kernel must fail a test, which would otherwise compare the host with itself. */
+__attribute__((constructor)) static void be_strict(void) {
+    setenv("CLT_STRICT", "1", 0);
+}
+
 enum { MOST_KEPT = 1 << 15 };
 
 clt_context *context;

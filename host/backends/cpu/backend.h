@@ -14,5 +14,8 @@ void clt_host_describe(clt_device_info *info, const clt_context *context, int th
 
 /* run.c. Does a launch on host memory. starts has the first element of each operand, or NULL. */
 clt_status clt_run_on_host(const clt_launch *launch, void *const *starts);
+/* The same by the kernel's reference form, on this thread and in its floating-point state. Returns
+ * true if it meets bad data. */
+bool clt_run_reference(const clt_launch *launch, void *const *starts);
 
 #endif

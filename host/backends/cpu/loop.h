@@ -30,20 +30,28 @@ typedef enum { CLT_ISA_BASELINE, CLT_ISA_AVX2, CLT_ISA_AVX512 } clt_instruction_
     { name, name, name }
 
 /* These define the clt_form `name`, whose code is the function of that name in the file at `path`.
- * For the first two, the family makes the host's loop with define_loop.h. */
-#define CLT_DEFINE_REFERENCE_FORM(name, path, planner)                   \
+ * For the first two, the family makes the host's loop with define_loop.h. Any other fields of the
+ * form may follow the plan, by name. */
+#define CLT_DEFINE_REFERENCE_FORM(name, path, planner, ...)              \
     clt_host_loop clt_##name##_loop;                                     \
-    static const clt_form name = {CLT_ON_ANY, true, planner,             \
+    static const clt_form name = {CLT_ON_ANY,                            \
+                                  true,                                  \
+                                  planner,                               \
                                   &(const clt_form_source){path, #name}, \
-                                  CLT_PLAIN_LOOPS(clt_##name##_loop)}
+                                  CLT_PLAIN_LOOPS(clt_##name##_loop),    \
+                                  __VA_ARGS__}
 
-#define CLT_DEFINE_CPU_FORM(name, path, planner)                         \
+#define CLT_DEFINE_CPU_FORM(name, path, planner, ...)                    \
     CLT_DECLARE_TUNED_LOOP(clt_##name##_loop);                           \
-    static const clt_form name = {CLT_ON_CPU, false, planner,            \
+    static const clt_form name = {CLT_ON_CPU,                            \
+                                  false,                                 \
+                                  planner,                               \
                                   &(const clt_form_source){path, #name}, \
-                                  CLT_TUNED_LOOPS(clt_##name##_loop)}
+                                  CLT_TUNED_LOOPS(clt_##name##_loop),    \
+                                  __VA_ARGS__}
 
-#define CLT_DEFINE_GPU_FORM(name, path, planner) \
-    static const clt_form name = {CLT_ON_GPU, false, planner, &(const clt_form_source){path, #name}}
+#define CLT_DEFINE_GPU_FORM(name, path, planner, ...)         \
+    static const clt_form name = {CLT_ON_GPU, false, planner, \
+                                  &(const clt_form_source){path, #name}, __VA_ARGS__}
 
 #endif

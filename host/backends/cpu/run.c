@@ -50,3 +50,13 @@ clt_status clt_run_on_host(const clt_launch *launch, void *const *starts) {
         return clt_out_of_memory(grid.scratch_bytes);
     return job.has_fault ? launch->fault : CLT_OK;
 }
+
+bool clt_run_reference(const clt_launch *launch, void *const *starts) {
+    clt_launch simplest = *launch;
+    simplest.reference_only = true;
+    clt_grid grid;
+    int first = 0;
+    const clt_form *form =
+        clt_plan_next_form(&grid, &first, &simplest, &launch->context->host_processor);
+    return form->loops[0](&(clt_item_range){0, grid.items, launch->dtype, starts, grid.parameters});
+}

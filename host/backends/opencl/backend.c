@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     GPU_ALIGNMENT = 512,
@@ -31,6 +32,8 @@ static void release_objects(clt_context *context) {
     }
     if (device->queue)
         clReleaseCommandQueue(device->queue);
+    if (device->probe_queue)
+        clReleaseCommandQueue(device->probe_queue);
     if (device->context)
         clReleaseContext(device->context);
 }
@@ -41,6 +44,7 @@ static void close_device(clt_context *context) {
         release_objects(context);
     pthread_mutex_destroy(&device->lock);
     free(device->cache_dir);
+    free(device->case_dir);
     free(device);
 }
 
@@ -173,9 +177,23 @@ static clt_status create_buffers(clt_context *context) {
     return clt_cl_check_allocation(code, "clCreateBuffer");
 }
 
+/* Check mode saves cases of its own there. */
+static clt_status choose_case_dir(clt_context *context) {
+    const char *dir = getenv("CLT_CASE_DIR");
+    if (!dir || !*dir || context->probe_policy >= CLT_REPORT_FAILED_KERNELS)
+        return CLT_OK;
+    context->opencl->case_dir = strdup(dir);
+    return context->opencl->case_dir ? CLT_OK : clt_out_of_memory(strlen(dir));
+}
+
 static clt_status build_core_program(clt_context *context, clt_core_lister *list_core) {
     clt_variant variants[CLT_MOST_KERNELS_IN_PROGRAM];
-    CLT_TRY(clt_cl_build(context, variants, list_core(variants, &context->processor)));
+    const clt_status status =
+        clt_cl_build(context, variants, list_core(variants, &context->processor));
+    /* Each kernel will be tried alone when it is needed, and rejected if it fails again. */
+    if (status == CLT_DEVICE_ERROR && context->probe_policy == CLT_REPLACE_FAILED_KERNELS)
+        return CLT_OK;
+    CLT_TRY(status);
     /* These are the simplest kernels, so what limits them would limit the rest. */
     clt_cl_device *device = context->opencl;
     device->dialect.group_size = clt_cl_kernel_if_built(device, &variants[0])->group_size;
@@ -195,7 +213,8 @@ clt_status clt_opencl_open(clt_context *context, clt_opencl_choice choice, clt_p
     context->backend = &opencl_backend;
 
     CLT_TRY(choice.queue ? adopt(context, choice.queue) : open_listed(context, choice.index));
-    device->cache_dir = clt_cache_dir(cache_dir, device->traits & CLT_DRIVER_HAS_OWN_CACHE);
+    device->cache_dir = clt_cache_dir(cache_dir);
+    CLT_TRY(choose_case_dir(context));
     CLT_TRY(apply_profile(context, profile));
     CLT_TRY(create_buffers(context));
     CLT_TRY(build_core_program(context, list_core));

@@ -6,6 +6,7 @@
 
 #include "backends/opencl/backend.h"
 #include "backends/opencl/compile/source.h"
+#include "backends/opencl/compile/verdicts.h"
 #include "backends/opencl/drivers.h"
 #include "backends/opencl/flusher.h"
 #include "base/error.h"
@@ -15,13 +16,20 @@
 
 #include <CL/cl.h>
 
+/* PoCL compiles a kernel once for grids below this many work-items, and once for the rest. */
+#define CLT_LARGE_GRID 65535
+
 typedef struct clt_cl_kernel {
     clt_variant variant;
     cl_kernel handle;     /* NULL until it is built */
+    char name[12];        /* in its program */
+    char *source;         /* of its program, if cases are to be saved */
     size_t group_size;    /* that it was built for */
     bool is_too_large;    /* the driver allows it fewer work-items than it needs */
-    bool has_run[2];      /* as a small launch, and as a large one */
+    bool has_run[2];      /* on a small grid, and on a large one */
     int64_t work_without; /* done by general kernels in its place */
+    clt_verdicts verdicts;
+    char *rejection; /* the report on why it was rejected, or NULL */
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
@@ -45,10 +53,12 @@ typedef struct clt_cl_device {
     bool stages_transfers;
     size_t workers;  /* work-items in a launch on a CPU */
     char *cache_dir; /* NULL if there is none */
+    char *case_dir;  /* where failed probes are saved, or NULL */
 
     /* Held from choosing a kernel to enqueueing it. It guards the fields below. */
     pthread_mutex_t lock;
     clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
+    cl_command_queue probe_queue; /* so that a probe does not wait for the user's work; or NULL */
     cl_mem fault_flag;
     bool flag_is_stale; /* it may be set, so the next launch must clear it */
     cl_mem scratch;     /* CLT_SCRATCH_BYTES per worker */
@@ -119,12 +129,9 @@ void clt_cl_release_sub_buffer(clt_context *context, void *sub_buffer);
 
 /* Builds the variants as one program, for the largest group that the driver allows them all. */
 clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count);
-/* The variant's kernel, built if need be. NULL if it cannot have its least group size. */
-clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
-                             const clt_variant *variant);
-/* The same, but NULL while the work it has been asked for is too little to pay for compiling. */
-clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
-                                       const clt_variant *variant, int64_t work);
+/* The kernel of the grid's variant, which is built first if the grid's policy says so. Otherwise it
+ * may be NULL, or have no handle; so may one that cannot have its least group size. */
+clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context, const clt_grid *grid);
 /* The variant's kernel if it is built, else NULL. */
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant);
 void clt_cl_release_kernels(clt_cl_device *device);
@@ -139,8 +146,27 @@ static inline size_t clt_cl_fit_group_size(size_t size, size_t limit) {
 /* launch.c: the backend's function of the same name. */
 clt_status clt_cl_launch(const clt_launch *launch);
 
-/* enqueue.c. Needs the lock. If the launch can have a fault, this waits for it. */
-clt_status clt_cl_enqueue(clt_cl_kernel *kernel, const clt_launch *launch, const clt_grid *grid);
+/* arguments.c */
+
+/* A kernel's last argument: LAUNCH_FIELDS of kernels/base/prelude.cl, and then the form's
+ * parameters. */
+typedef struct {
+    cl_long first_group;
+    cl_long item_count;
+    cl_long probe_bits;
+    cl_long rest[CLT_ARGUMENT_WORDS]; /* an offset for each operand, and then the parameters */
+} clt_cl_last_argument;
+
+int64_t clt_cl_count_groups(const clt_cl_device *device, const clt_cl_kernel *kernel,
+                            const clt_grid *grid);
+/* Fills in the argument for the launch's first grid, and returns its size. */
+size_t clt_cl_pack_argument(clt_cl_last_argument *last, const clt_cl_kernel *kernel,
+                            const clt_launch *launch, const clt_grid *grid);
+
+/* enqueue.c. Needs the lock. If the launch can have a fault, this waits for it. *is_refused tells
+ * whether it failed because the driver would not start the kernel. */
+clt_status clt_cl_enqueue(bool *is_refused, clt_cl_kernel *kernel, const clt_launch *launch,
+                          const clt_grid *grid);
 
 /* fallback.c. Needs the lock. */
 clt_status clt_cl_launch_on_host(const clt_launch *launch);

@@ -24,8 +24,8 @@ typedef struct {
 static const driver_fact facts[] = {
     {POCL, ANY_DEVICE, CLT_DRIVER_TAKES_ATTRIBUTES, "PoCL's compiler is clang"},
     {POCL, CPU_ONLY, CLT_DRIVER_IS_CLANG_ON_CPU, "PoCL compiles straight to the CPU's code"},
-    {POCL, ANY_DEVICE, CLT_DRIVER_HAS_OWN_CACHE,
-     "PoCL caches programs, and asking it for a binary triples the time of a cold start"},
+    {POCL, ANY_DEVICE, CLT_DRIVER_COMPILES_LARGE_GRIDS_APART,
+     "PoCL may compile a kernel once for small grids, and again for large ones"},
     {POCL, CPU_ONLY, CLT_DRIVER_NEEDS_NO_FLUSH, "PoCL starts a command as it is enqueued"},
     {INTEL, ANY_DEVICE, CLT_DRIVER_TAKES_ATTRIBUTES, "Intel's compilers are built on clang"},
     {INTEL, CPU_ONLY, CLT_DRIVER_IS_CLANG_ON_CPU,

@@ -6,10 +6,10 @@
 
 /* A driver that we do not know has none of these, and so gets standard OpenCL C 1.2. */
 typedef enum {
-    CLT_DRIVER_TAKES_ATTRIBUTES = 1 << 0, /* always_inline and noinline */
-    CLT_DRIVER_IS_CLANG_ON_CPU = 1 << 1,  /* which the cpu profile's kernels need */
-    CLT_DRIVER_HAS_OWN_CACHE = 1 << 2,
-    CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3, /* flushing early would gain nothing */
+    CLT_DRIVER_TAKES_ATTRIBUTES = 1 << 0,           /* always_inline and noinline */
+    CLT_DRIVER_IS_CLANG_ON_CPU = 1 << 1,            /* which the cpu profile's kernels need */
+    CLT_DRIVER_COMPILES_LARGE_GRIDS_APART = 1 << 2, /* so a probe must match the size of the grid */
+    CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3,             /* flushing early would gain nothing */
     CLT_DRIVER_FMA_LOSES_ZERO_SIGN = 1 << 4,
 } clt_driver_trait;
 

@@ -1,11 +1,5 @@
 /* Enqueues kernels, and reads the flag by which they report bad data. */
 #include "backends/opencl/device.h"
-#include "core/fork.h"
-
-#include <string.h>
-
-/* PoCL compiles a kernel once for launches below this many work-items, and once for the rest. */
-enum { LARGE_LAUNCH_ITEMS = 65535 };
 
 static clt_status clear_stale_flag(clt_cl_device *device) {
     static const cl_uint clear = 0;
@@ -16,24 +10,14 @@ static clt_status clear_stale_flag(clt_cl_device *device) {
     return CLT_OK;
 }
 
-/* A kernel's last argument: LAUNCH_FIELDS of kernels/base/prelude.cl, and then the form's
- * parameters. */
-typedef struct {
-    cl_long first_group;
-    cl_long item_count;
-    cl_long rest[CLT_ARGUMENT_WORDS]; /* an offset for each operand, and then the parameters */
-} launch_argument;
-
-/* Sets all but the last argument, and notes the outputs in the command and the offsets in `last`.
- */
-static clt_status set_buffers(clt_cl_command *command, launch_argument *last,
-                              const clt_cl_kernel *kernel, const clt_launch *launch) {
+/* Sets all but the last argument, and notes the outputs in the command. */
+static clt_status set_buffers(clt_cl_command *command, const clt_cl_kernel *kernel,
+                              const clt_launch *launch) {
     const clt_cl_device *device = launch->context->opencl;
     const int count = kernel->variant.operand_count;
     for (int i = 0; i < count; i++) {
         const clt_view *view = clt_launch_operand(launch, i);
         cl_mem buffer = view ? view->storage->memory : NULL;
-        last->rest[i] = view ? (cl_long)clt_view_byte_offset(view) : 0;
         if (buffer)
             CLT_TRY(clt_cl_require_intact(launch->context, buffer));
         if (buffer && i < launch->outputs.count)
@@ -61,14 +45,14 @@ static void log_time(const clt_context *context, cl_event event, double enqueued
 static void start_work(clt_cl_device *device, size_t items) {
     if (device->traits & CLT_DRIVER_NEEDS_NO_FLUSH)
         return;
-    if (items >= LARGE_LAUNCH_ITEMS)
+    if (items >= CLT_LARGE_GRID)
         clFlush(device->queue);
     else
         clt_flush_soon(&device->flusher);
 }
 
-static clt_status enqueue_grid(clt_context *context, clt_cl_kernel *kernel, int64_t groups,
-                               clt_cl_command *command) {
+static clt_status enqueue_grid(bool *is_refused, clt_context *context, clt_cl_kernel *kernel,
+                               int64_t groups, clt_cl_command *command) {
     clt_cl_device *device = context->opencl;
     const size_t group_size = kernel->group_size;
     const size_t items = (size_t)groups * group_size;
@@ -76,14 +60,18 @@ static clt_status enqueue_grid(clt_context *context, clt_cl_kernel *kernel, int6
     if (logs)
         clt_cl_drain(context);
     const double enqueued_at = logs ? clt_seconds_now() : 0;
-    CLT_TRY(CLT_CL(clEnqueueNDRangeKernel, device->queue, kernel->handle, 1, NULL, &items,
-                   &group_size, 0, NULL, &command->event));
+    const bool is_first_grid = !command->event;
+    const clt_status status = CLT_CL(clEnqueueNDRangeKernel, device->queue, kernel->handle, 1, NULL,
+                                     &items, &group_size, 0, NULL, &command->event);
+    /* If an earlier grid has started, no other kernel can take the launch over. */
+    *is_refused = status == CLT_DEVICE_ERROR && is_first_grid;
+    CLT_TRY(status);
     clt_count(&context->counters.launches, 1);
     start_work(device, items);
     if (logs)
         log_time(context, command->event, enqueued_at);
     /* PoCL compiles at the first launch, and crashes if the process exits meanwhile. */
-    bool *has_run = &kernel->has_run[items >= LARGE_LAUNCH_ITEMS];
+    bool *has_run = &kernel->has_run[items >= CLT_LARGE_GRID];
     CLT_TRY(clt_cl_follow(context, command, !*has_run));
     *has_run = true;
     return CLT_OK;
@@ -103,35 +91,24 @@ static clt_status collect_fault(clt_context *context, clt_status if_raised) {
     return fault ? if_raised : CLT_OK;
 }
 
-static int64_t count_groups(const clt_cl_device *device, const clt_cl_kernel *kernel,
-                            const clt_grid *grid) {
-    if (device->dialect.for_cpu) /* its work-items share out all the items */
-        return clt_smaller(grid->items, (int64_t)device->workers);
-    if (grid->work_items_per_item == CLT_WHOLE_GROUP)
-        return grid->items;
-    return clt_divide_up(grid->items, (int64_t)kernel->group_size / grid->work_items_per_item);
-}
-
-clt_status clt_cl_enqueue(clt_cl_kernel *kernel, const clt_launch *launch, const clt_grid *grid) {
+clt_status clt_cl_enqueue(bool *is_refused, clt_cl_kernel *kernel, const clt_launch *launch,
+                          const clt_grid *grid) {
     clt_context *context = launch->context;
-    const int operand_count = kernel->variant.operand_count;
     clt_cl_command command = {0};
-    launch_argument last;
-    CLT_TRY(clt_require_own(context));
-    CLT_TRY(set_buffers(&command, &last, kernel, launch));
+    *is_refused = false;
+    CLT_TRY(set_buffers(&command, kernel, launch));
     CLT_TRY(clear_stale_flag(context->opencl));
-    last.item_count = grid->items;
-    memcpy(&last.rest[operand_count], grid->parameters, grid->parameter_bytes);
-    const size_t last_bytes =
-        offsetof(launch_argument, rest) + operand_count * sizeof(cl_long) + grid->parameter_bytes;
+    clt_cl_last_argument last;
+    const size_t last_bytes = clt_cl_pack_argument(&last, kernel, launch, grid);
 
     /* Some drivers go wrong with a grid of 2^31 work-items, so a larger launch takes several. */
     const int64_t most_groups = INT32_MAX / (int32_t)kernel->group_size;
-    const int64_t groups = count_groups(context->opencl, kernel, grid);
-    for (last.first_group = 0; last.first_group < groups; last.first_group += most_groups) {
-        CLT_TRY(CLT_CL(clSetKernelArg, kernel->handle, operand_count + 2, last_bytes, &last));
-        CLT_TRY(enqueue_grid(context, kernel, clt_smaller(groups - last.first_group, most_groups),
-                             &command));
+    const int64_t groups = clt_cl_count_groups(context->opencl, kernel, grid);
+    for (; last.first_group < groups; last.first_group += most_groups) {
+        CLT_TRY(CLT_CL(clSetKernelArg, kernel->handle, kernel->variant.operand_count + 2,
+                       last_bytes, &last));
+        CLT_TRY(enqueue_grid(is_refused, context, kernel,
+                             clt_smaller(groups - last.first_group, most_groups), &command));
     }
     return launch->fault == CLT_OK ? CLT_OK : collect_fault(context, launch->fault);
 }

@@ -10,9 +10,11 @@ size_t count_failures(const selftest_result *result) {
     return failures;
 }
 
-void print_outcome(const op_outcome *outcome) {
-    printf("%-24s %-6s %5d agreed %6.1f s", outcome->op->name, outcome->failure ? "FAILED" : "ok",
-           outcome->passed, outcome->seconds);
+void print_latest_outcome(const selftest_result *result) {
+    const op_outcome *outcome = &result->ops[result->finished - 1];
+    printf("%-24s %-6s %5d agreed %6.1f s   %3zu of %zu", outcome->op->name,
+           outcome->failure ? "FAILED" : "ok", outcome->passed, outcome->seconds, result->finished,
+           result->count);
     if (outcome->fell_back)
         printf(", and %d ran on the host", outcome->fell_back);
     putchar('\n');
@@ -25,6 +27,8 @@ void print_outcome(const op_outcome *outcome) {
 void print_conclusion(const selftest_result *result) {
     const size_t failures = count_failures(result);
     printf("%zu passed, %zu failed\n", result->count - failures, failures);
+    printf("%" PRIu64 " calls agreed with the host, and the kernels ran %" PRIu64 " new probes.\n",
+           result->checked_ops, result->probes);
     if (!print_missing_features("This device has ", &result->device))
         puts("This device has float64, denormals and exact division.");
 }
@@ -40,23 +44,32 @@ json_t *selftest_json(const selftest_result *result) {
                            outcome->failure ? text_json(outcome->failure) : NULL, "case",
                            outcome->case_dir ? text_json(outcome->case_dir) : NULL));
     }
-    return json_pack("{s:b, s:o, s:I, s:o}", "agree", count_failures(result) == 0, "device",
-                     device_json(&result->device), "seed", (json_int_t)result->seed, "ops", ops);
+    return json_pack("{s:b, s:o, s:I, s:I, s:I, s:o}", "agree", count_failures(result) == 0,
+                     "device", device_json(&result->device), "seed", (json_int_t)result->seed,
+                     "checked_ops", (json_int_t)result->checked_ops, "probes",
+                     (json_int_t)result->probes, "ops", ops);
 }
 
 void write_junit(FILE *out, const void *subject) {
     const selftest_result *result = subject;
+    const size_t unfinished = result->count - result->finished;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"cltensor "
           "selftest on ",
           out);
     write_escaped_markup(out, device_text(&result->device).text);
-    fprintf(out, ", seed %" PRId64 "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
-            (int64_t)result->seed, result->count, count_failures(result));
+    fprintf(out,
+            ", seed %" PRId64 "\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
+            (int64_t)result->seed, result->count, count_failures(result), unfinished > 0,
+            unfinished > 0 ? unfinished - 1 : 0);
     for (size_t i = 0; i < result->count; i++) {
         const op_outcome *outcome = &result->ops[i];
         fprintf(out, "<testcase classname=\"cltensor.selftest\" name=\"%s\" time=\"%.3f\">",
                 outcome->op->name, outcome->seconds);
-        if (outcome->failure) {
+        if (i == result->finished) {
+            fputs("<error message=\"the self-test ended during this op\"/>", out);
+        } else if (i > result->finished) {
+            fputs("<skipped message=\"the self-test ended before this op\"/>", out);
+        } else if (outcome->failure) {
             fputs("<failure message=\"the device and the host differ\">", out);
             write_escaped_markup(out, outcome->failure);
             fputs("</failure>", out);

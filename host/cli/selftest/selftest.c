@@ -21,8 +21,7 @@ typedef struct {
     const command_line *line;
     clt_context *contexts[KERNEL_KINDS];
     bool shows_progress;
-    size_t steps_done;
-    size_t steps;
+    char *rejection; /* the report on a kernel that failed a probe during this op, or NULL */
 } selftest_run;
 
 static int general_trial_count(const selftest_run *run, const clt_op *op) {
@@ -157,13 +156,18 @@ static void run_accepted_trial(op_outcome *outcome, const selftest_run *run, ker
     }
 }
 
-static void show_progress(selftest_run *run, const clt_op *op) {
+static void show_progress(const selftest_result *result, clt_dtype dtype) {
     static const char bar[BAR_WIDTH + 1] = "##############################";
-    if (run->shows_progress)
-        fprintf(stderr, "\r[%-*.*s] %3zu%% %s\033[K", BAR_WIDTH,
-                (int)(BAR_WIDTH * run->steps_done / run->steps), bar,
-                100 * run->steps_done / run->steps, op->name);
-    run->steps_done++;
+    const size_t steps_done = result->finished * CLT_DTYPE_COUNT + dtype;
+    const size_t filled = BAR_WIDTH * steps_done / (result->count * CLT_DTYPE_COUNT);
+    fprintf(stderr, "\r[%-*.*s] %zu of %zu: %s\033[K", BAR_WIDTH, (int)filled, bar,
+            result->finished + 1, result->count, result->ops[result->finished].op->name);
+}
+
+static void keep_rejection(const char *report, void *data) {
+    selftest_run *run = data;
+    if (!run->rejection && !(run->rejection = strdup(report)))
+        abort(); /* With no text, the failure would be reported as a pass. */
 }
 
 /* Each op has a seed of its own, so its trials do not depend on which ops ran before it. */
@@ -173,15 +177,17 @@ static uint64_t seed_for_op(const clt_op *op, uint64_t seed) {
     return seed;
 }
 
-static void test_op(op_outcome *outcome, selftest_run *run) {
+static void test_next_op(selftest_result *result, selftest_run *run) {
     static const clt_dtype extra_dtypes[] = {CLT_UINT8,   CLT_INT32,    CLT_INT64,
                                              CLT_FLOAT16, CLT_BFLOAT16, CLT_FLOAT64};
+    op_outcome *outcome = &result->ops[result->finished];
     const clt_op *op = outcome->op;
     const double start = seconds_now();
     uint64_t random = seed_for_op(op, run->line->seed);
     const clt_dtype extra_dtype = RANDOM_ITEM(&random, extra_dtypes);
     for (clt_dtype dtype = 0; dtype < CLT_DTYPE_COUNT; dtype++) {
-        show_progress(run, op);
+        if (run->shows_progress)
+            show_progress(result, dtype);
         const int counts[] = {[GENERAL] = general_trial_count(run, op),
                               [TUNED] = tuned_trial_count(run, op, dtype, extra_dtype)};
         for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++) {
@@ -189,9 +195,16 @@ static void test_op(op_outcome *outcome, selftest_run *run) {
                 run_accepted_trial(outcome, run, kind, dtype, i, &random);
         }
     }
+    /* A failed trial is the better report, since it has been shrunk and saved. */
+    if (outcome->failure)
+        free(run->rejection);
+    else
+        outcome->failure = run->rejection;
+    run->rejection = NULL;
     if (!outcome->failure && outcome->passed == 0)
         outcome->failure = strdup("no trial of this op ran on the device");
     outcome->seconds = seconds_now() - start;
+    result->finished++;
     if (run->shows_progress)
         fputs("\r\033[K", stderr);
 }
@@ -209,11 +222,22 @@ static bool choose_ops(selftest_result *result, const command_line *line) {
     return true;
 }
 
+/* The file is replaced before each op, so it is whole and true however the process ends. A pipe or
+ * a terminal cannot be replaced, and gets only the last report. */
+static bool save_junit_so_far(const char *path, const selftest_result *result) {
+    const bool can_be_replaced =
+        path && !is_standard_output(path) && (is_regular_file(path) || access(path, F_OK) != 0);
+    return !can_be_replaced || write_report(path, write_junit, result);
+}
+
 static bool run_all(selftest_result *result, selftest_run *run) {
     const command_line *line = run->line;
     for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++) {
         const clt_context_options options = {.device = line->device,
                                              .check = true,
+                                             .strict = true,
+                                             .on_rejection = keep_rejection,
+                                             .rejection_data = run,
                                              .kernels = kind == TUNED ? CLT_KERNELS_SPECIALIZED
                                                                       : CLT_KERNELS_AUTO};
         if (!succeeded(clt_context_create(&run->contexts[kind], &options)))
@@ -223,12 +247,18 @@ static bool run_all(selftest_result *result, selftest_run *run) {
     result->device = *clt_context_device(run->contexts[TUNED]);
     if (!line->json)
         printf("%s against the host's reference loops\n", device_text(&result->device).text);
-    run->steps = result->count * CLT_DTYPE_COUNT;
-    for (size_t i = 0; i < result->count; i++) {
+    while (result->finished < result->count) {
         fflush(stdout);
-        test_op(&result->ops[i], run);
+        if (!save_junit_so_far(line->junit, result))
+            return false;
+        test_next_op(result, run);
         if (!line->json)
-            print_outcome(&result->ops[i]);
+            print_latest_outcome(result);
+    }
+    for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++) {
+        const clt_stats stats = clt_context_stats(run->contexts[kind]);
+        result->checked_ops += stats.checked_ops;
+        result->probes += stats.probes;
     }
     if (!line->json)
         print_conclusion(result);

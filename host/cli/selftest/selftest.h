@@ -83,10 +83,13 @@ typedef struct {
     clt_device_info device;
     uint64_t seed;
     size_t count;
+    size_t finished; /* of the ops, in their order */
     op_outcome *ops;
+    uint64_t checked_ops;
+    uint64_t probes;
 } selftest_result;
 
-void print_outcome(const op_outcome *outcome);
+void print_latest_outcome(const selftest_result *result);
 void print_conclusion(const selftest_result *result);
 json_t *selftest_json(const selftest_result *result);
 void write_junit(FILE *out, const void *subject);

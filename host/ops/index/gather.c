@@ -1,5 +1,6 @@
 /* gather, and index_select, which is a gather whose index repeats along the other dims. */
 #include "backends/cpu/loop.h"
+#include "dispatch/probe.h"
 #include "kernels/index/index.h"
 #include "ops/index/index.h"
 #include "ops/reduce/index_range.h"
@@ -35,9 +36,40 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     return true;
 }
 
+enum { BY_ELEMENT_PROBE, BY_ROW_PROBE, BAD_INDEX_PROBE, PROBE_COUNT };
+
+/* It gathers along the middle dim of three. */
+static clt_status draw_probe(clt_probe *probe) {
+    enum { VALUES, INPUT, INDEX };
+    enum { COLUMNS = 37, ROWS = 11, PLANES = 3, LIMIT = 7, PLANE = COLUMNS * ROWS };
+    const bool by_row = probe->number == BY_ROW_PROBE;
+    *CLT_PROBE_GEOMETRY(clt_gather_geometry, probe) = (clt_gather_geometry){
+        .rank = 3,
+        .sizes = {COLUMNS, ROWS, PLANES},
+        .strides = {[CLT_GATHER_VALUES] = {1, COLUMNS, PLANE},
+                    [CLT_GATHER_INDEX] = {by_row ? 0 : 1, COLUMNS, PLANE},
+                    [CLT_GATHER_INPUT] = {1, 0, (int64_t)COLUMNS * LIMIT}},
+        .limit = LIMIT,
+        .stride = COLUMNS,
+    };
+    const int64_t count = (int64_t)PLANES * PLANE;
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, probe->launch.dtype, count));
+    CLT_TRY(clt_add_probe_input(probe, INPUT, probe->launch.dtype,
+                                (int64_t)PLANES * LIMIT * COLUMNS, (clt_probe_values){0}));
+    CLT_TRY(clt_add_probe_operand(probe, INDEX, CLT_INT64, count));
+    int64_t *index = clt_probe_elements(probe, INDEX);
+    for (int64_t i = 0; i < count; i++)
+        index[i] = clt_draw_below(probe, LIMIT);
+    if (probe->number == BAD_INDEX_PROBE)
+        index[count - 1] = LIMIT;
+    return CLT_OK;
+}
+
+static const clt_probes probes = {PROBE_COUNT, draw_probe};
+
 CLT_DEFINE_CPU_FORM(gather_cpu, "kernels/index/gather_cpu_of.h", plan_tiles);
 CLT_DEFINE_REFERENCE_FORM(gather_reference, "kernels/index/gather_of.h", plan_elements);
-static const clt_kernel gather_kernel = {{&gather_cpu, &gather_reference}};
+static const clt_kernel gather_kernel = {"gather", &probes, {&gather_cpu, &gather_reference}};
 
 static clt_status launch(const clt_view *out, const clt_view *input, int dim,
                          const clt_view *index) {

@@ -1,6 +1,7 @@
 /* nonzero: the device counts each part's elements, the host adds the counts up to size the result
  * and place the parts, and the device writes the coordinates. */
 #include "backends/cpu/loop.h"
+#include "dispatch/probe.h"
 #include "kernels/index/index.h"
 #include "ops/index/index.h"
 #include "ops/reduce/kernels.h"
@@ -33,10 +34,34 @@ static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_proc
     return plan_parts(grid, launch, processor);
 }
 
+/* Probe number n has a mask of n + 1 dims. */
+static clt_status draw_probe(clt_probe *probe) {
+    enum { COORDINATES, MASK, FIRST_ROWS };
+    enum { PARTS = 3, COUNT = 7 * 13 * 101 };
+    static const clt_mask_shape shapes[] = {
+        {COUNT, 1, {COUNT}}, {COUNT, 2, {91, 101}}, {COUNT, 3, {7, 13, 101}}};
+    *CLT_PROBE_GEOMETRY(clt_mask_shape, probe) = shapes[probe->number];
+    CLT_TRY(clt_add_probe_input(probe, MASK, CLT_BOOL, COUNT, (clt_probe_values){0}));
+    CLT_TRY(clt_add_probe_operand(probe, FIRST_ROWS, CLT_INT64, PARTS + 1));
+    const uint8_t *mask = clt_probe_elements(probe, MASK);
+    int64_t *first_rows = clt_probe_elements(probe, FIRST_ROWS);
+    int64_t rows = 0;
+    for (int i = 0; i < COUNT; i++) {
+        if (i % CLT_NONZERO_SPAN == 0)
+            first_rows[i / CLT_NONZERO_SPAN] = rows;
+        rows += mask[i];
+    }
+    first_rows[PARTS] = rows;
+    return clt_add_probe_operand(probe, COORDINATES, CLT_INT64, rows * shapes[probe->number].rank);
+}
+
+static const clt_probes probes = {3, draw_probe};
+
 CLT_DEFINE_CPU_FORM(nonzero_cpu, "kernels/index/nonzero_cpu_of.h", plan_tiles);
 CLT_DEFINE_GPU_FORM(nonzero_gpu, "kernels/index/nonzero_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(nonzero_reference, "kernels/index/nonzero_of.h", plan_parts);
-static const clt_kernel nonzero_kernel = {{&nonzero_cpu, &nonzero_gpu, &nonzero_reference}};
+static const clt_kernel nonzero_kernel = {
+    "nonzero", &probes, {&nonzero_cpu, &nonzero_gpu, &nonzero_reference}};
 
 typedef struct {
     clt_view mask;

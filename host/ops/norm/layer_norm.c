@@ -2,7 +2,7 @@
 #include "kernels/norm/layer_norm.h"
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
-#include "ops/reduce/lines.h"
+#include "ops/reduce/probes.h"
 #include "ops/target.h"
 #include "program/run.h"
 
@@ -35,11 +35,41 @@ static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_proc
     return geometry->lines.length >= CLT_LANES && plan_lines(grid, launch, processor);
 }
 
+static clt_layer_norm_geometry find_geometry(int64_t lines, int64_t length, clt_scalar epsilon,
+                                             clt_dtype dtype) {
+    clt_layer_norm_geometry geometry = {
+        .lines = {.outer = lines, .length = length, .columns = 1, .from = {length, 1, 1}},
+        .epsilon_bits = clt_value_of(epsilon, clt_compute_dtype(dtype)).u64,
+    };
+    clt_cut_lines(&geometry.lines, length, length);
+    return geometry;
+}
+
+static clt_status draw_probe(clt_probe *probe) {
+    enum { VALUES, INPUT, WEIGHT, BIAS };
+    const clt_dtype dtype = probe->launch.dtype;
+    const clt_lines shape = clt_probed_lines(probe->number);
+    if (shape.columns > 1)
+        return CLT_OK;
+    clt_layer_norm_geometry *geometry = CLT_PROBE_GEOMETRY(clt_layer_norm_geometry, probe);
+    *geometry = find_geometry(shape.outer, shape.length, clt_float(1e-3), dtype);
+    probe->needs_exact_arithmetic = true;
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, dtype, shape.outer * shape.length));
+    CLT_TRY(clt_add_line_input(probe, INPUT, &geometry->lines, dtype, false));
+    const bool has_weights = probe->number % 2 == 0;
+    for (int operand = WEIGHT; has_weights && operand <= BIAS; operand++)
+        CLT_TRY(clt_add_probe_input(probe, operand, clt_compute_dtype(dtype), shape.length,
+                                    (clt_probe_values){0}));
+    return CLT_OK;
+}
+
+static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
+
 CLT_DEFINE_CPU_FORM(layer_norm_cpu, "kernels/norm/layer_norm_cpu_of.h", plan_lines);
 CLT_DEFINE_GPU_FORM(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(layer_norm_reference, "kernels/norm/layer_norm_of.h", plan_lines);
 static const clt_kernel layer_norm_kernel = {
-    {&layer_norm_cpu, &layer_norm_gpu, &layer_norm_reference}};
+    "layer_norm", &probes, {&layer_norm_cpu, &layer_norm_gpu, &layer_norm_reference}};
 
 /* Gives normalized_shape as the shape of a view. */
 static clt_status find_line_shape(clt_view *line, const clt_arg *shape, const clt_view *input) {
@@ -110,14 +140,8 @@ static clt_status launch(const clt_op_call *call, const clt_view *out, dense_ope
     CLT_TRY(open_operand(weight, &call->args[WEIGHT_PARAM], wide));
     CLT_TRY(open_operand(bias, &call->args[BIAS_PARAM], wide));
     const int64_t length = *CLT_NOTES(const int64_t, call);
-    clt_layer_norm_geometry geometry = {
-        .lines = {.outer = clt_view_count(out) / length,
-                  .length = length,
-                  .columns = 1,
-                  .from = {length, 1, 1}},
-        .epsilon_bits = clt_value_of(clt_arg_of(call, EPS_PARAM)->scalar, wide).u64,
-    };
-    clt_cut_lines(&geometry.lines, length, length);
+    const clt_layer_norm_geometry geometry = find_geometry(
+        clt_view_count(out) / length, length, clt_arg_of(call, EPS_PARAM)->scalar, out->dtype);
     return clt_dispatch(&(clt_launch){
         .kernel = &layer_norm_kernel,
         .context = call->context,

@@ -1,6 +1,7 @@
 /* Softmax: one kernel where its lines suit that, and otherwise separate ops with the same bits. */
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
+#include "ops/reduce/probes.h"
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/stage.h"
 #include "program/run.h"
@@ -93,10 +94,24 @@ static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_proc
     return lines->length <= LONGEST_GPU_LINE && clt_plan_line_groups(grid, launch, processor);
 }
 
+static clt_status draw_probe(clt_probe *probe) {
+    enum { VALUES, INPUT };
+    const clt_dtype dtype = probe->launch.dtype;
+    clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
+    *lines = clt_probed_lines(probe->number);
+    clt_cut_lines(lines, lines->length, lines->length);
+    probe->needs_exact_arithmetic = true;
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, dtype, lines->outer * lines->to.outer));
+    return clt_add_line_input(probe, INPUT, lines, dtype, false);
+}
+
+static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
+
 CLT_DEFINE_CPU_FORM(softmax_cpu, "kernels/norm/softmax_cpu_of.h", plan_tiles);
 CLT_DEFINE_GPU_FORM(softmax_gpu, "kernels/norm/softmax_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(softmax_reference, "kernels/norm/softmax_of.h", clt_plan_parts);
-static const clt_kernel softmax_kernel = {{&softmax_cpu, &softmax_gpu, &softmax_reference}};
+static const clt_kernel softmax_kernel = {
+    "softmax", &probes, {&softmax_cpu, &softmax_gpu, &softmax_reference}};
 
 static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
     if (stage->values.dtype != out->dtype)

@@ -2,6 +2,7 @@
 #include "ops/pool/max_pool.h"
 
 #include "backends/cpu/loop.h"
+#include "ops/pool/probes.h"
 
 #include <string.h>
 
@@ -40,13 +41,16 @@ static bool plan_indexed_tiles(clt_grid *grid, const clt_launch *launch,
     return clt_wants_indices(launch) && clt_plan_pool_tiles(grid, launch, processor);
 }
 
-CLT_DEFINE_CPU_FORM(small_max_pool_cpu, "kernels/pool/small_max_pool_cpu.h", plan_small);
+CLT_DEFINE_CPU_FORM(small_max_pool_cpu, "kernels/pool/small_max_pool_cpu.h", plan_small,
+                    .specialise = clt_small_windows_pay);
 CLT_DEFINE_CPU_FORM(small_max_pool_indexed_cpu, "kernels/pool/small_max_pool_cpu.h",
-                    plan_small_indexed);
+                    plan_small_indexed, .specialise = clt_small_windows_pay);
 CLT_DEFINE_CPU_FORM(max_pool_cpu, "kernels/pool/max_pool_cpu_of.h", plan_tiles);
 CLT_DEFINE_CPU_FORM(max_pool_indexed_cpu, "kernels/pool/max_pool_cpu_of.h", plan_indexed_tiles);
 CLT_DEFINE_REFERENCE_FORM(max_pool_reference, "kernels/pool/max_pool_of.h", plan_windows);
-static const clt_kernel max_pool_kernel = {{&small_max_pool_cpu, &small_max_pool_indexed_cpu,
+static const clt_kernel max_pool_kernel = {"max_pool",
+                                           &clt_max_pool_probes,
+                                           {&small_max_pool_cpu, &small_max_pool_indexed_cpu,
                                             &max_pool_cpu, &max_pool_indexed_cpu,
                                             &clt_max_pool_strips, &max_pool_reference}};
 

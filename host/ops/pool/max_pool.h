@@ -30,6 +30,8 @@ bool clt_plan_pool_tiles(clt_grid *grid, const clt_launch *launch, const clt_pro
 extern const clt_form clt_max_pool_strips;
 
 /* small_max_pool.c */
+bool clt_small_windows_pay(clt_variant *variant, const clt_launch *launch,
+                           const clt_processor *processor);
 bool clt_plan_small_windows(clt_grid *grid, const clt_launch *launch,
                             const clt_processor *processor);
 /* Pools a volume by its layers and then by its depth, and sets *ran, if small windows suit both. */

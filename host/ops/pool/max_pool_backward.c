@@ -1,6 +1,7 @@
 /* Max-pool's backward pass. */
 #include "backends/cpu/loop.h"
 #include "ops/pool/pool.h"
+#include "ops/pool/probes.h"
 #include "ops/reduce/index_range.h"
 #include "ops/target.h"
 #include "program/run.h"
@@ -42,6 +43,8 @@ CLT_DEFINE_GPU_FORM(max_pool_backward_gpu, "kernels/pool/max_pool_backward_gpu_o
 CLT_DEFINE_REFERENCE_FORM(max_pool_backward_reference, "kernels/pool/max_pool_backward_of.h",
                           plan_planes);
 static const clt_kernel max_pool_backward_kernel = {
+    "max_pool_backward",
+    &clt_max_pool_backward_probes,
     {&max_pool_backward_gpu, &max_pool_backward_reference}};
 
 static clt_status compute(const clt_view *out, const clt_pooling *call, const clt_view *gradients,

@@ -1,5 +1,6 @@
 /* Plans a GPU's form of max-pool (kernels/pool/max_pool_gpu_of.h). */
 #include "ops/pool/max_pool.h"
+#include "ops/pool/probes.h"
 
 enum {
     PACKET_BYTES = 16,
@@ -56,8 +57,8 @@ static bool suits_strips(const clt_pool_geometry *pool, int strip, int lanes) {
            width->taps * lanes <= MOST_ROW_TAPS && strip * lanes <= MOST_STRIP_OUTPUTS;
 }
 
-/* Returns false if the strips kernel cannot run this pool. */
-static bool choose_strips(strips_key *key, const clt_launch *launch) {
+static bool specialise_strips(clt_variant *variant, const clt_launch *launch,
+                              CLT_UNUSED const clt_processor *processor) {
     const clt_pool_geometry *pool = launch->geometry;
     const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
     const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
@@ -73,6 +74,8 @@ static bool choose_strips(strips_key *key, const clt_launch *launch) {
     if (!suits_strips(pool, strip, lanes) || !fits_31_bits(pool))
         return false;
 
+    strips_key *key = (strips_key *)variant->key;
+    variant->key_bytes = sizeof *key;
     key->dtype = launch->dtype;
     key->indexed = clt_wants_indices(launch);
     key->lanes = lanes;
@@ -93,10 +96,7 @@ static bool choose_strips(strips_key *key, const clt_launch *launch) {
 static bool plan_strips(clt_grid *grid, const clt_launch *launch,
                         CLT_UNUSED const clt_processor *processor) {
     const clt_pool_geometry *pool = launch->geometry;
-    strips_key *key = (strips_key *)grid->variant.key;
-    if (!choose_strips(key, launch))
-        return false;
-    grid->variant.key_bytes = sizeof *key;
+    const strips_key *key = (const strips_key *)grid->variant.key;
     grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
     grid->elements = clt_pool_elements(pool);
 
@@ -128,9 +128,32 @@ static void define_macros(FILE *out, const void *bytes) {
     clt_define_number(out, "DILATION_W", key->dilation_w);
 }
 
+/* The key's own window, over a few strips, with enough planes for several work-groups. */
+static clt_status draw_probe(clt_probe *probe) {
+    enum { WORK_ITEMS = 600, COLUMNS = 13, PACKETS = 3 };
+    const strips_key *key = (const strips_key *)probe->variant->key;
+    clt_pool_geometry *pool = CLT_PROBE_GEOMETRY(clt_pool_geometry, probe);
+    clt_pool_dim *dims = pool->dims;
+    const int packets = key->used_dims >> CLT_LANE & 1 ? PACKETS : 1;
+    dims[CLT_BATCH] = clt_unpooled_dim(key->used_dims >> CLT_BATCH & 1 ? 2 : 1);
+    dims[CLT_DEPTH] =
+        key->used_dims >> CLT_DEPTH & 1 ? clt_probed_pool_dim(2, 3, 2, 1) : clt_unpooled_dim(1);
+    dims[CLT_HEIGHT] =
+        clt_probed_pool_dim(2L * key->strip + 1, key->taps_h, key->stride_h, key->dilation_h);
+    dims[CLT_WIDTH] = clt_probed_pool_dim(COLUMNS, key->taps_w, 2, key->dilation_w);
+    dims[CLT_LANE] = clt_unpooled_dim((int64_t)packets * key->lanes);
+    const int64_t items_per_group =
+        dims[CLT_BATCH].output_size * dims[CLT_DEPTH].output_size * 3 * COLUMNS * packets;
+    dims[CLT_GROUP] = clt_unpooled_dim(clt_divide_up(WORK_ITEMS, items_per_group));
+    clt_lay_out_probed_pool(pool);
+    return clt_add_max_pool_operands(probe, pool, key->indexed);
+}
+
 const clt_form clt_max_pool_strips = {
     .runs_on = CLT_ON_GPU,
+    .specialise = specialise_strips,
     .plan = plan_strips,
+    .probes = &(const clt_probes){1, draw_probe},
     .source =
         &(const clt_form_source){"kernels/pool/max_pool_gpu_of.h", "max_pool_gpu", define_macros},
 };

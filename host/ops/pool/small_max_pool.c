@@ -44,14 +44,22 @@ static bool is_unpooled(const clt_pool_dim *dim) {
     return dim->taps == 1 && dim->stride == 1;
 }
 
-/* Returns false if the form cannot run this pool, or if it would not pay to compile it. */
-static bool find_small_windows(clt_small_windows *windows, const clt_context *context,
-                               clt_dtype dtype, const clt_pool_geometry *pool, bool indexed) {
+static bool is_worth_compiling(const clt_context *context, const clt_pool_geometry *pool) {
+    return clt_is_host(context) || pool->count >= FEWEST_COMPILED ||
+           context->kernels == CLT_KERNELS_SPECIALIZED;
+}
+
+bool clt_small_windows_pay(CLT_UNUSED clt_variant *variant, const clt_launch *launch,
+                           CLT_UNUSED const clt_processor *processor) {
+    return is_worth_compiling(launch->context, launch->geometry);
+}
+
+/* Returns false if the form cannot run this pool. */
+static bool find_small_windows(clt_small_windows *windows, clt_dtype dtype,
+                               const clt_pool_geometry *pool, bool indexed) {
     const clt_pool_dim *dims = pool->dims;
-    const bool is_worth_compiling = clt_is_host(context) || pool->count >= FEWEST_COMPILED ||
-                                    context->kernels == CLT_KERNELS_SPECIALIZED;
-    if (dtype != CLT_FLOAT32 || !is_worth_compiling || !is_unpooled(&dims[CLT_DEPTH]) ||
-        !is_small(&dims[CLT_HEIGHT]) || !is_small(&dims[CLT_WIDTH]))
+    if (dtype != CLT_FLOAT32 || !is_unpooled(&dims[CLT_DEPTH]) || !is_small(&dims[CLT_HEIGHT]) ||
+        !is_small(&dims[CLT_WIDTH]))
         return false;
     /* An index counts within one layer, in 32 bits. */
     if (dims[CLT_HEIGHT].input_size * dims[CLT_WIDTH].input_size > INT32_MAX ||
@@ -67,7 +75,7 @@ bool clt_plan_small_windows(clt_grid *grid, const clt_launch *launch,
     const clt_pool_dim *dims = pool->dims;
     const bool indexed = clt_wants_indices(launch);
     clt_small_windows *windows = CLT_PARAMETERS(clt_small_windows, grid);
-    if (!find_small_windows(windows, launch->context, launch->dtype, pool, indexed))
+    if (!find_small_windows(windows, launch->dtype, pool, indexed))
         return false;
     const int64_t row = dims[CLT_WIDTH].output_size * dims[CLT_LANE].output_size;
     windows->all_rows = pool->count / row;
@@ -122,9 +130,9 @@ clt_status clt_try_pooling_by_layers(bool *ran, const clt_pooling *pooling,
     clt_find_pool_geometry(&planes, across, 3, input, &layers, NULL);
     clt_find_pool_geometry(&columns, down, 3, &layers, values, NULL);
     clt_small_windows unused;
-    *ran = lay_flat(&columns) &&
-           find_small_windows(&unused, context, input->dtype, &planes, false) &&
-           find_small_windows(&unused, context, input->dtype, &columns, false);
+    *ran = is_worth_compiling(context, &planes) && is_worth_compiling(context, &columns) &&
+           lay_flat(&columns) && find_small_windows(&unused, input->dtype, &planes, false) &&
+           find_small_windows(&unused, input->dtype, &columns, false);
     if (!*ran)
         return CLT_OK;
     clt_tensor *between = NULL;

@@ -2,6 +2,7 @@
 #include "backends/cpu/loop.h"
 #include "kernels/pool/windows.h"
 #include "ops/pool/pool.h"
+#include "ops/pool/probes.h"
 #include "ops/reduce/reduce.h"
 #include "program/run.h"
 
@@ -28,7 +29,14 @@ static bool plan_outputs(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-/* Returns false if even one window is too wide for a tile. */
+static bool has_dense_rows(const clt_pool_geometry *pool) {
+    const int64_t lanes = pool->dims[CLT_LANE].input_size;
+    return (lanes == 1 || pool->input.strides[CLT_LANE] == 1) &&
+           (pool->dims[CLT_WIDTH].input_size == 1 || pool->input.strides[CLT_WIDTH] == lanes);
+}
+
+/* Returns false if even one window is too wide for a tile, or if a GPU has left to the host an
+ * input whose rows are not dense. */
 static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     plan_outputs(grid, launch, processor);
     clt_windows *windows = CLT_PARAMETERS(clt_windows, grid);
@@ -38,7 +46,7 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     while (columns > 1 && row_span(&dims[CLT_WIDTH], columns) > ROW_ELEMENTS / lanes)
         columns = clt_divide_up(columns, 2);
     const int64_t elements = clt_work(row_span(&dims[CLT_WIDTH], columns), lanes);
-    if (elements > 2L * ROW_ELEMENTS)
+    if (elements > 2L * ROW_ELEMENTS || !has_dense_rows(&windows->pool))
         return false;
     windows->columns = columns;
     windows->capacity = clt_round_up(clt_larger(elements, columns), 16);
@@ -57,11 +65,13 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
 
 CLT_DEFINE_CPU_FORM(average_cpu, "kernels/pool/average_cpu_of.h", plan_tiles);
 CLT_DEFINE_REFERENCE_FORM(average_reference, "kernels/pool/average_of.h", plan_outputs);
-static const clt_kernel average_kernel = {{&average_cpu, &average_reference}};
+static const clt_kernel average_kernel = {
+    "average_pool", &clt_average_probes, {&average_cpu, &average_reference}};
 
 CLT_DEFINE_CPU_FORM(adaptive_max_cpu, "kernels/pool/adaptive_max_cpu_of.h", plan_tiles);
 CLT_DEFINE_REFERENCE_FORM(adaptive_max_reference, "kernels/pool/adaptive_max_of.h", plan_outputs);
-static const clt_kernel adaptive_max_kernel = {{&adaptive_max_cpu, &adaptive_max_reference}};
+static const clt_kernel adaptive_max_kernel = {
+    "adaptive_max_pool", &clt_adaptive_max_probes, {&adaptive_max_cpu, &adaptive_max_reference}};
 
 /* Fills in the pool of `windows`. A CPU's tiles need dense rows, so any other input is copied
  * first. */

@@ -1,6 +1,7 @@
 #include "ops/reduce/kernels.h"
 
 #include "backends/cpu/loop.h"
+#include "ops/reduce/probes.h"
 
 enum {
     GPU_ITEMS = 1 << 16, /* enough work-items to fill a GPU */
@@ -30,17 +31,19 @@ static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_proc
 CLT_DEFINE_CPU_FORM(sum_cpu, "kernels/reduce/sum_cpu_of.h", plan_sum_tiles);
 CLT_DEFINE_GPU_FORM(sum_gpu, "kernels/reduce/sum_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(sum_reference, "kernels/reduce/sum_of.h", clt_plan_parts);
-const clt_kernel clt_sum_kernel = {{&sum_cpu, &sum_gpu, &sum_reference}};
+const clt_kernel clt_sum_kernel = {"sum", &clt_sum_probes, {&sum_cpu, &sum_gpu, &sum_reference}};
 
 CLT_DEFINE_CPU_FORM(extreme_cpu, "kernels/reduce/extreme_cpu_of.h", plan_unordered_tiles);
 CLT_DEFINE_GPU_FORM(extreme_gpu, "kernels/reduce/extreme_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(extreme_reference, "kernels/reduce/extreme_of.h", clt_plan_parts);
-const clt_kernel clt_extreme_kernel = {{&extreme_cpu, &extreme_gpu, &extreme_reference}};
+const clt_kernel clt_extreme_kernel = {
+    "extreme", &clt_extreme_probes, {&extreme_cpu, &extreme_gpu, &extreme_reference}};
 
 CLT_DEFINE_CPU_FORM(argmax_cpu, "kernels/reduce/argmax_cpu_of.h", plan_unordered_tiles);
 CLT_DEFINE_GPU_FORM(argmax_gpu, "kernels/reduce/argmax_gpu_of.h", plan_groups);
 CLT_DEFINE_REFERENCE_FORM(argmax_reference, "kernels/reduce/argmax_of.h", clt_plan_parts);
-const clt_kernel clt_argmax_kernel = {{&argmax_cpu, &argmax_gpu, &argmax_reference}};
+const clt_kernel clt_argmax_kernel = {
+    "argmax", &clt_argmax_probes, {&argmax_cpu, &argmax_gpu, &argmax_reference}};
 
 static int64_t count_list_entries(const clt_lines *lines) {
     return clt_part_count(lines) * clt_smaller(lines->k, lines->span);
@@ -72,7 +75,8 @@ static bool plan_sort(clt_grid *grid, const clt_launch *launch, const clt_proces
 CLT_DEFINE_CPU_FORM(topk_cpu, "kernels/reduce/topk_cpu_of.h", plan_dense_topk);
 CLT_DEFINE_GPU_FORM(topk_gpu, "kernels/reduce/topk_gpu_of.h", plan_sort);
 CLT_DEFINE_REFERENCE_FORM(topk_reference, "kernels/reduce/topk_of.h", plan_topk);
-const clt_kernel clt_topk_kernel = {{&topk_cpu, &topk_gpu, &topk_reference}};
+const clt_kernel clt_topk_kernel = {
+    "topk", &clt_topk_probes, {&topk_cpu, &topk_gpu, &topk_reference}};
 
 static bool plan_merge(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     clt_plan_parts(grid, launch, processor);
@@ -82,4 +86,4 @@ static bool plan_merge(clt_grid *grid, const clt_launch *launch, const clt_proce
 }
 
 CLT_DEFINE_REFERENCE_FORM(merge_reference, "kernels/reduce/merge_of.h", plan_merge);
-const clt_kernel clt_merge_kernel = {{&merge_reference}};
+const clt_kernel clt_merge_kernel = {"merge", &clt_merge_probes, {&merge_reference}};

@@ -33,16 +33,16 @@ static clt_elementwise_key *clear_key(clt_variant *variant, int step_count) {
 }
 
 /* Starts the key of a kernel that is compiled for this one program. */
-static clt_elementwise_key *begin_key(clt_grid *grid, const clt_elementwise_geometry *geometry) {
+static clt_elementwise_key *begin_key(clt_variant *variant,
+                                      const clt_elementwise_geometry *geometry) {
     const clt_program *program = geometry->program;
     const clt_plan *plan = geometry->plan;
-    clt_elementwise_key *key = clear_key(&grid->variant, program->step_count);
+    clt_elementwise_key *key = clear_key(variant, program->step_count);
     key->operand_count = plan->operand_count;
     key->scalar_count = clt_larger(program->scalar_count, 1);
     memcpy(key->steps, program->steps, program->step_count * sizeof(clt_step));
     /* High ranks are rare, so they share kernels. */
     key->rank = plan->rank <= STRIDED_RANK ? plan->rank : clt_rank_class(plan->rank);
-    grid->elements = plan->count;
     return key;
 }
 
@@ -108,109 +108,147 @@ static bool suits_squares(const clt_processor *processor, const clt_plan *plan) 
            processor->group_size >= 4 * (size_t)SQUARE_SIDE && fits_31_bits(plan);
 }
 
+static const clt_elementwise_key *key_of(const clt_grid *grid) {
+    return (const clt_elementwise_key *)grid->variant.key;
+}
+
+static bool specialise_tiles(clt_variant *variant, const clt_launch *launch,
+                             CLT_UNUSED const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
+    clt_elementwise_key *key = begin_key(variant, geometry);
+    key->rank = CLT_MAX_RANK; /* or the highest that fits, so that one kernel serves every layout */
+    while (!clt_fits_one_kernel(geometry->program, key->rank))
+        key->rank /= 2;
+    return true;
+}
+
 static bool plan_general_tiles(clt_grid *grid, const clt_launch *launch,
                                const clt_processor *processor) {
     const clt_elementwise_geometry *geometry = launch->geometry;
     const clt_plan *plan = geometry->plan;
-    clt_elementwise_key *key = begin_key(grid, geometry);
-    key->rank = CLT_MAX_RANK; /* or the highest that fits, so that one kernel serves every layout */
-    while (!clt_fits_one_kernel(geometry->program, key->rank))
-        key->rank /= 2;
     int buffer_bytes = 0;
     for (int i = 0; i < plan->operand_count; i++)
         buffer_bytes += clt_item_size(plan->operands[i].dtype);
     const clt_tiling tiling =
         clt_plan_tiles(plan, geometry->program, buffer_bytes, processor->cache_bytes);
-    clt_pack_plan(grid, key, geometry);
+    clt_pack_plan(grid, key_of(grid), geometry);
     clt_append_parameter(grid, &tiling, sizeof tiling);
     grid->items = tiling.count;
     return true;
 }
 
 static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
     grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
+    grid->elements = geometry->plan->count;
     return plan_general_tiles(grid, launch, processor);
 }
 
-static bool plan_squares(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+static bool specialise_squares(clt_variant *variant, const clt_launch *launch,
+                               const clt_processor *processor) {
     const clt_elementwise_geometry *geometry = launch->geometry;
     const clt_plan *plan = geometry->plan;
     if (!plan->transposed || !suits_squares(processor, plan))
         return false;
-    clt_elementwise_key *key = begin_key(grid, geometry);
+    clt_elementwise_key *key = begin_key(variant, geometry);
     key->side = SQUARE_SIDE;
     for (int i = plan->output_count; i < plan->operand_count; i++) {
         if (clt_operand_is_transposed(&plan->operands[i]))
             key->access[i] = CLT_ACCESS_TRANSPOSED;
     }
-    clt_pack_plan(grid, key, geometry);
-    grid->variant.least_group_size = SQUARE_SIDE;
+    variant->least_group_size = SQUARE_SIDE;
+    return true;
+}
+
+static bool plan_squares(clt_grid *grid, const clt_launch *launch,
+                         CLT_UNUSED const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
+    const clt_plan *plan = geometry->plan;
+    clt_pack_plan(grid, key_of(grid), geometry);
     grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
+    grid->elements = plan->count;
     grid->work_items_per_item = CLT_WHOLE_GROUP;
     grid->items = 1;
     for (int dim = 0; dim < plan->rank; dim++)
-        grid->items *= clt_grid_size(key, plan, dim);
+        grid->items *= clt_grid_size(key_of(grid), plan, dim);
+    return true;
+}
+
+static bool specialise_packets(clt_variant *variant, const clt_launch *launch,
+                               CLT_UNUSED const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
+    choose_packets(begin_key(variant, geometry), geometry->plan);
+    return true;
+}
+
+/* Packets of one element, which serve most plans of a program. */
+static bool specialise_any_layout(clt_variant *variant, const clt_launch *launch,
+                                  CLT_UNUSED const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
+    const clt_plan *plan = geometry->plan;
+    clt_elementwise_key *key = begin_key(variant, geometry);
+    key->rank = clt_rank_class(plan->rank);
+    key->lanes = 1;
+    key->packets = 1;
+    key->wide_index = !fits_31_bits(plan);
+    memset(key->access, CLT_ACCESS_PACKED, plan->operand_count);
     return true;
 }
 
 static bool plan_packets(clt_grid *grid, const clt_launch *launch,
                          CLT_UNUSED const clt_processor *processor) {
     const clt_elementwise_geometry *geometry = launch->geometry;
+    const clt_elementwise_key *key = key_of(grid);
     const int64_t count = geometry->plan->count;
-    clt_elementwise_key *key = begin_key(grid, geometry);
-    choose_packets(key, geometry->plan);
     clt_pack_plan(grid, key, geometry);
-    grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
+    grid->elements = count;
     /* The elements after the last whole packet take a work-item each. */
     grid->items =
         clt_larger(clt_divide_up(count, (int64_t)key->lanes * key->packets), count % key->lanes);
     return true;
 }
 
-/* Packets of one element, which serve most plans of a program. */
-static bool plan_any_layout(clt_grid *grid, const clt_launch *launch,
-                            CLT_UNUSED const clt_processor *processor) {
-    const clt_elementwise_geometry *geometry = launch->geometry;
-    const clt_plan *plan = geometry->plan;
-    clt_elementwise_key *key = begin_key(grid, geometry);
-    key->rank = clt_rank_class(plan->rank);
-    key->lanes = 1;
-    key->packets = 1;
-    key->wide_index = !fits_31_bits(plan);
-    memset(key->access, CLT_ACCESS_PACKED, plan->operand_count);
-    clt_pack_plan(grid, key, geometry);
-    grid->items = plan->count;
-    return true;
+static bool plan_packets_when_it_pays(clt_grid *grid, const clt_launch *launch,
+                                      const clt_processor *processor) {
+    grid->compile = CLT_COMPILE_WHEN_IT_PAYS;
+    return plan_packets(grid, launch, processor);
 }
 
-static bool plan_any_layout_if_built(clt_grid *grid, const clt_launch *launch,
-                                     const clt_processor *processor) {
+static bool plan_packets_if_built(clt_grid *grid, const clt_launch *launch,
+                                  const clt_processor *processor) {
     grid->compile = CLT_COMPILE_NEVER;
-    return plan_any_layout(grid, launch, processor);
+    return plan_packets(grid, launch, processor);
 }
 
 /* One kernel serves every short program. */
+static bool specialise_interpreter(clt_variant *variant, const clt_launch *launch,
+                                   CLT_UNUSED const clt_processor *processor) {
+    const clt_elementwise_geometry *geometry = launch->geometry;
+    const clt_program *program = geometry->program;
+    if (program->step_count > CLT_SHORT_STEPS || program->scalar_count > CLT_SHORT_SCALARS ||
+        geometry->plan->operand_count > CLT_SHORT_OPERANDS)
+        return false;
+    clt_elementwise_key *key = clear_key(variant, 0);
+    key->rank = CLT_MAX_RANK;
+    key->operand_count = variant->operand_count = CLT_SHORT_OPERANDS;
+    key->scalar_count = CLT_SHORT_SCALARS;
+    for (int i = 0; i < program->step_count; i++)
+        key->has_functions |= program->steps[i].code >= CLT_FIRST_FUNCTION_STEP;
+    return true;
+}
+
 static bool plan_interpreter(clt_grid *grid, const clt_launch *launch,
                              const clt_processor *processor) {
     const clt_elementwise_geometry *geometry = launch->geometry;
     const clt_program *program = geometry->program;
     const clt_plan *plan = geometry->plan;
-    if (program->step_count > CLT_SHORT_STEPS || program->scalar_count > CLT_SHORT_SCALARS ||
-        plan->operand_count > CLT_SHORT_OPERANDS)
-        return false;
-    clt_elementwise_key *key = clear_key(&grid->variant, 0);
-    key->rank = CLT_MAX_RANK;
-    key->operand_count = grid->variant.operand_count = CLT_SHORT_OPERANDS;
-    key->scalar_count = CLT_SHORT_SCALARS;
-
+    grid->task = program->steps;
+    grid->task_bytes = program->step_count * sizeof(clt_step);
     clt_short_program packed = {.step_count = program->step_count};
-    for (int i = 0; i < program->step_count; i++) {
-        packed.steps[i] = program->steps[i];
-        key->has_functions |= program->steps[i].code >= CLT_FIRST_FUNCTION_STEP;
-    }
+    memcpy(packed.steps, grid->task, grid->task_bytes);
     for (int i = 0; i < plan->operand_count; i++)
         packed.item_sizes[i] = clt_item_size(plan->operands[i].dtype);
-    clt_pack_plan(grid, key, geometry);
+    clt_pack_plan(grid, key_of(grid), geometry);
     clt_append_parameter(grid, &packed, sizeof packed);
     grid->items = processor->kind == CLT_ON_GPU
                       ? plan->count
@@ -219,14 +257,14 @@ static bool plan_interpreter(clt_grid *grid, const clt_launch *launch,
 }
 
 /* clang-format off */
-/*                                                    runs on            reference  plan                      source */
-const clt_form clt_elementwise_tiles               = {CLT_ON_CPU_DEVICE, false,     plan_tiles,               &tiles_source};
-const clt_form clt_elementwise_squares             = {CLT_ON_GPU,        false,     plan_squares,             &squares_source};
-const clt_form clt_elementwise_packets             = {CLT_ON_GPU,        false,     plan_packets,             &packets_source};
-const clt_form clt_elementwise_any_layout_if_built = {CLT_ON_GPU,        false,     plan_any_layout_if_built, &packets_source};
-const clt_form clt_elementwise_interpreter         = {CLT_ON_DEVICE,     true,      plan_interpreter,         &interpreter_source};
-const clt_form clt_elementwise_general_tiles       = {CLT_ON_CPU_DEVICE, true,      plan_general_tiles,       &tiles_source};
-const clt_form clt_elementwise_any_layout          = {CLT_ON_GPU,        true,      plan_any_layout,          &packets_source};
+/*                                                    runs on            reference  plan                       source */
+const clt_form clt_elementwise_tiles               = {CLT_ON_CPU_DEVICE, false,     plan_tiles,                &tiles_source,       .specialise = specialise_tiles};
+const clt_form clt_elementwise_squares             = {CLT_ON_GPU,        false,     plan_squares,              &squares_source,     .specialise = specialise_squares};
+const clt_form clt_elementwise_packets             = {CLT_ON_GPU,        false,     plan_packets_when_it_pays, &packets_source,     .specialise = specialise_packets};
+const clt_form clt_elementwise_any_layout_if_built = {CLT_ON_GPU,        false,     plan_packets_if_built,     &packets_source,     .specialise = specialise_any_layout};
+const clt_form clt_elementwise_interpreter         = {CLT_ON_DEVICE,     true,      plan_interpreter,          &interpreter_source, .specialise = specialise_interpreter};
+const clt_form clt_elementwise_general_tiles       = {CLT_ON_CPU_DEVICE, true,      plan_general_tiles,        &tiles_source,       .specialise = specialise_tiles};
+const clt_form clt_elementwise_any_layout          = {CLT_ON_GPU,        true,      plan_packets,              &packets_source,     .specialise = specialise_any_layout};
 /* clang-format on */
 
 /* The variant that a form takes for a step on two dense float32 tensors. */
@@ -246,10 +284,10 @@ static clt_variant dense_variant(const clt_form *form, clt_step_code code,
     clt_program_store(&program, clt_program_op(&program, code, args), 0);
 
     const clt_launch launch = {.geometry = &(clt_elementwise_geometry){&program, &plan}};
-    clt_grid grid = {0};
-    clt_init_variant(&grid.variant, form->source, launch.dtype, plan.operand_count);
-    form->plan(&grid, &launch, processor);
-    return grid.variant;
+    clt_variant variant = {0};
+    clt_init_variant(&variant, form->source, launch.dtype, plan.operand_count);
+    form->specialise(&variant, &launch, processor);
+    return variant;
 }
 
 size_t clt_core_elementwise_variants(clt_variant *variants, const clt_processor *processor) {

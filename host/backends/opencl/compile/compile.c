@@ -1,18 +1,15 @@
 #include "backends/opencl/compile/compile.h"
 
-#include "backends/opencl/compile/disk_cache.h"
-#include "core/fork.h"
-
 #include <stdlib.h>
 
-static const char *build_options(const clt_cl_device *device) {
+const char *clt_cl_build_options(const clt_cl_device *device) {
     /* -w, because some drivers print their count of warnings to the process's stderr. */
     return device->offers_exact_division ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                                          : "-cl-std=CL1.2 -w";
 }
 
 static cl_int build(const clt_cl_device *device, cl_program program) {
-    return clBuildProgram(program, 1, &device->id, build_options(device), NULL, NULL);
+    return clBuildProgram(program, 1, &device->id, clt_cl_build_options(device), NULL, NULL);
 }
 
 /* NULL if the driver refuses it. */
@@ -44,64 +41,73 @@ static clt_status from_source(cl_program *program, const clt_cl_device *device,
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     CLT_TRY(clt_cl_check(code, "clCreateProgramWithSource"));
     code = build(device, *program);
-    const clt_status status = code == CL_BUILD_PROGRAM_FAILURE
-                                  ? fail_with_log(device, *program)
-                                  : clt_cl_check(code, "clBuildProgram");
-    if (status != CLT_OK)
-        clReleaseProgram(*program);
-    return status;
+    return code == CL_BUILD_PROGRAM_FAILURE ? fail_with_log(device, *program)
+                                            : clt_cl_check(code, "clBuildProgram");
 }
 
-static cl_program load(const clt_cl_device *device, const char *path) {
-    size_t size = 0;
-    unsigned char *binary = clt_cache_load(path, &size);
-    cl_program program = binary ? from_binary(device, binary, size) : NULL;
-    free(binary);
-    return program;
+static bool load(clt_cl_program *program, const clt_cl_device *device) {
+    clt_cache_entry *entry = &program->entry;
+    if (clt_cache_load(entry, program->path))
+        program->handle = from_binary(device, entry->binary, entry->binary_bytes);
+    if (!program->handle)
+        clt_free_cache_entry(entry);
+    return program->handle != NULL;
 }
 
-/* An adopted cl_context may have several devices, and only ours has a binary. */
-static void store(const char *path, cl_program program) {
+/* Returns false if there is none. An adopted cl_context may have several devices, and only ours has
+ * a binary. */
+static bool fetch_binary(clt_cache_entry *entry, cl_program program) {
     size_t sizes[CLT_MAX_OPENCL_DEVICES] = {0};
     unsigned char *binaries[CLT_MAX_OPENCL_DEVICES] = {0};
     size_t filled = 0;
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled) !=
         CL_SUCCESS)
-        return;
+        return false;
     size_t own = 0;
     while (own + 1 < CLT_MAX_OPENCL_DEVICES && sizes[own] == 0)
         own++;
-    binaries[own] = sizes[own] ? malloc(sizes[own]) : NULL;
-    if (binaries[own] &&
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, filled / sizeof *sizes * sizeof *binaries,
-                         binaries, NULL) == CL_SUCCESS)
-        clt_cache_store(path, binaries[own], sizes[own]);
-    free(binaries[own]);
+    entry->binary_bytes = sizes[own];
+    entry->binary = binaries[own] = sizes[own] ? malloc(sizes[own]) : NULL;
+    return entry->binary &&
+           clGetProgramInfo(program, CL_PROGRAM_BINARIES, filled / sizeof *sizes * sizeof *binaries,
+                            binaries, NULL) == CL_SUCCESS;
 }
 
-clt_status clt_cl_compile(cl_program *program, clt_context *context, const char *source) {
-    CLT_TRY(clt_require_own(context));
+static void store(clt_cl_program *program) {
+    if (fetch_binary(&program->entry, program->handle) &&
+        clt_cache_store(&program->entry, program->path))
+        return;
+    free(program->path);
+    program->path = NULL;
+}
+
+clt_status clt_cl_compile(clt_cl_program *program, clt_context *context, const char *source) {
     const clt_cl_device *device = context->opencl;
     const double start = clt_seconds_now();
-    const char *const key[] = {context->device.name, context->device.driver, build_options(device),
-                               source};
-    char *path =
-        device->cache_dir ? clt_cache_path(device->cache_dir, key, sizeof key / sizeof *key) : NULL;
-    *program = path ? load(device, path) : NULL;
-    clt_status status = CLT_OK;
-    if (*program) {
+    const char *const key[] = {context->device.name, context->device.driver,
+                               clt_cl_build_options(device), source};
+    *program = (clt_cl_program){0};
+    if (device->cache_dir)
+        program->path = clt_cache_path(device->cache_dir, key, sizeof key / sizeof *key);
+    if (program->path && load(program, device)) {
         clt_count(&context->counters.cache_hits, 1);
         clt_write_log("%s: cache hit, in %.1f ms: %s", context->device.id,
-                      (clt_seconds_now() - start) * 1e3, path);
-    } else {
-        status = from_source(program, device, source);
-        clt_count(&context->counters.compiles, 1);
-        clt_write_log("%s: %s, in %.1f ms", context->device.id,
-                      status == CLT_OK ? "compiled a program" : "a compile failed",
-                      (clt_seconds_now() - start) * 1e3);
-        if (status == CLT_OK && path)
-            store(path, *program);
+                      (clt_seconds_now() - start) * 1e3, program->path);
+        return CLT_OK;
     }
-    free(path);
+    const clt_status status = from_source(&program->handle, device, source);
+    if (status == CLT_OK && program->path)
+        store(program);
+    clt_count(&context->counters.compiles, 1);
+    clt_write_log("%s: %s, in %.1f ms", context->device.id,
+                  status == CLT_OK ? "compiled a program" : "a compile failed",
+                  (clt_seconds_now() - start) * 1e3);
     return status;
+}
+
+void clt_cl_release_program(clt_cl_program *program) {
+    if (program->handle)
+        clReleaseProgram(program->handle);
+    clt_free_cache_entry(&program->entry);
+    free(program->path);
 }

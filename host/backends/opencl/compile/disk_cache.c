@@ -1,5 +1,5 @@
-/* An entry is a checksum followed by the binary. PoCL crashes on a damaged binary, so none may
- * reach a driver. */
+/* An entry is a header, the binary, and then the marks that have been appended since. PoCL crashes
+ * on a damaged binary, so none may reach a driver. */
 #include "backends/opencl/compile/disk_cache.h"
 
 #include "backends/opencl/compile/cache_eviction.h"
@@ -17,17 +17,20 @@
 
 enum { LARGEST_ENTRY = 64 << 20 };
 
+typedef struct {
+    XXH128_hash_t checksum;
+    uint64_t binary_bytes;
+} entry_header;
+
 static char *join(const char *folder, const char *name) {
     char *path = NULL;
     return asprintf(&path, "%s/%s", folder, name) < 0 ? NULL : path;
 }
 
-char *clt_cache_dir(const char *option, bool driver_has_cache) {
+char *clt_cache_dir(const char *option) {
     const char *chosen = option ? option : getenv("CLT_CACHE_DIR");
     if (chosen)
         return *chosen ? strdup(chosen) : NULL;
-    if (driver_has_cache)
-        return NULL;
     const char *caches = getenv("XDG_CACHE_HOME");
     if (caches && *caches)
         return join(caches, "cltensor");
@@ -58,43 +61,75 @@ static bool is_trusted(const struct stat *file) {
            !(file->st_mode & (S_IWGRP | S_IWOTH));
 }
 
-static unsigned char *read_entry(int descriptor, const char *path, size_t *size) {
-    struct stat file;
-    XXH128_hash_t stored;
-    if (fstat(descriptor, &file) != 0 || !is_trusted(&file) || file.st_size > LARGEST_ENTRY ||
-        file.st_size <= (off_t)sizeof stored ||
-        read(descriptor, &stored, sizeof stored) != sizeof stored)
-        return NULL;
-    *size = (size_t)file.st_size - sizeof stored;
-    unsigned char *binary = malloc(*size);
-    if (binary && read(descriptor, binary, *size) == (ssize_t)*size &&
-        XXH128_isEqual(stored, checksum(path, binary, *size)))
-        return binary;
-    free(binary);
-    return NULL;
+static bool read_all(int descriptor, void *data, size_t bytes) {
+    return data && read(descriptor, data, bytes) == (ssize_t)bytes;
 }
 
-unsigned char *clt_cache_load(const char *path, size_t *size) {
+static bool read_entry(clt_cache_entry *entry, int descriptor, const char *path) {
+    struct stat file;
+    entry_header header;
+    if (fstat(descriptor, &file) != 0 || !is_trusted(&file) || file.st_size > LARGEST_ENTRY ||
+        file.st_size <= (off_t)sizeof header || !read_all(descriptor, &header, sizeof header))
+        return false;
+    const size_t rest = (size_t)file.st_size - sizeof header;
+    if (header.binary_bytes > rest || (rest - header.binary_bytes) % sizeof *entry->marks != 0)
+        return false;
+    const size_t mark_bytes = rest - header.binary_bytes;
+    *entry = (clt_cache_entry){.binary = malloc(header.binary_bytes),
+                               .binary_bytes = header.binary_bytes,
+                               .identity = header.checksum.low64,
+                               .marks = malloc(mark_bytes + 1),
+                               .mark_count = mark_bytes / sizeof *entry->marks};
+    return read_all(descriptor, entry->binary, entry->binary_bytes) &&
+           read_all(descriptor, entry->marks, mark_bytes) &&
+           XXH128_isEqual(header.checksum, checksum(path, entry->binary, entry->binary_bytes));
+}
+
+bool clt_cache_load(clt_cache_entry *entry, const char *path) {
+    *entry = (clt_cache_entry){0};
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* it may be a pipe */
     if (descriptor < 0)
-        return NULL;
-    unsigned char *binary = read_entry(descriptor, path, size);
-    if (binary)
+        return false;
+    const bool is_whole = read_entry(entry, descriptor, path);
+    if (is_whole)
         (void)futimens(descriptor, NULL); /* eviction goes by the last use */
+    else
+        clt_free_cache_entry(entry);
     close(descriptor);
-    return binary;
+    return is_whole;
 }
 
-void clt_cache_store(const char *path, const unsigned char *binary, size_t size) {
-    const XXH128_hash_t sum = checksum(path, binary, size);
-    if (sizeof sum + size > LARGEST_ENTRY)
-        return;
+void clt_free_cache_entry(clt_cache_entry *entry) {
+    free(entry->binary);
+    free(entry->marks);
+    *entry = (clt_cache_entry){0};
+}
+
+bool clt_cache_store(clt_cache_entry *entry, const char *path) {
+    const size_t size = entry->binary_bytes;
+    const entry_header header = {checksum(path, entry->binary, size), size};
+    entry->identity = header.checksum.low64;
+    if (sizeof header + size > LARGEST_ENTRY)
+        return false;
     clt_make_folders_for(path, 0700);
-    clt_cache_make_room(path, sizeof sum + size);
+    clt_cache_make_room(path, sizeof header + size);
     clt_new_file file;
-    if (clt_new_file_open_private(&file, path) == CLT_OK &&
-        clt_new_file_write(&file, &sum, sizeof sum) == CLT_OK &&
-        clt_new_file_write(&file, binary, size) == CLT_OK && clt_new_file_close(&file) == CLT_OK)
-        (void)clt_new_file_publish(&file);
+    const bool is_stored = clt_new_file_open_private(&file, path) == CLT_OK &&
+                           clt_new_file_write(&file, &header, sizeof header) == CLT_OK &&
+                           clt_new_file_write(&file, entry->binary, size) == CLT_OK &&
+                           clt_new_file_close(&file) == CLT_OK &&
+                           clt_new_file_publish(&file) == CLT_OK;
     clt_new_file_discard(&file);
+    return is_stored;
+}
+
+bool clt_cache_add_mark(const char *path, uint64_t mark) {
+    const int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (descriptor < 0)
+        return false;
+    struct stat file;
+    const bool is_added = fstat(descriptor, &file) == 0 && is_trusted(&file) &&
+                          write(descriptor, &mark, sizeof mark) == sizeof mark;
+    close(descriptor);
+    return is_added;
 }

@@ -33,110 +33,113 @@ static clt_status find_or_add(clt_cl_kernel **kernel, clt_cl_device *device,
     return CLT_OK;
 }
 
-/* The kernels of one program, while it is not known whether they can run. */
+/* Takes a kernel back to before it was built. */
+static void unbuild(clt_cl_kernel *kernel) {
+    if (kernel->handle)
+        clReleaseKernel(kernel->handle);
+    clt_close_verdicts(&kernel->verdicts);
+    free(kernel->source);
+    kernel->handle = NULL;
+    kernel->source = NULL;
+}
+
+/* The kernels of one program. */
 typedef struct {
-    cl_kernel handles[CLT_MOST_KERNELS_IN_PROGRAM];
+    const clt_variant *variants;
+    clt_cl_kernel *kernels[CLT_MOST_KERNELS_IN_PROGRAM];
     size_t count;
     size_t group_limit; /* the lowest that the driver sets for any of them */
-} new_kernels;
+} kernel_batch;
 
-static void release_new_kernels(new_kernels *made) {
-    while (made->count > 0)
-        clReleaseKernel(made->handles[--made->count]);
+static void unbuild_batch(const kernel_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++)
+        unbuild(batch->kernels[i]);
 }
 
-static clt_status create_kernels(new_kernels *made, const clt_cl_device *device, cl_program program,
-                                 size_t count) {
-    made->group_limit = SIZE_MAX;
-    while (made->count < count) {
-        char name[32];
-        snprintf(name, sizeof name, "kernel_%zu", made->count);
-        cl_int code = CL_SUCCESS;
-        cl_kernel handle = clCreateKernel(program, name, &code);
-        CLT_TRY(clt_cl_check(code, "clCreateKernel"));
-        made->handles[made->count++] = handle;
-        size_t limit = 0;
-        CLT_TRY(CLT_CL(clGetKernelWorkGroupInfo, handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                       sizeof limit, &limit, NULL));
-        made->group_limit = limit < made->group_limit ? limit : made->group_limit;
-    }
-    return CLT_OK;
+static clt_status create_kernel(kernel_batch *batch, size_t number, const clt_cl_device *device,
+                                const clt_cl_program *program, const char *source) {
+    clt_cl_kernel *kernel = batch->kernels[number];
+    snprintf(kernel->name, sizeof kernel->name, "kernel_%u", (uint8_t)number);
+    cl_int code = CL_SUCCESS;
+    kernel->handle = clCreateKernel(program->handle, kernel->name, &code);
+    CLT_TRY(clt_cl_check(code, "clCreateKernel"));
+    size_t limit = 0;
+    CLT_TRY(CLT_CL(clGetKernelWorkGroupInfo, kernel->handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                   sizeof limit, &limit, NULL));
+    batch->group_limit = limit < batch->group_limit ? limit : batch->group_limit;
+    if (device->case_dir && !(kernel->source = strdup(source)))
+        return clt_out_of_memory(strlen(source));
+    return clt_open_verdicts(&kernel->verdicts, program->path, &program->entry, number);
 }
 
-static clt_status compile_kernels(new_kernels *made, clt_context *context,
-                                  const clt_dialect *dialect, const clt_variant *variants,
-                                  size_t count) {
+static clt_status compile_batch(kernel_batch *batch, clt_context *context,
+                                const clt_dialect *dialect) {
     char *source = NULL;
-    CLT_TRY(clt_program_source(&source, dialect, variants, count));
-    cl_program program = NULL;
+    CLT_TRY(clt_program_source(&source, dialect, batch->variants, batch->count));
+    clt_cl_program program;
     clt_status status = clt_cl_compile(&program, context, source);
+    batch->group_limit = SIZE_MAX;
+    for (size_t i = 0; i < batch->count && status == CLT_OK; i++)
+        status = create_kernel(batch, i, context->opencl, &program, source);
+    clt_cl_release_program(&program); /* its kernels keep it */
     free(source);
-    CLT_TRY(status);
-    status = create_kernels(made, context->opencl, program, count);
-    clReleaseProgram(program); /* its kernels keep it */
     if (status != CLT_OK)
-        release_new_kernels(made);
+        unbuild_batch(batch);
     return status;
 }
 
 /* A kernel's own limit depends on its registers, and so is known only once it is compiled. */
 clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count) {
-    clt_cl_kernel *kernels[CLT_MOST_KERNELS_IN_PROGRAM];
+    kernel_batch batch = {.variants = variants, .count = count};
     size_t least_group_size = 1;
     for (size_t i = 0; i < count; i++) {
-        CLT_TRY(find_or_add(&kernels[i], context->opencl, &variants[i]));
+        CLT_TRY(find_or_add(&batch.kernels[i], context->opencl, &variants[i]));
         least_group_size = clt_larger((int64_t)least_group_size, variants[i].least_group_size);
     }
     clt_dialect dialect = context->opencl->dialect;
-    new_kernels made = {0};
     while (dialect.group_size >= least_group_size) {
-        CLT_TRY(compile_kernels(&made, context, &dialect, variants, count));
-        const size_t allowed = clt_cl_fit_group_size(dialect.group_size, made.group_limit);
+        CLT_TRY(compile_batch(&batch, context, &dialect));
+        const size_t allowed = clt_cl_fit_group_size(dialect.group_size, batch.group_limit);
         if (allowed == dialect.group_size)
             break;
-        release_new_kernels(&made);
+        unbuild_batch(&batch);
         clt_write_log("%s: the driver limits a kernel to groups of %zu", context->device.id,
-                      made.group_limit);
+                      batch.group_limit);
         dialect.group_size = allowed;
     }
     for (size_t i = 0; i < count; i++) {
-        kernels[i]->is_too_large = made.count == 0;
-        kernels[i]->handle = kernels[i]->is_too_large ? NULL : made.handles[i];
-        kernels[i]->group_size = dialect.group_size;
+        batch.kernels[i]->is_too_large = !batch.kernels[i]->handle;
+        batch.kernels[i]->group_size = dialect.group_size;
     }
     return CLT_OK;
 }
 
-static clt_status build_once(clt_cl_kernel **kernel, clt_context *context) {
-    if (!(*kernel)->handle && !(*kernel)->is_too_large)
-        CLT_TRY(clt_cl_build(context, &(*kernel)->variant, 1));
-    if ((*kernel)->is_too_large)
-        *kernel = NULL;
-    return CLT_OK;
+static bool is_time_to_build(clt_cl_kernel *kernel, const clt_context *context,
+                             const clt_grid *grid) {
+    if (grid->compile != CLT_COMPILE_WHEN_IT_PAYS)
+        return true;
+    kernel->work_without += clt_smaller(grid->elements, WORK_WORTH_COMPILING) + WORK_PER_LAUNCH;
+    return kernel->work_without >= WORK_WORTH_COMPILING || clt_warming_up ||
+           context->kernels == CLT_KERNELS_SPECIALIZED;
 }
 
-clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context,
-                             const clt_variant *variant) {
-    CLT_TRY(find_or_add(kernel, context->opencl, variant));
-    return build_once(kernel, context);
-}
-
-clt_status clt_cl_kernel_if_worthwhile(clt_cl_kernel **kernel, clt_context *context,
-                                       const clt_variant *variant, int64_t work) {
-    CLT_TRY(find_or_add(kernel, context->opencl, variant));
-    if ((*kernel)->handle)
+clt_status clt_cl_kernel_for(clt_cl_kernel **kernel, clt_context *context, const clt_grid *grid) {
+    if (grid->compile == CLT_COMPILE_NEVER) {
+        *kernel = clt_cl_kernel_if_built(context->opencl, &grid->variant);
         return CLT_OK;
-    (*kernel)->work_without += clt_smaller(work, WORK_WORTH_COMPILING) + WORK_PER_LAUNCH;
-    if ((*kernel)->work_without >= WORK_WORTH_COMPILING || clt_warming_up ||
-        context->kernels == CLT_KERNELS_SPECIALIZED)
-        return build_once(kernel, context);
-    *kernel = NULL;
-    return CLT_OK;
+    }
+    CLT_TRY(find_or_add(kernel, context->opencl, &grid->variant));
+    clt_cl_kernel *found = *kernel;
+    if (found->handle || found->is_too_large || found->rejection ||
+        !is_time_to_build(found, context, grid))
+        return CLT_OK;
+    return clt_cl_build(context, &found->variant, 1);
 }
 
 clt_cl_kernel *clt_cl_kernel_if_built(clt_cl_device *device, const clt_variant *variant) {
     clt_cl_kernel *kernel = *slot_of(device, variant);
-    return kernel != NULL &&kernel->handle ? kernel : NULL;
+    const bool is_built = kernel &&kernel->handle;
+    return is_built ? kernel : NULL;
 }
 
 void clt_cl_release_kernels(clt_cl_device *device) {
@@ -144,8 +147,8 @@ void clt_cl_release_kernels(clt_cl_device *device) {
         while (device->kernels[bucket]) {
             clt_cl_kernel *kernel = device->kernels[bucket];
             device->kernels[bucket] = kernel->next;
-            if (kernel->handle)
-                clReleaseKernel(kernel->handle);
+            unbuild(kernel);
+            free(kernel->rejection);
             free(kernel);
         }
     }

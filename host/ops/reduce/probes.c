@@ -1,0 +1,126 @@
+#include "ops/reduce/probes.h"
+
+#include "kernels/elementwise/interpret.h"
+#include "kernels/reduce/reduce.h"
+#include "ops/reduce/order.h"
+
+/* The operands, as in clt_reduce_operands. */
+enum { VALUES, INDICES, INPUT, INDEX };
+
+clt_lines clt_probed_lines(int number) {
+    /*   outer, length, columns, and their strides */
+    static const clt_lines shapes[CLT_PROBED_LINE_SHAPES] = {
+        {11, 1100, 1, {1100, 1, 1}}, {70, 75, 1, {77, 1, 1}}, {600, 5, 1, {5, 1, 1}},
+        {2, 70, 37, {2590, 37, 1}},  {1, 1100, 3, {0, 3, 1}}, {3, 40, 19, {1600, 39, 2}},
+        {2, 3, 300, {900, 300, 1}},
+    };
+    return shapes[number % CLT_PROBED_LINE_SHAPES];
+}
+
+static int64_t input_span(const clt_lines *lines) {
+    return (lines->outer - 1) * lines->from.outer + (lines->length - 1) * lines->from.line +
+           (lines->columns - 1) * lines->from.column + 1;
+}
+
+clt_status clt_add_line_input(clt_probe *probe, int number, const clt_lines *lines, clt_dtype dtype,
+                              bool has_ties) {
+    const clt_probe_values values = {.special_one_in = 3 * (int)lines->length,
+                                     .has_ties = has_ties};
+    return clt_add_probe_input(probe, number, dtype, input_span(lines), values);
+}
+
+/* Returns the dtype that the order ranks. */
+static clt_dtype choose_order(clt_order *order, const clt_probe *probe) {
+    static const clt_ranking rankings[] = {CLT_LARGEST, CLT_SMALLEST, CLT_SMALLEST_FIRST};
+    const clt_dtype bits = probe->launch.dtype;
+    const clt_dtype dtype = probe->number % 4 == 3 ? bits : clt_probed_dtype_for_bits(bits);
+    *order = clt_make_order(dtype, rankings[probe->number % 3]);
+    return dtype;
+}
+
+static clt_lines *draw_lines(clt_probe *probe) {
+    clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
+    *lines = clt_probed_lines(probe->number);
+    return lines;
+}
+
+static clt_status draw_sum(clt_probe *probe) {
+    clt_lines *lines = draw_lines(probe);
+    clt_cut_lines(lines, CLT_SPAN, 1);
+    const clt_dtype dtype = probe->launch.dtype;
+    const clt_dtype total =
+        clt_kind_of(dtype) == CLT_KIND_FLOAT ? clt_compute_dtype(dtype) : CLT_INT64;
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, total, clt_part_count(lines)));
+    return clt_add_line_input(probe, INPUT, lines, dtype, false);
+}
+
+/* The values are compared as bits, since each is one of the input's elements. */
+static clt_status add_ranked_operands(clt_probe *probe, clt_lines *lines, int64_t results) {
+    const clt_dtype dtype = choose_order(&lines->order, probe);
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, probe->launch.dtype, results));
+    return clt_add_line_input(probe, INPUT, lines, dtype, true);
+}
+
+static clt_status draw_extreme(clt_probe *probe) {
+    clt_lines *lines = draw_lines(probe);
+    clt_cut_lines(lines, CLT_SPAN, 1);
+    return add_ranked_operands(probe, lines, clt_part_count(lines));
+}
+
+static clt_status draw_argmax(clt_probe *probe) {
+    CLT_TRY(draw_extreme(probe));
+    const clt_lines *lines = probe->launch.geometry;
+    CLT_TRY(clt_add_probe_operand(probe, INDICES, CLT_INT64, clt_part_count(lines)));
+    const bool follows_a_launch = probe->number % 2;
+    return follows_a_launch ? clt_add_line_input(probe, INDEX, lines, CLT_INT64, false) : CLT_OK;
+}
+
+static clt_status draw_topk(clt_probe *probe) {
+    clt_lines *lines = draw_lines(probe);
+    lines->k = clt_smaller(lines->length, probe->number % 2 ? 40 : 4);
+    int64_t span = 1;
+    while (span < clt_smaller(lines->length, CLT_SPAN))
+        span *= 2;
+    clt_cut_lines(lines, span, lines->k);
+    const int64_t results = clt_part_count(lines) * lines->k;
+    CLT_TRY(clt_add_probe_operand(probe, INDICES, CLT_INT64, results));
+    return add_ranked_operands(probe, lines, results);
+}
+
+/* Each list falls by small steps, so that many entries tie. */
+static void fill_sorted_lists(clt_probe *probe, const clt_lines *lines) {
+    const int64_t count = probe->operands[INPUT].view.sizes[0];
+    const clt_dtype dtype = probe->launch.dtype;
+    void *elements = clt_probe_elements(probe, INPUT);
+    for (int64_t i = 0; i < count; i++) {
+        const bool starts_list = i / lines->columns % lines->k == 0;
+        const int64_t above =
+            starts_list ? 10 : clt_scalar_at(elements, i - lines->columns, dtype).i;
+        clt_store_bits(elements, i, dtype, (uint64_t)(above - clt_draw_below(probe, 4)));
+    }
+}
+
+static clt_status draw_merge(clt_probe *probe) {
+    enum { K = 7, SPAN = 16, LISTS = 2 * CLT_MERGED_LISTS + 3, MERGED = 3 };
+    clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
+    const clt_dtype dtype = probe->launch.dtype;
+    *lines = (clt_lines){.outer = 3, .length = (LISTS - 1) * SPAN + K, .k = K};
+    lines->columns = probe->number ? 2 : 1;
+    lines->order = clt_make_order(dtype, CLT_LARGEST);
+    clt_cut_lines(lines, SPAN, K);
+    lines->from = lines->to;
+    lines->to.outer = lines->columns * MERGED * K;
+
+    const int64_t entries = lines->outer * lines->from.outer;
+    CLT_TRY(clt_add_probe_operand(probe, VALUES, dtype, lines->outer * lines->to.outer));
+    CLT_TRY(clt_add_probe_operand(probe, INDICES, CLT_INT64, lines->outer * lines->to.outer));
+    CLT_TRY(clt_add_probe_operand(probe, INPUT, dtype, entries));
+    fill_sorted_lists(probe, lines);
+    return clt_add_probe_input(probe, INDEX, CLT_INT64, entries, (clt_probe_values){0});
+}
+
+const clt_probes clt_sum_probes = {CLT_PROBED_LINE_SHAPES, draw_sum};
+const clt_probes clt_extreme_probes = {CLT_PROBED_LINE_SHAPES, draw_extreme};
+const clt_probes clt_argmax_probes = {CLT_PROBED_LINE_SHAPES, draw_argmax};
+const clt_probes clt_topk_probes = {CLT_PROBED_LINE_SHAPES, draw_topk};
+const clt_probes clt_merge_probes = {2, draw_merge};
