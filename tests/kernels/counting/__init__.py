@@ -1,0 +1,1 @@
+"""Counts the launches and loads of calls under Oclgrind. See ../counts.py."""
