@@ -1,5 +1,5 @@
 """cltensor's and PyTorch's way to run a row: data in place, the result preallocated unless the row
-says otherwise, and a wait for the device inside the call."""
+says otherwise, and a way to wait for the device."""
 
 import os
 import statistics
@@ -29,14 +29,16 @@ class Prepared:
     call: Callable[[], object]
     result: Callable[[], Any]  # after a call: an array or a tensor, or a tuple of them
     time_itself: Callable[[], float] | None = None  # for a program of its own
+    wait: Callable[[], object] | None = None  # for a call that only queues its work
+
+    @property
+    def call_and_wait(self) -> Callable[[], object]:
+        call, wait = self.call, self.wait
+        return (lambda: (call(), wait())) if wait else call
 
 
 # It gives None for a row that the library has no op for.
 Contender = Callable[[Row], Prepared | None]
-
-
-def then(call: Callable[[], object], wait: Callable[[], object]) -> Callable[[], object]:
-    return lambda: (call(), wait())
 
 
 def placed(value: Any, copy: Callable[[Any], Any]) -> Any:
@@ -100,7 +102,7 @@ def cltensor_on(device: str, row: Row) -> Prepared:
         if not row.allocates:
             call = partial(call, out=call())
     waits = device != "host" and row.op != "split"
-    return Prepared(then(call, partial(clt.synchronize, device)) if waits else call, call)
+    return Prepared(call, call, wait=partial(clt.synchronize, device) if waits else None)
 
 
 def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
@@ -131,9 +133,10 @@ def pytorch_on(device: str, row: Row, compiled: bool = False) -> Prepared | None
     else:
         op, keyword = torch_op(row)
         options = {key: value for key, value in row.options.items() if key != "return_indices"}
-        call = partial(
-            torch.compile(op) if compiled else op, *placed(row.operands, copy), **options
-        )
+        if compiled:
+            # By default, a second seed's sizes would get a slower kernel that takes any size.
+            op = torch.compile(op, dynamic=False)
+        call = partial(op, *placed(row.operands, copy), **options)
         if keyword and not row.allocates:
             call = partial(call, **{keyword: call()})
 
@@ -142,4 +145,4 @@ def pytorch_on(device: str, row: Row, compiled: bool = False) -> Prepared | None
         has_extra = row.op in ("max_pool2d", "max_pool3d") and isinstance(made, tuple)
         return made[0] if has_extra and "return_indices" not in row.options else made
 
-    return Prepared(call if device == "cpu" else then(call, torch.cuda.synchronize), result)
+    return Prepared(call, result, wait=torch.cuda.synchronize if device == "cuda" else None)

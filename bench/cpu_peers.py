@@ -132,6 +132,8 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
     kind, options = ONNX_NAMES.get(row.op), row.options
     if row.op == "adaptive_avg_pool2d" and args[1] == (1, 1):
         return "GlobalAveragePool", args[:1], {}
+    if row.op == "adaptive_max_pool2d" and args[1] == (1, 1):
+        return "GlobalMaxPool", args[:1], {}
     if "kernel_size" in options and "return_indices" not in options:
         rank = args[0].ndim - 2
         names = {"kernel_size": "kernel_shape", "stride": "strides", "dilation": "dilations"}

@@ -1,10 +1,15 @@
 """A row of the benchmark, and the seeded sizes and tensors that rows are made of."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+
+# Rows with fewer elements measure the cost of a call, or the cache, and are never enlarged.
+FEWEST_ENLARGED = 400_000
+MOST_DISTINCT = 2**24  # float32 tells no more of these numbers apart
 
 
 @dataclass
@@ -26,8 +31,9 @@ class Row:
 class Draws:
     """Seed 0 keeps the standard sizes. Any other moves each by up to a quarter."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, footprint: int = 0) -> None:
         self.seed = seed
+        self.footprint = footprint
         self.for_sizes = torch.Generator().manual_seed(seed)
         torch.manual_seed(seed)
 
@@ -38,6 +44,21 @@ class Draws:
             round(size * (1 + spread * (2 * move - 1)))
             for size, move in zip(standard, moves, strict=True)
         ]
+
+    def enlarged(self, shape: list[int], bytes_per_element: float) -> list[int]:
+        """Grows a large shape's first dim, until its row touches `footprint` bytes or more."""
+        if math.prod(shape) < FEWEST_ENLARGED:
+            return shape
+        needed = math.ceil(self.footprint / (math.prod(shape[1:]) * bytes_per_element))
+        return [max(shape[0], needed), *shape[1:]]
+
+    def batch(self, standard: list[int], dtype: str = "float32") -> list[int]:
+        """The shape of some images. A seed does not change their number."""
+        return self.enlarged([standard[0], *self.sizes(*standard[1:])], item_size(dtype))
+
+
+def item_size(dtype: str) -> int:
+    return int(getattr(torch, dtype).itemsize)
 
 
 def tensor(dtype: str, shape: list[int]) -> Any:
@@ -62,9 +83,11 @@ def floats(shape: list[int]) -> Any:
 
 
 def distinct(shape: list[int]) -> Any:
-    """From 0 to 1 with no ties, whose order libraries settle differently."""
-    count = torch.Size(shape).numel()
-    return ((torch.randperm(count) + 1) / 2 ** (count.bit_length())).view(shape)
+    """From 0 to 1 with no ties in a line, since libraries settle their order differently."""
+    count = math.prod(shape)
+    period = min(count, MOST_DISTINCT)
+    values = (torch.randperm(period) + 1) / 2 ** (period.bit_length())
+    return values.repeat(math.ceil(count / period))[:count].clone().view(shape)
 
 
 def scattered(values: Any, special: float) -> Any:

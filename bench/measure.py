@@ -17,6 +17,8 @@ from .draws import Row
 SECONDS_PER_ROUND = 0.04
 PAUSE = 0.04  # lets the last contender's threads stop spinning
 SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
+FEWEST_QUEUED, MOST_QUEUED = 8, 500  # calls before one wait
+ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes")
 
 
 @dataclass
@@ -27,6 +29,11 @@ class Timing:
     is_large: bool  # a tensor has 4 million elements or more
     seconds: dict[str, float]  # by contender
     limit: dict[str, float]  # by device: the seconds that a copy of the row's bytes takes
+    queued_seconds: dict[str, float]  # by contender: a call's share of many that have one wait
+
+    def as_queued(self) -> "Timing":
+        """A contender that has no queue keeps its one time."""
+        return replace(self, seconds=self.seconds | self.queued_seconds)
 
 
 def seconds_per_call(call: Callable[[], object], repeats: int) -> float:
@@ -47,6 +54,16 @@ def time_round(call: Callable[[], object]) -> float:
     return statistics.median(seconds_per_call(call, repeats) for _ in range(samples))
 
 
+def time_queued(call: Callable[[], object], wait: Callable[[], object], alone: float) -> float:
+    """As a model runs its ops: one is launched while the device works on those before it."""
+    repeats = min(max(round(SECONDS_PER_ROUND / alone), FEWEST_QUEUED), MOST_QUEUED)
+    start = time.perf_counter()
+    for _ in range(repeats):
+        call()
+    wait()
+    return (time.perf_counter() - start) / repeats
+
+
 def tensors_of(result: Any) -> list[Any]:
     several = result if isinstance(result, tuple | list) else [result]
     return [(x if hasattr(x, "__dlpack__") else torch.tensor(x)) for x in several]
@@ -59,12 +76,7 @@ def agrees(row: Row, result: Any, expected: list[Any]) -> bool:
         return False
     for actual, wanted in zip(got, expected, strict=True):
         slack = 0.0
-        if wanted.is_floating_point() and row.family in (
-            "functions",
-            "reductions",
-            "pooling",
-            "fusion",
-        ):
+        if wanted.is_floating_point() and row.family in ROUNDED_FAMILIES:
             slack = max(torch.finfo(wanted.dtype).eps, 1e-4 if row.op in ("sum", "mean") else 1e-5)
         scale = float(wanted.nan_to_num(0).abs().max()) if slack else 0
         if not torch.allclose(actual, wanted, slack, slack * max(scale, 1e-2), equal_nan=True):
@@ -83,7 +95,9 @@ def expected_results(row: Row) -> list[Any]:
     return results if reference is row else [results[0].to(row.tensors[0].dtype)]
 
 
-def measure(row: Row, contenders: dict[str, Contender], devices: list[str], rounds: int) -> Timing:
+def measure(
+    row: Row, contenders: dict[str, Contender], devices: list[str], rounds: int, queues: bool
+) -> Timing:
     """The contenders that are named in `devices` are cltensor."""
     gc.collect()  # peers hold the last row's tensors in cycles
     row = replace(row, operands=row.draw())
@@ -96,7 +110,7 @@ def measure(row: Row, contenders: dict[str, Contender], devices: list[str], roun
                 continue
             # Tiny steps get OpenCL kernels of their own after 64 calls.
             for _ in range(70 if name in devices and row.op == "yolo" else 2):
-                prepared.call()
+                prepared.call_and_wait()
         except Exception as error:
             if name in devices:
                 raise
@@ -109,19 +123,28 @@ def measure(row: Row, contenders: dict[str, Contender], devices: list[str], roun
         else:
             print(f"{row.name}: {name} differs from PyTorch, and is left out", file=sys.stderr)
 
+    for prepared in ready.values():
+        if prepared.wait:
+            prepared.wait()  # the check of its result may have left work in the queue
+
     tensors = [*expected, *row.tensors]
     moved = sum(tensor.nbytes for tensor in tensors)
     moves_once = row.op != "split" and row.family != "examples"
     seconds: dict[str, list[float]] = {name: [] for name in ready}
     limits: dict[str, list[float]] = {device: [] for device in devices if moves_once}
+    queued: dict[str, list[float]] = {name: [] for name in ready if queues and ready[name].wait}
     for _ in range(rounds):
         for name, prepared in ready.items():
-            seconds[name].append(
-                prepared.time_itself() if prepared.time_itself else time_round(prepared.call)
-            )
+            time_itself = prepared.time_itself
+            alone = time_itself() if time_itself else time_round(prepared.call_and_wait)
+            seconds[name].append(alone)
+            if queues and prepared.wait:
+                queued[name].append(time_queued(prepared.call, prepared.wait, alone))
             if name in limits and len(limits[name]) < 2:
                 limits[name].append(moved / clt.copy_rate(moved, name))
-    medians = [{k: statistics.median(v) for k, v in each.items()} for each in (seconds, limits)]
+    medians = [
+        {k: statistics.median(v) for k, v in each.items()} for each in (seconds, limits, queued)
+    ]
     op = "max_pool" if row.family == "core" and "pool" in row.op else row.op
     return Timing(
         row.name, op, row.family, max(tensor.numel() for tensor in tensors) >= 4e6, *medians

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .contenders import Contender, Prepared, then
+from .contenders import Contender, Prepared
 from .cpu_peers import arrays_of
 from .draws import Row
 
@@ -37,7 +37,7 @@ def pyopencl_on(device_name: str) -> Contender:
         pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
         send = partial(pyopencl.array.to_device, queue, allocator=pool)
         call = partial(ops[row.op], *(send(x) if isinstance(x, np.ndarray) else x for x in args))
-        return Prepared(then(call, queue.finish), lambda: call().get())
+        return Prepared(call, lambda: call().get(), wait=queue.finish)
 
     return prepare
 
@@ -66,4 +66,4 @@ def tinygrad(row: Row) -> Prepared | None:
         return getattr(Tensor, name)(*views, *args[len(views) :], **options).contiguous().realize()
 
     call = partial(TinyJit(compute), *stored)
-    return Prepared(then(call, Device["CL"].synchronize), lambda: call().numpy())
+    return Prepared(call, lambda: call().numpy(), wait=Device["CL"].synchronize)

@@ -85,8 +85,11 @@ def microseconds(seconds: float | None) -> str:
 
 
 def progress_line(timing: Timing) -> str:
-    times = ", ".join(f"{name} {microseconds(seconds)}" for name, seconds in timing.seconds.items())
-    return f"{timing.name}: {times} us"
+    def listed(times: dict[str, float]) -> str:
+        return ", ".join(f"{name} {microseconds(seconds)}" for name, seconds in times.items())
+
+    queued = f"; queued: {listed(timing.queued_seconds)} us" if timing.queued_seconds else ""
+    return f"{timing.name}: {listed(timing.seconds)} us{queued}"
 
 
 def table(match: Match, runs: Runs) -> str:

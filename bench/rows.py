@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from .draws import Draws, Row, boxes, channels_last, distinct, floats, scattered, tensor
+from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -15,7 +15,8 @@ F32 = "float32"
 
 def elementwise(draws: Draws, op: str, count: int, *kinds: str | float, **options: Any) -> Row:
     """Each kind is a dtype or a number."""
-    shape = draws.sizes(count)
+    input_bytes = sum(item_size(kind) for kind in kinds if isinstance(kind, str))
+    shape = draws.enlarged(draws.sizes(count), input_bytes)
     words = ", ".join(map(str, dict.fromkeys([*kinds, *options.values()])))
     return Row(
         f"{op} {words} {shape}",
@@ -51,15 +52,16 @@ def core_elementwise(draws: Draws, op: str) -> Iterator[Row]:
     yield changed(plain, "misaligned", lambda a, b: [a[1:-2], b[3:]])
     yield changed(plain, "NaNs and zeros", lambda a, b: [scattered(a, torch.nan), scattered(b, 0)])
 
-    rows, columns = shape = draws.sizes(2048, 4096)
+    rows, columns = shape = draws.enlarged(draws.sizes(2048, 4096), item_size(F32))
     yield of_shapes(op, shape, [columns])
     yield of_shapes(op, shape, [rows, 1])
     yield of_shapes(op, [rows, 1], [columns])
     yield changed(of_shapes(op, shape, shape[::-1]), "transposed", lambda a, b: [a, b.T])
-    yield of_shapes(op, [8, *draws.sizes(512, 512), 3], [3])
-    image = [8, *draws.sizes(64, 112, 112)]
+    yield of_shapes(op, draws.enlarged([8, *draws.sizes(512, 512), 3], item_size(F32)), [3])
+    image = draws.batch([8, 64, 112, 112])
     yield of_shapes(op, image, [image[1], 1, 1])
-    halves = of_shapes(op, [*draws.sizes(100_000), 2 * draws.sizes(42)[0]])
+    whole = [*draws.sizes(100_000), 2 * draws.sizes(42)[0]]
+    halves = of_shapes(op, draws.enlarged(whole, item_size(F32)))
     yield changed(halves, "its two halves", lambda a: list(a.chunk(2, -1)))
 
 
@@ -71,7 +73,7 @@ def pool(
     dtype: str = F32,
     **more: Any,
 ) -> Row:
-    shape = [shape[0], *draws.sizes(*shape[1:])]
+    shape = draws.batch(shape, dtype)
     options = dict(zip(["kernel_size", "stride", "padding"], window, strict=True)) | more
     words = "k{} s{} p{}".format(*window) + "".join(
         f" {key}={value}" for key, value in more.items()
@@ -153,14 +155,14 @@ def functions(draws: Draws) -> Iterator[Row]:
 
 
 def along(draws: Draws, op: str, standard: list[int], dtype: str = F32, **options: Any) -> Row:
-    shape = draws.sizes(*standard)
+    shape = draws.enlarged(draws.sizes(*standard), item_size(dtype))
     words = "".join(f" {key}={value}" for key, value in options.items())
     draw = partial(distinct if op == "topk" else partial(tensor, dtype), shape)
     return Row(f"{op}{words} {dtype} {shape}", op, lambda: [draw()], options)
 
 
 def layer_norm(draws: Draws, standard: list[int], dtype: str = F32) -> Row:
-    shape = draws.sizes(*standard)
+    shape = draws.enlarged(draws.sizes(*standard), item_size(dtype))
 
     def draw() -> list[Any]:
         line = shape[-1:]
@@ -190,25 +192,28 @@ def reductions(draws: Draws) -> Iterator[Row]:
         yield row("topk", shape, k=k, dim=1)
 
 
+def join(op: str, shape: list[int], dim: int, count: int = 4) -> Row:
+    name = f"{op} dim={dim} {count} of {shape}"
+    return Row(name, op, lambda: [[floats(shape) for _ in range(count)], dim])
+
+
+def pad(shape: list[int]) -> Row:
+    return Row(f"pad 1 {shape}", "pad", lambda: [floats(shape), (1, 1, 1, 1)], allocates=True)
+
+
 def movement(draws: Draws) -> Iterator[Row]:
-    def join(op: str, shape: list[int], dim: int) -> Row:
-        return Row(
-            f"{op} dim={dim} 4 of {shape}", op, lambda: [[floats(shape) for _ in range(4)], dim]
-        )
-
-    def pad(shape: list[int]) -> Row:
-        return Row(f"pad 1 {shape}", "pad", lambda: [floats(shape), (1, 1, 1, 1)], allocates=True)
-
     def index(op: str, shape: list[int], dim: int, picks: list[int]) -> Row:
         name = f"{op} dim={dim} {picks} of {shape}"
         return Row(name, op, lambda: [floats(shape), dim, torch.randint(shape[dim], picks)])
 
     def nonzero(shape: list[int], share: float) -> Row:
+        index_bytes = len(shape) * item_size("int64")
+        shape = draws.enlarged(shape, item_size("bool") + share * index_bytes)
         name = f"nonzero {share:.0%} of {shape}"
         return Row(name, "nonzero", lambda: [torch.rand(shape) < share], allocates=True)
 
     for standard in ([8, 16], [2048, 4096]):
-        rows, columns = shape = draws.sizes(*standard)
+        rows, columns = shape = draws.enlarged(draws.sizes(*standard), item_size(F32))
         yield join("cat", [rows // 4, columns], 0)
         yield join("cat", [rows, columns // 4], 1)
         yield pad(shape)
@@ -216,20 +221,20 @@ def movement(draws: Draws) -> Iterator[Row]:
         yield index("index_select", shape, 0, [rows])
         yield nonzero(shape, 0.01)
         yield nonzero(shape, 0.5)
-    yield join("stack", draws.sizes(2**21), 1)
-    yield pad([8, *draws.sizes(64, 112, 112)])
-    yield index("index_select", draws.sizes(2048, 4096), 1, draws.sizes(2048))
+    yield join("stack", draws.enlarged(draws.sizes(2**21), 4 * item_size(F32)), 1)
+    yield pad(draws.batch([8, 64, 112, 112]))
+    table = draws.enlarged(draws.sizes(2048, 4096), item_size(F32))
+    yield index("index_select", table, 1, draws.sizes(2048))
+
+
+def adaptive(draws: Draws, op: str, standard: list[int], size: int) -> Row:
+    shape = draws.batch(standard)
+    return Row(f"{op} to {size} {shape}", op, lambda: [floats(shape), (size, size)], allocates=True)
 
 
 def pooling(draws: Draws) -> Iterator[Row]:
-    def adaptive(op: str, standard: list[int], size: int) -> Row:
-        shape = [standard[0], *draws.sizes(*standard[1:])]
-        return Row(
-            f"{op} to {size} {shape}", op, lambda: [floats(shape), (size, size)], allocates=True
-        )
-
     def backward(standard: list[int]) -> Row:
-        shape = [standard[0], *draws.sizes(*standard[1:])]
+        shape = draws.batch(standard)
 
         def draw() -> list[Any]:
             image = floats(shape)
@@ -241,13 +246,13 @@ def pooling(draws: Draws) -> Iterator[Row]:
 
     for shape in ([1, 4, 10, 10], [8, 64, 112, 112]):
         yield pool(draws, "avg_pool2d", shape, (2, 2, 0))
-        yield adaptive("adaptive_avg_pool2d", shape, 6)
-        yield adaptive("adaptive_max_pool2d", shape, 6)
+        yield adaptive(draws, "adaptive_avg_pool2d", shape, 6)
+        yield adaptive(draws, "adaptive_max_pool2d", shape, 6)
         yield backward(shape)
     yield interleaved(pool(draws, "avg_pool2d", [8, 64, 112, 112], (3, 2, 1)))
     yield pool(draws, "avg_pool2d", [8, 256, 35, 35], (3, 1, 1))
     yield pool(draws, "avg_pool3d", [2, 32, 32, 56, 56], (2, 2, 0))
-    yield adaptive("adaptive_avg_pool2d", [32, 2048, 7, 7], 1)
+    yield adaptive(draws, "adaptive_avg_pool2d", [32, 2048, 7, 7], 1)
 
 
 def transfers(draws: Draws) -> Iterator[Row]:
@@ -258,7 +263,7 @@ def transfers(draws: Draws) -> Iterator[Row]:
 
 def fusion(draws: Draws) -> Iterator[Row]:
     yield allocating(elementwise(draws, "chain", LARGE, F32, F32, F32))
-    shape = [8, *draws.sizes(512, 512), 3]
+    shape = draws.enlarged([8, *draws.sizes(512, 512), 3], item_size("uint8") + item_size(F32))
     yield Row(
         f"normalise uint8 {shape}",
         "normalise",
@@ -266,11 +271,11 @@ def fusion(draws: Draws) -> Iterator[Row]:
         allocates=True,
     )
     tokens, width = draws.sizes(512, 8192)
-    both = [1, tokens, 2 * width]
+    both = draws.enlarged([1, tokens, 2 * width], item_size("bfloat16"))
     yield Row(
         f"swiglu bfloat16 {both}", "swiglu", lambda: [tensor("bfloat16", both)], allocates=True
     )
-    m, n = draws.sizes(1000, 1000)
+    m, n = draws.enlarged(draws.sizes(1000, 1000), item_size(F32))
     yield Row(
         f"pairwise_iou {[m, n]}", "pairwise_iou", lambda: [boxes(m), boxes(n)], allocates=True
     )
@@ -295,11 +300,54 @@ def examples(draws: Draws) -> Iterator[Row]:
     yield Row(f"superpoint {shape}", "superpoint", lambda: [torch.rand(shape) ** 8], allocates=True)
 
 
-FAMILIES = [core, arithmetic, functions, reductions, movement, pooling, transfers, fusion, examples]
+def extremes(draws: Draws) -> Iterator[Row]:
+    """Long lines, large windows, sorted data and many inputs, where a plain GPU kernel is slow."""
+    row = partial(along, draws)
+    yield row("softmax", [32, 128_000], dim=1)
+    yield layer_norm(draws, [256, 16384])
+    best = row("topk", [32, 128_000], k=50, dim=1)
+    yield best
+    yield changed(best, "ascending", lambda x: [x.sort().values])
+    yield row("argmax", [LARGE], dim=0)
+    yield adaptive(draws, "adaptive_max_pool2d", [1, 3, 2048, 2048], 1)
+    yield pool(draws, "avg_pool2d", [1, 16, 256, 256], (13, 1, 6))
+    yield pool(draws, "max_pool1d", [4, 16, 16000], (300, 1, 0))
+    for count, dim in (40, 1), (100, 0):
+        piece_rows, columns = draws.sizes(1024, 96)
+        piece_rows, _ = draws.enlarged([piece_rows, count * columns], item_size(F32))
+        yield join("cat", [piece_rows, columns], dim, count)
+    yield pad(draws.batch([64, 512, 14, 14]))
+
+    yield row("softmax", [16384, 197], dim=1)
+    yield row("softmax", [4096, 1024], "float16", dim=1)
+    yield row("sum", [8192, 1001], "float16", dim=1)
+    yield row("amax", [LARGE], "bfloat16", dim=0)
+    yield changed(best, "descending", lambda x: [x.sort(descending=True).values])
+    yield adaptive(draws, "adaptive_avg_pool2d", [1, 3, 2048, 2048], 1)
+    yield interleaved(adaptive(draws, "adaptive_avg_pool2d", [8, 256, 56, 56], 1))
+    yield pool(draws, "avg_pool1d", [4, 16, 16000], (300, 1, 0))
+    yield pool(draws, "max_pool2d", [1, 16, 256, 256], (13, 1, 6), return_indices=True)
+    yield interleaved(pool(draws, "max_pool2d", [4, 64, 64, 64], (13, 1, 6)))
 
 
-def rows(seed: int) -> Iterator[Row]:
-    draws = Draws(seed)
+# A new family goes last, so that a seed still draws the same sizes for the others.
+FAMILIES = [
+    core,
+    arithmetic,
+    functions,
+    reductions,
+    movement,
+    pooling,
+    transfers,
+    fusion,
+    examples,
+    extremes,
+]
+
+
+def rows(seed: int, footprint: int = 0) -> Iterator[Row]:
+    """The large rows touch at least `footprint` bytes, apart from the examples and the split."""
+    draws = Draws(seed, footprint)
     for family in FAMILIES:
         for row in family(draws):
             row.family = family.__name__
