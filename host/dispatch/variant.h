@@ -22,6 +22,7 @@ typedef struct {
     uint8_t dtype;
     uint8_t operand_count;
     uint16_t least_group_size; /* below which the form would not work */
+    uint16_t most_group_size;  /* if it wants no larger; 0 for the device's own limit */
     uint16_t local_words;      /* of 8 bytes, for a CLT_GROUP_FORM; 0 for any other */
     uint16_t key_bytes;
     uint8_t key[CLT_MOST_KEY_BYTES]; /* anything more that the form is specialised for */
@@ -33,6 +34,7 @@ static inline void clt_init_variant(clt_variant *variant, const clt_form_source 
     variant->dtype = dtype;
     variant->operand_count = operand_count;
     variant->least_group_size = 1;
+    variant->most_group_size = 0;
     variant->local_words = 0;
     variant->key_bytes = 0;
 }

@@ -1,6 +1,6 @@
 /* What differs between C and OpenCL C. The other headers here compile as both.
  *
- * An OpenCL program defines these as 0 or 1 first; the host's values are below.
+ * An OpenCL program defines these first, all but the last as 0 or 1; the host's values are below.
  *   CLT_HAS_FLOAT64      the device has double
  *   CLT_EXACT_DIVISION   float32 division and sqrt are correctly rounded
  *   CLT_SPOIL_DIVISION   make those two as wrong as OpenCL allows, to imitate a phone
@@ -8,7 +8,9 @@
  *   CLT_HAS_ATTRIBUTES   the compiler takes GNU C's attributes of functions
  *   CLT_CLANG_ON_CPU     the compiler takes clang's loop pragmas, built-ins and vector types
  *   CLT_FOR_CPU       kernels are loops for a compiler to vectorise; needs CLT_CLANG_ON_CPU
- * With the last three at 0, a program is standard OpenCL C 1.2. */
+ *   CLT_HAS_INLINE_PTX   the compiler takes NVIDIA's assembly language
+ *   CLT_SHUFFLE_WIDTH    the fewest work-items in a sub-group, or 0 if the device has no shuffles
+ * With the last five at 0, a program is standard OpenCL C 1.2. */
 #ifndef CLT_BASE_DIALECT_H
 #define CLT_BASE_DIALECT_H
 

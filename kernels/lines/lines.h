@@ -15,9 +15,6 @@
 #define CLT_SPAN 1024
 #define CLT_LANES 32
 
-/* The 8-byte words of local memory in which a work-group can keep two totals for each work-item. */
-#define CLT_FOLD_WORDS (2 * CLT_LARGEST_GROUP)
-
 /* A GPU keeps lanes in registers only if their loops are unrolled. A CPU makes vectors of them. */
 #if CLT_FOR_CPU
 #define CLT_EACH_LANE

@@ -72,12 +72,15 @@ CLT_INLINE CLT_FN(line_statistics)
     return CLT_FN(statistics_of_sums)(geometry, centre, deviations, squares);
 }
 
+CLT_INLINE CLT_WIDE CLT_FN(standardised)(CLT_T item, CLT_FN(line_statistics) statistics) {
+    return (CLT_WIDEN(item) - statistics.centre - statistics.correction) * statistics.scale;
+}
+
 /* The result for the element at this position in its line. */
 CLT_INLINE CLT_T CLT_FN(normalised)(CLT_T item, clt_i64 position,
                                     CLT_FN(line_statistics) statistics,
                                     clt_layer_norm_operands at) {
-    CLT_WIDE result =
-        (CLT_WIDEN(item) - statistics.centre - statistics.correction) * statistics.scale;
+    CLT_WIDE result = CLT_FN(standardised)(item, statistics);
     if (at.weight)
         result *= ((CLT_GLOBAL const CLT_WIDE *)at.weight)[position];
     if (at.bias)

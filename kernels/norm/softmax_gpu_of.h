@@ -1,27 +1,68 @@
-/* Template: a GPU's form of softmax_of.h. */
-#include "kernels/lines/lines_gpu.h"
+/* Template: a GPU's form of softmax_of.h. A team takes whole lines (kernels/lines/teams.h). If it
+ * cannot hold them, it sweeps to and fro, so that each sweep starts with the segment at hand. */
+#include "kernels/lines/hold_gpu_of.h"
 #include "kernels/norm/softmax_of.h"
 
+#define CLT_SHUFFLE_TOTAL CLT_WIDE_FN(shuffle)
 #define CLT_FOLD(name) CLT_FN(peak_##name)
 #include "kernels/lines/fold_gpu_of.h"
 #undef CLT_FOLD
 
-#define CLT_FOLD(name) CLT_FN(weighing_##name)
+#define CLT_FOLD(name) CLT_FN(weights_##name)
 #include "kernels/lines/fold_gpu_of.h"
 #undef CLT_FOLD
+#undef CLT_SHUFFLE_TOTAL
 
-CLT_GROUP_FORM(CLT_FN(softmax_gpu), clt_softmax_operands, clt_lines, lines) {
-    const clt_line_lane own = clt_find_line_lane(lines, number);
-    const int length = own.part.count;
-    const clt_i64 stride = lines->from.line;
-    global const CLT_T *from = (global const CLT_T *)at.input + own.part.from;
-    const CLT_WIDE peak =
-        CLT_FN(peak_across)(CLT_FN(peak_lane)(from, length, stride, own.lane, 0), own, shared);
-    shared += GROUP_SIZE; /* PoCL 7 loads the peak again after each barrier, so it must stay */
-    const CLT_WIDE scale =
-        CLT_WIDE_FN(divide)(1, CLT_FN(weighing_line_in_group)(lines, own, from, &peak, shared));
-    global CLT_T *to = (global CLT_T *)at.values + own.part.to;
-    for (int i = own.lane; i < length; i += CLT_LANES)
-        to[i * lines->to.line] = CLT_NARROW(CLT_FN(weight)(from[i * stride], peak) * scale);
+CLT_INLINE void clt_weigh_segment(CLT_WIDE weights[HELD], const CLT_T items[HELD],
+                                  const clt_seat *seat, const CLT_WIDE peaks[WIDTH]) {
+    EACH_STEP (step) {
+        EACH_LINE (line) {
+            const int i = PLACE(line, step);
+            weights[i] = clt_may_have_step(seat, step) ? CLT_FN(weight)(items[i], peaks[line]) : 0;
+        }
+    }
+}
+
+CLT_INLINE void clt_write_shares(global CLT_T *output, const clt_teams *teams, const clt_seat *seat,
+                                 const CLT_WIDE weights[HELD], const CLT_WIDE sums[WIDTH]) {
+    CLT_T results[HELD];
+    EACH_LINE (line) {
+        const CLT_WIDE scale = CLT_WIDE_FN(divide)(1, sums[line]);
+        EACH_STEP (step)
+            results[PLACE(line, step)] = CLT_NARROW(weights[PLACE(line, step)] * scale);
+    }
+    clt_write_segment(output, teams, seat, results);
+}
+
+CLT_GROUP_FORM(CLT_FN(softmax_gpu), clt_softmax_operands, clt_teams, teams) {
+    enum { PEAKS, SUMS };
+    const int last = clt_count_segments(teams) - 1;
+    const clt_seat first_seat = clt_take_seat(teams, number, 0, shared);
+    CLT_T items[HELD];
+    CLT_WIDE weights[HELD], peaks[WIDTH], sums[WIDTH];
+    EACH_SEGMENT (turn, teams) {
+        const clt_seat seat = clt_take_seat(teams, number, turn, shared);
+        clt_read_segment(items, teams, &seat, at.input, false);
+        CLT_FN(peak_add_segment)(peaks, items, &seat, 0, PEAKS);
+    }
+    CLT_FN(peak_finish_lines)(peaks, teams, &first_seat, PEAKS);
+
+    EACH_SEGMENT (turn, teams) {
+        const clt_seat seat = clt_take_seat(teams, number, last - turn, shared);
+        if (STREAMED)
+            clt_read_segment(items, teams, &seat, at.input, turn == 0);
+        clt_weigh_segment(weights, items, &seat, peaks);
+        CLT_FN(weights_add_segment)(sums, weights, &seat, 0, SUMS);
+    }
+    CLT_FN(weights_finish_lines)(sums, teams, &first_seat, SUMS);
+
+    EACH_SEGMENT (turn, teams) {
+        const clt_seat seat = clt_take_seat(teams, number, turn, shared);
+        if (STREAMED) {
+            clt_read_segment(items, teams, &seat, at.input, turn == 0);
+            clt_weigh_segment(weights, items, &seat, peaks);
+        }
+        clt_write_shares(at.values, teams, &seat, weights, sums);
+    }
     return 0;
 }

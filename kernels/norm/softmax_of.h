@@ -46,6 +46,21 @@ CLT_INLINE CLT_WIDE CLT_FN(weighing_load)(CLT_T item, CLT_UNUSED clt_i64 positio
 #include "kernels/lines/fold_of.h"
 #undef CLT_FOLD
 
+/* The sum of weights that have been kept. */
+typedef CLT_WIDE CLT_FN(weights_item);
+typedef CLT_WIDE CLT_FN(weights_total);
+typedef void CLT_FN(weights_context);
+enum { CLT_FN(weights_lane_count) = CLT_LANES };
+
+CLT_INLINE CLT_WIDE CLT_FN(weights_load)(CLT_WIDE weight, CLT_UNUSED clt_i64 position,
+                                         CLT_UNUSED const void *context) {
+    return weight;
+}
+
+#define CLT_FOLD(name) CLT_FN(weights_##name)
+#include "kernels/lines/addition_of.h"
+#undef CLT_FOLD
+
 /* An item is a line. */
 CLT_FORM(CLT_FN(softmax_reference), clt_softmax_operands, clt_lines, lines) {
     const clt_line_part line = clt_find_part(lines, number);

@@ -1,7 +1,8 @@
 /* Template: a GPU's form of sum_of.h. */
-#include "kernels/lines/lines_gpu.h"
 #include "kernels/reduce/sum_of.h"
 
+#define CLT_SHUFFLE_TOTAL CLT_WIDE_FN(shuffle)
 #define CLT_FOLD(name) CLT_FN(sum_##name)
 #include "kernels/reduce/reduce_gpu_of.h"
 #undef CLT_FOLD
+#undef CLT_SHUFFLE_TOTAL

@@ -70,6 +70,22 @@ static clt_status gpu_group_size(size_t *size, cl_device_id id) {
     return CLT_OK;
 }
 
+/* OpenCL 1.2 cannot ask for the size of a sub-group. A kernel that gets a smaller one than this
+ * fails its probe. */
+static clt_status find_shuffle_width(int *width, const clt_cl_device *device) {
+    bool has_standard = false;
+    bool has_intel = false;
+    CLT_TRY(clt_cl_has_extension(&has_standard, device->id, "cl_khr_subgroup_shuffle"));
+    CLT_TRY(clt_cl_has_extension(&has_intel, device->id, "cl_intel_subgroups"));
+    if (!has_standard && !has_intel && !(device->traits & CLT_DRIVER_TAKES_INLINE_PTX))
+        *width = 0;
+    else if (device->traits & CLT_DRIVER_HAS_SUB_GROUPS_OF_32)
+        *width = 32;
+    else
+        *width = device->traits & CLT_DRIVER_HAS_SUB_GROUPS_OF_8 ? 8 : 4;
+    return CLT_OK;
+}
+
 static clt_status apply_profile(clt_context *context, clt_profile profile) {
     clt_device_info *info = &context->device;
     clt_cl_device *device = context->opencl;
@@ -87,6 +103,9 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         info->float64 = info->exact_division = false;
 
     const bool for_cpu = info->profile == CLT_PROFILE_CPU;
+    int shuffle_width = 0;
+    if (!for_cpu)
+        CLT_TRY(find_shuffle_width(&shuffle_width, device));
     device->dialect = (clt_dialect){
         .float64 = info->float64,
         .exact_division = info->exact_division,
@@ -95,6 +114,8 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .clang_on_cpu = device->traits & CLT_DRIVER_IS_CLANG_ON_CPU,
         .for_cpu = for_cpu,
         .guard_fma = device->traits & CLT_DRIVER_FMA_LOSES_ZERO_SIGN,
+        .has_inline_ptx = device->traits & CLT_DRIVER_TAKES_INLINE_PTX,
+        .shuffle_width = shuffle_width,
         .group_size = for_cpu ? 1 : group_size,
     };
     context->processor = (clt_processor){
@@ -103,6 +124,7 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .cache_bytes = context->host_processor.cache_bytes,
         .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
+        .shuffle_width = shuffle_width,
     };
     device->uses_host_memory = for_cpu;
     /* An integrated GPU gains nothing from pinned memory, and some drivers fail with it. */

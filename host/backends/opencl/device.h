@@ -90,6 +90,7 @@ clt_status clt_cl_find_devices(cl_device_id ids[CLT_MAX_OPENCL_DEVICES], size_t 
 clt_status clt_cl_describe(clt_device_info *info, cl_device_id id);
 /* A property of up to 8 bytes. */
 clt_status clt_cl_number(uint64_t *value, cl_device_id id, cl_device_info property);
+clt_status clt_cl_has_extension(bool *has, cl_device_id id, const char *name);
 
 /* memory.c: the backend's functions of the same names. */
 clt_status clt_cl_allocate(clt_context *context, size_t bytes, void **memory);

@@ -101,13 +101,7 @@ static clt_status compiles_1_2(bool *compiles, cl_device_id id) {
     return code == CL_INVALID_VALUE ? CLT_OK : clt_cl_check(code, "clGetDeviceInfo");
 }
 
-/* They are optional in the embedded profile alone. */
-static clt_status has_int64(bool *has, cl_device_id id) {
-    char profile[MOST_TEXT] = "";
-    CLT_TRY(CLT_CL(clGetDeviceInfo, id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL));
-    *has = strcmp(profile, "EMBEDDED_PROFILE") != 0;
-    if (*has)
-        return CLT_OK;
+clt_status clt_cl_has_extension(bool *has, cl_device_id id, const char *name) {
     size_t size = 0;
     CLT_TRY(CLT_CL(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS, 0, NULL, &size));
     char *extensions = calloc(size + 1, 1);
@@ -115,9 +109,19 @@ static clt_status has_int64(bool *has, cl_device_id id) {
         return clt_out_of_memory(size + 1);
     const clt_status status =
         CLT_CL(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS, size, extensions, NULL);
-    *has = strstr(extensions, "cles_khr_int64") != NULL;
+    *has = strstr(extensions, name) != NULL;
     free(extensions);
     return status;
+}
+
+/* They are optional in the embedded profile alone. */
+static clt_status has_int64(bool *has, cl_device_id id) {
+    char profile[MOST_TEXT] = "";
+    CLT_TRY(CLT_CL(clGetDeviceInfo, id, CL_DEVICE_PROFILE, sizeof profile, profile, NULL));
+    *has = strcmp(profile, "EMBEDDED_PROFILE") != 0;
+    if (*has)
+        return CLT_OK;
+    return clt_cl_has_extension(has, id, "cles_khr_int64");
 }
 
 static clt_status find_why_unusable(const char **reason, cl_device_id id) {

@@ -2,7 +2,7 @@
 #include "kernels/norm/layer_norm.h"
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
-#include "ops/reduce/probes.h"
+#include "ops/norm/sweeps.h"
 #include "ops/target.h"
 #include "program/run.h"
 
@@ -26,13 +26,16 @@ static bool plan_lines(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-/* One work-item is better for a line that would leave some lanes idle. */
-static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+static clt_team_work team_work(const clt_launch *launch) {
+    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_LINES, .writes_lines = true, .folds = SUMS_PER_LINE});
+}
+
+bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    if (!clt_plan_teams(grid, launch, processor))
+        return false;
     const clt_layer_norm_geometry *geometry = launch->geometry;
-    grid->work_items_per_item = CLT_LANES;
-    grid->variant.least_group_size = CLT_LANES;
-    grid->variant.local_words = SUMS_PER_LINE * CLT_LARGEST_GROUP;
-    return geometry->lines.length >= CLT_LANES && plan_lines(grid, launch, processor);
+    CLT_PARAMETERS(clt_layer_norm_teams, grid)->geometry = *geometry;
+    return true;
 }
 
 static clt_layer_norm_geometry find_geometry(int64_t lines, int64_t length, clt_scalar epsilon,
@@ -48,13 +51,13 @@ static clt_layer_norm_geometry find_geometry(int64_t lines, int64_t length, clt_
 static clt_status draw_probe(clt_probe *probe) {
     enum { VALUES, INPUT, WEIGHT, BIAS };
     const clt_dtype dtype = probe->launch.dtype;
-    const clt_lines shape = clt_probed_lines(probe->number);
+    const clt_lines shape = clt_draw_lines(probe);
     if (shape.columns > 1)
         return CLT_OK;
     clt_layer_norm_geometry *geometry = CLT_PROBE_GEOMETRY(clt_layer_norm_geometry, probe);
     *geometry = find_geometry(shape.outer, shape.length, clt_float(1e-3), dtype);
     probe->needs_exact_arithmetic = true;
-    CLT_TRY(clt_add_probe_operand(probe, VALUES, dtype, shape.outer * shape.length));
+    CLT_TRY(clt_add_line_output(probe, VALUES, &geometry->lines));
     CLT_TRY(clt_add_line_input(probe, INPUT, &geometry->lines, dtype, false));
     const bool has_weights = probe->number % 2 == 0;
     for (int operand = WEIGHT; has_weights && operand <= BIAS; operand++)
@@ -66,10 +69,10 @@ static clt_status draw_probe(clt_probe *probe) {
 static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
 
 CLT_DEFINE_CPU_FORM(layer_norm_cpu, "kernels/norm/layer_norm_cpu_of.h", plan_lines);
-CLT_DEFINE_GPU_FORM(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", plan_groups);
+CLT_DEFINE_TEAM_FORMS(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", clt_plan_layer_norm_teams, team_work, draw_probe);
 CLT_DEFINE_REFERENCE_FORM(layer_norm_reference, "kernels/norm/layer_norm_of.h", plan_lines);
 static const clt_kernel layer_norm_kernel = {
-    "layer_norm", &probes, {&layer_norm_cpu, &layer_norm_gpu, &layer_norm_reference}};
+    "layer_norm", &probes, {&layer_norm_cpu, CLT_TEAM_FORMS(layer_norm_gpu), &layer_norm_reference}};
 
 /* Gives normalized_shape as the shape of a view. */
 static clt_status find_line_shape(clt_view *line, const clt_arg *shape, const clt_view *input) {
@@ -142,14 +145,18 @@ static clt_status launch(const clt_op_call *call, const clt_view *out, dense_ope
     const int64_t length = *CLT_NOTES(const int64_t, call);
     const clt_layer_norm_geometry geometry = find_geometry(
         clt_view_count(out) / length, length, clt_arg_of(call, EPS_PARAM)->scalar, out->dtype);
-    return clt_dispatch(&(clt_launch){
+    const clt_launch whole = {
         .kernel = &layer_norm_kernel,
         .context = call->context,
         .dtype = out->dtype,
         .outputs = CLT_VIEWS(out),
         .inputs = CLT_VIEWS(input->view, weight->view, bias->view),
         .geometry = &geometry,
-    });
+    };
+    const bool takes_sweeps = length > CLT_SPAN &&
+                              clt_is_tuned_for(call->context, out->dtype, CLT_ON_GPU) &&
+                              !clt_has_tuned_form(&whole);
+    return takes_sweeps ? clt_layer_norm_in_sweeps(&whole) : clt_dispatch(&whole);
 }
 
 static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {

@@ -4,14 +4,36 @@
 
 /* NOLINTBEGIN(readability-duplicate-include) */
 
+/* The template of a norm's sweeps includes that of its whole lines. */
+#define CLT_LOOP_FORM softmax_weigh_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/norm/softmax_sweeps_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM softmax_scale_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#include "backends/cpu/define_loop.h"
+
 #define CLT_LOOP_FORM softmax_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
-#define CLT_LOOP_TEMPLATE "kernels/norm/softmax_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM layer_norm_measure_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/norm/layer_norm_sweeps_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM layer_norm_scale_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
 #include "backends/cpu/define_loop.h"
 
 #define CLT_LOOP_FORM layer_norm_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
-#define CLT_LOOP_TEMPLATE "kernels/norm/layer_norm_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM carry_lanes_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_FLOAT
+#define CLT_LOOP_TEMPLATE "kernels/norm/carry_lanes_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

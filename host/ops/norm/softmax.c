@@ -1,13 +1,12 @@
-/* Softmax: one kernel where its lines suit that, and otherwise separate ops with the same bits. */
+/* Softmax: one kernel where its lines suit that, and otherwise sweeps or separate ops with the same bits. */
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
-#include "ops/reduce/probes.h"
+#include "ops/norm/sweeps.h"
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/stage.h"
 #include "program/run.h"
 
 enum {
-    LONGEST_GPU_LINE = 8 * CLT_SPAN,
     LONGEST_CPU_LINE = CLT_SPAN * CLT_SPAN,
     NARROWEST_BLOCK = 4,
     WORK_PER_BYTE = 8
@@ -89,29 +88,29 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     return lines->length <= LONGEST_CPU_LINE;
 }
 
-static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
-    const clt_lines *lines = launch->geometry;
-    return lines->length <= LONGEST_GPU_LINE && clt_plan_line_groups(grid, launch, processor);
+/* The folds are the peak and the sum. */
+static clt_team_work team_work(const clt_launch *launch) {
+    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_LINES, .writes_lines = true, .folds = 2});
 }
 
 static clt_status draw_probe(clt_probe *probe) {
     enum { VALUES, INPUT };
     const clt_dtype dtype = probe->launch.dtype;
     clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
-    *lines = clt_probed_lines(probe->number);
+    *lines = clt_draw_lines(probe);
     clt_cut_lines(lines, lines->length, lines->length);
     probe->needs_exact_arithmetic = true;
-    CLT_TRY(clt_add_probe_operand(probe, VALUES, dtype, lines->outer * lines->to.outer));
+    CLT_TRY(clt_add_line_output(probe, VALUES, lines));
     return clt_add_line_input(probe, INPUT, lines, dtype, false);
 }
 
 static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
 
 CLT_DEFINE_CPU_FORM(softmax_cpu, "kernels/norm/softmax_cpu_of.h", plan_tiles);
-CLT_DEFINE_GPU_FORM(softmax_gpu, "kernels/norm/softmax_gpu_of.h", plan_groups);
+CLT_DEFINE_TEAM_FORMS(softmax_gpu, "kernels/norm/softmax_gpu_of.h", clt_plan_teams, team_work, draw_probe);
 CLT_DEFINE_REFERENCE_FORM(softmax_reference, "kernels/norm/softmax_of.h", clt_plan_parts);
 static const clt_kernel softmax_kernel = {
-    "softmax", &probes, {&softmax_cpu, &softmax_gpu, &softmax_reference}};
+    "softmax", &probes, {&softmax_cpu, CLT_TEAM_FORMS(softmax_gpu), &softmax_reference}};
 
 static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
     if (stage->values.dtype != out->dtype)
@@ -127,8 +126,12 @@ static clt_status compute(const clt_view *out, clt_stage *stage, int dim) {
         .inputs = CLT_VIEWS(&stage->values),
         .geometry = &lines,
     };
-    return clt_has_tuned_form(&launch) ? clt_dispatch(&launch)
-                                       : run_separate_ops(out, &stage->values, dim);
+    if (clt_has_tuned_form(&launch))
+        return clt_dispatch(&launch);
+    const bool is_dense = lines.columns == 1 && lines.from.line == 1;
+    return is_dense && clt_is_tuned_for(launch.context, launch.dtype, CLT_ON_GPU)
+               ? clt_softmax_in_sweeps(&launch)
+               : run_separate_ops(out, &stage->values, dim);
 }
 
 typedef struct {

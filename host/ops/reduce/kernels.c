@@ -4,7 +4,6 @@
 #include "ops/reduce/probes.h"
 
 enum {
-    GPU_ITEMS = 1 << 16, /* enough work-items to fill a GPU */
     ENTRY_WORK = 4096,   /* to place one entry of top-k's lists */
 };
 
@@ -20,30 +19,40 @@ static bool plan_unordered_tiles(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-/* Single work-items read well enough when their lines are short, or are many and side by side. */
-static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
-    const clt_lines *lines = launch->geometry;
-    if (lines->length < CLT_LANES || (lines->from.line != 1 && clt_part_count(lines) >= GPU_ITEMS))
-        return false;
-    return clt_plan_line_groups(grid, launch, processor);
+static clt_team_work sum_work(const clt_launch *launch) {
+    const bool is_float = clt_kind_of(launch->dtype) == CLT_KIND_FLOAT;
+    const int size = clt_item_size(launch->dtype);
+    /* As in kernels/maths/wide.h. */
+    const int total_bytes = size > (is_float ? 4 : 2) ? 8 : 4;
+    return (clt_team_work){CLT_FOLD_PARTS, .folds = 1, .total_bytes = total_bytes};
+}
+
+static clt_team_work extreme_work(const clt_launch *launch) {
+    return (clt_team_work){CLT_FOLD_PARTS, .folds = 1, .total_bytes = clt_item_size(launch->dtype)};
+}
+
+/* A total is a rank and a 32-bit position. */
+static clt_team_work argmax_work(const clt_launch *launch) {
+    const int total_bytes = 2 * (int)clt_larger(clt_item_size(launch->dtype), 4);
+    return (clt_team_work){CLT_FOLD_PARTS, .folds = 1, .total_bytes = total_bytes};
 }
 
 CLT_DEFINE_CPU_FORM(sum_cpu, "kernels/reduce/sum_cpu_of.h", plan_sum_tiles);
-CLT_DEFINE_GPU_FORM(sum_gpu, "kernels/reduce/sum_gpu_of.h", plan_groups);
+CLT_DEFINE_TEAM_FORMS(sum_gpu, "kernels/reduce/sum_gpu_of.h", clt_plan_teams, sum_work, clt_draw_sum_probe);
 CLT_DEFINE_REFERENCE_FORM(sum_reference, "kernels/reduce/sum_of.h", clt_plan_parts);
-const clt_kernel clt_sum_kernel = {"sum", &clt_sum_probes, {&sum_cpu, &sum_gpu, &sum_reference}};
+const clt_kernel clt_sum_kernel = {"sum", &clt_sum_probes, {&sum_cpu, CLT_TEAM_FORMS(sum_gpu), &sum_reference}};
 
 CLT_DEFINE_CPU_FORM(extreme_cpu, "kernels/reduce/extreme_cpu_of.h", plan_unordered_tiles);
-CLT_DEFINE_GPU_FORM(extreme_gpu, "kernels/reduce/extreme_gpu_of.h", plan_groups);
+CLT_DEFINE_TEAM_FORMS(extreme_gpu, "kernels/reduce/extreme_gpu_of.h", clt_plan_teams, extreme_work, clt_draw_extreme_probe);
 CLT_DEFINE_REFERENCE_FORM(extreme_reference, "kernels/reduce/extreme_of.h", clt_plan_parts);
 const clt_kernel clt_extreme_kernel = {
-    "extreme", &clt_extreme_probes, {&extreme_cpu, &extreme_gpu, &extreme_reference}};
+    "extreme", &clt_extreme_probes, {&extreme_cpu, CLT_TEAM_FORMS(extreme_gpu), &extreme_reference}};
 
 CLT_DEFINE_CPU_FORM(argmax_cpu, "kernels/reduce/argmax_cpu_of.h", plan_unordered_tiles);
-CLT_DEFINE_GPU_FORM(argmax_gpu, "kernels/reduce/argmax_gpu_of.h", plan_groups);
+CLT_DEFINE_TEAM_FORMS(argmax_gpu, "kernels/reduce/argmax_gpu_of.h", clt_plan_teams, argmax_work, clt_draw_argmax_probe);
 CLT_DEFINE_REFERENCE_FORM(argmax_reference, "kernels/reduce/argmax_of.h", clt_plan_parts);
 const clt_kernel clt_argmax_kernel = {
-    "argmax", &clt_argmax_probes, {&argmax_cpu, &argmax_gpu, &argmax_reference}};
+    "argmax", &clt_argmax_probes, {&argmax_cpu, CLT_TEAM_FORMS(argmax_gpu), &argmax_reference}};
 
 static int64_t count_list_entries(const clt_lines *lines) {
     return clt_part_count(lines) * clt_smaller(lines->k, lines->span);

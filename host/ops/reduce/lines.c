@@ -94,11 +94,3 @@ void clt_plan_line_tiles(clt_grid *grid, const clt_launch *launch, const clt_pro
         extra_bytes + (extra_bytes || clt_block_is_copied(lines) ? size : 0);
     grid->scratch_bytes = (size_t)(lines->totals_bytes + rows * lines->width * element_bytes);
 }
-
-bool clt_plan_line_groups(clt_grid *grid, const clt_launch *launch,
-                          const clt_processor *processor) {
-    grid->work_items_per_item = CLT_LANES;
-    grid->variant.least_group_size = CLT_LANES;
-    grid->variant.local_words = CLT_FOLD_WORDS;
-    return clt_plan_parts(grid, launch, processor);
-}

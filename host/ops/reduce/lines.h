@@ -27,7 +27,4 @@ bool clt_plan_parts(clt_grid *grid, const clt_launch *launch, const clt_processo
 void clt_plan_line_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor,
                          bool keeps_order, int extra_bytes);
 
-/* CLT_LANES work-items of a GPU share each part (kernels/lines/lines_gpu.h). */
-bool clt_plan_line_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor);
-
 #endif

@@ -17,6 +17,70 @@ clt_lines clt_probed_lines(int number) {
     return shapes[number % CLT_PROBED_LINE_SHAPES];
 }
 
+/* The probes of a form with teams. */
+enum { FULL_TEAMS, RAGGED_TEAMS, FURTHER_LINES };
+
+/* Dense lines for two groups: whole packets, then odd lengths, and then gaps or several segments. */
+static clt_lines probed_rows(const clt_team_key *key, int number) {
+    const int64_t reach = clt_team_reach(key);
+    const int64_t teams = key->group_size / key->team;
+    const bool takes_segments = key->is_staged ? teams == 1 : key->team >= CLT_LANES;
+    if (number == FULL_TEAMS)
+        return (clt_lines){teams + 1, reach, 1, {reach, 1, 1}};
+    int64_t length = reach * 5 / 8 | 1;
+    if (number == RAGGED_TEAMS)
+        return (clt_lines){teams + 2, length, 1, {length, 1, 1}};
+    if (key->is_streamed) { /* some lanes get a second part */
+        length = (CLT_LANES + 1) * CLT_SPAN + 37;
+        return (clt_lines){1, length, 1, {length, 1, 1}};
+    }
+    if (takes_segments && key->task != CLT_HOLD_LINES)
+        return (clt_lines){2, reach + 37, 1, {reach + 37, 1, 1}};
+    const int64_t packet = CLT_PACKET_BYTES / clt_item_size(key->dtype);
+    if (reach < packet)
+        return (clt_lines){3, 1, 1, {1, 1, 1}};
+    length = clt_round_up(reach / 3, packet);
+    return (clt_lines){3, length, 1, {length + packet, 1, 1}};
+}
+
+/* A few long lines, then short ones for two groups, and then lines with gaps. */
+static clt_lines probed_columns(const clt_team_key *key, int number) {
+    const bool folds = key->task == CLT_FOLD_PARTS;
+    const int64_t reach = folds ? clt_team_reach(key) : (int64_t)key->team * key->steps;
+    int64_t length = reach + (folds && key->team == CLT_LANES ? 37 : 0);
+    int64_t columns = key->width * (key->width == 1 ? 3L : 1L);
+    if (number == RAGGED_TEAMS) {
+        length = 2L * key->team + 1;
+        columns = key->width * (key->group_size / key->team / 2 + 1L);
+    } else if (number == FURTHER_LINES) {
+        length = reach / 4 + 1;
+    }
+    const int64_t stride = number == FURTHER_LINES && key->width == 1 ? 2 : 1;
+    const int64_t pitch = columns * stride + (number == FURTHER_LINES ? key->width : 0);
+    return (clt_lines){2, length, columns, {length * pitch, pitch, stride}};
+}
+
+clt_lines clt_draw_lines(const clt_probe *probe) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    if (!key)
+        return clt_probed_lines(probe->number);
+    return key->by_rows ? probed_rows(key, probe->number) : probed_columns(key, probe->number);
+}
+
+/* Whether the probe's lines start in the middle of a packet. */
+static bool is_misaligned(const clt_probe *probe) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    return key && key->by_rows && probe->number == RAGGED_TEAMS;
+}
+
+clt_status clt_add_line_output(clt_probe *probe, int number, const clt_lines *lines) {
+    const int64_t count = lines->outer * lines->to.outer + is_misaligned(probe);
+    CLT_TRY(clt_add_probe_operand(probe, number, probe->launch.dtype, count));
+    if (is_misaligned(probe))
+        clt_misalign_probe_operand(probe, number);
+    return CLT_OK;
+}
+
 static int64_t input_span(const clt_lines *lines) {
     return (lines->outer - 1) * lines->from.outer + (lines->length - 1) * lines->from.line +
            (lines->columns - 1) * lines->from.column + 1;
@@ -26,7 +90,11 @@ clt_status clt_add_line_input(clt_probe *probe, int number, const clt_lines *lin
                               bool has_ties) {
     const clt_probe_values values = {.special_one_in = 3 * (int)lines->length,
                                      .has_ties = has_ties};
-    return clt_add_probe_input(probe, number, dtype, input_span(lines), values);
+    const int64_t count = input_span(lines) + is_misaligned(probe);
+    CLT_TRY(clt_add_probe_input(probe, number, dtype, count, values));
+    if (is_misaligned(probe))
+        clt_misalign_probe_operand(probe, number);
+    return CLT_OK;
 }
 
 /* Returns the dtype that the order ranks. */
@@ -40,11 +108,11 @@ static clt_dtype choose_order(clt_order *order, const clt_probe *probe) {
 
 static clt_lines *draw_lines(clt_probe *probe) {
     clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
-    *lines = clt_probed_lines(probe->number);
+    *lines = clt_draw_lines(probe);
     return lines;
 }
 
-static clt_status draw_sum(clt_probe *probe) {
+clt_status clt_draw_sum_probe(clt_probe *probe) {
     clt_lines *lines = draw_lines(probe);
     clt_cut_lines(lines, CLT_SPAN, 1);
     const clt_dtype dtype = probe->launch.dtype;
@@ -61,14 +129,14 @@ static clt_status add_ranked_operands(clt_probe *probe, clt_lines *lines, int64_
     return clt_add_line_input(probe, INPUT, lines, dtype, true);
 }
 
-static clt_status draw_extreme(clt_probe *probe) {
+clt_status clt_draw_extreme_probe(clt_probe *probe) {
     clt_lines *lines = draw_lines(probe);
     clt_cut_lines(lines, CLT_SPAN, 1);
     return add_ranked_operands(probe, lines, clt_part_count(lines));
 }
 
-static clt_status draw_argmax(clt_probe *probe) {
-    CLT_TRY(draw_extreme(probe));
+clt_status clt_draw_argmax_probe(clt_probe *probe) {
+    CLT_TRY(clt_draw_extreme_probe(probe));
     const clt_lines *lines = probe->launch.geometry;
     CLT_TRY(clt_add_probe_operand(probe, INDICES, CLT_INT64, clt_part_count(lines)));
     const bool follows_a_launch = probe->number % 2;
@@ -119,8 +187,8 @@ static clt_status draw_merge(clt_probe *probe) {
     return clt_add_probe_input(probe, INDEX, CLT_INT64, entries, (clt_probe_values){0});
 }
 
-const clt_probes clt_sum_probes = {CLT_PROBED_LINE_SHAPES, draw_sum};
-const clt_probes clt_extreme_probes = {CLT_PROBED_LINE_SHAPES, draw_extreme};
-const clt_probes clt_argmax_probes = {CLT_PROBED_LINE_SHAPES, draw_argmax};
+const clt_probes clt_sum_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_sum_probe};
+const clt_probes clt_extreme_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_extreme_probe};
+const clt_probes clt_argmax_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_argmax_probe};
 const clt_probes clt_topk_probes = {CLT_PROBED_LINE_SHAPES, draw_topk};
 const clt_probes clt_merge_probes = {2, draw_merge};

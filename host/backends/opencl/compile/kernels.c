@@ -91,12 +91,14 @@ static clt_status compile_batch(kernel_batch *batch, clt_context *context,
 /* A kernel's own limit depends on its registers, and so is known only once it is compiled. */
 clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_t count) {
     kernel_batch batch = {.variants = variants, .count = count};
+    clt_dialect dialect = context->opencl->dialect;
     size_t least_group_size = 1;
     for (size_t i = 0; i < count; i++) {
         CLT_TRY(find_or_add(&batch.kernels[i], context->opencl, &variants[i]));
         least_group_size = clt_larger((int64_t)least_group_size, variants[i].least_group_size);
+        if (variants[i].most_group_size)
+            dialect.group_size = clt_cl_fit_group_size(dialect.group_size, variants[i].most_group_size);
     }
-    clt_dialect dialect = context->opencl->dialect;
     while (dialect.group_size >= least_group_size) {
         CLT_TRY(compile_batch(&batch, context, &dialect));
         const size_t allowed = clt_cl_fit_group_size(dialect.group_size, batch.group_limit);

@@ -22,6 +22,8 @@ typedef struct {
     bool clang_on_cpu;
     bool for_cpu;
     bool guard_fma;
+    bool has_inline_ptx;
+    int shuffle_width;
     size_t group_size; /* a kernel gets a smaller one if its driver asks for that */
 } clt_dialect;
 

@@ -1,11 +1,12 @@
 from ..case import Case
 
 LONGEST_ROW_READ_ONCE = 4096
+MOST_LOADS = 512
 
 
 def over_rows(call, length):
     most_reads = 1.25 if length <= LONGEST_ROW_READ_ONCE else 3
-    return Case(call, most_reads=most_reads, needs_wide_loads=length % 8 == 0)
+    return Case(call, most_reads=most_reads, needs_wide_loads=True, longest=MOST_LOADS)
 
 
 def softmax(dtype, rows, length):
@@ -24,6 +25,10 @@ def fixed():
             yield norm("float32", rows, length)
         for rows, length in (6, 768), (2, 4095):
             yield norm(half, rows, length)
+        yield norm("float32", 500, 5)
+        yield norm("float32", 1, 50257)
+    for shape in (2, 21, 128), (200, 32):
+        yield Case(f"softmax(random{'float32', *shape}, -2)", most_reads=1.25, needs_wide_loads=True)
 
 
 def drawn(draw):

@@ -14,7 +14,7 @@ def fixed():
     for op, half in zip(OPS, ["bfloat16", "float16", "bfloat16"], strict=True):
         for dtype in "float32", half:
             yield reduction(op, dtype, (8, 1024), 1, aligned=True)
-            yield reduction(op, dtype, (9, 1001), 1)
+            yield reduction(op, dtype, (9, 1001), 1, aligned=True)
             yield reduction(op, dtype, (256, 64), 0, aligned=True)
             yield reduction(op, dtype, (40, 512), None, aligned=True)
         yield reduction(op, "float32", (256, 16), 1, aligned=True)

@@ -1,0 +1,30 @@
+/* The norms of dense lines that are too long for one of a GPU's work-groups. Each sweep over the
+ * lines is a launch, and the totals of their parts are joined between the sweeps. */
+#ifndef CLT_OPS_NORM_SWEEPS_H
+#define CLT_OPS_NORM_SWEEPS_H
+
+#include "kernels/norm/layer_norm.h"
+#include "ops/reduce/probes.h"
+
+/* Each takes the launch of the kernel for whole lines, and gives the same bits. */
+clt_status clt_softmax_in_sweeps(const clt_launch *whole);
+clt_status clt_layer_norm_in_sweeps(const clt_launch *whole);
+
+/* The plan of layer norm's forms with teams. */
+bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch,
+                               const clt_processor *processor);
+
+/* The totals of every fold of a norm have the wide type. */
+static inline clt_team_work clt_norm_work(const clt_launch *launch, clt_team_work work) {
+    work.total_bytes = clt_item_size(clt_compute_dtype(launch->dtype));
+    return work;
+}
+
+/* For a sweep that has a result for each part, or one that has a result for each element. */
+static inline void clt_cut_for_sweep(clt_lines *lines, bool writes_lines) {
+    clt_cut_lines(lines, CLT_SPAN, 1);
+    if (writes_lines)
+        lines->to.outer = lines->length;
+}
+
+#endif

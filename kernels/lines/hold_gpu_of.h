@@ -1,0 +1,80 @@
+/* Template: a team's members read their elements into registers, and write their results (teams.h).
+ * The whole work-group must make each call. An element beyond a member's steps is read as 0. */
+#include "kernels/base/packets_gpu.h"
+#include "kernels/lines/seat_gpu_of.h"
+
+#if STAGED
+#include "kernels/lines/tile_gpu_of.h"
+
+/* `is_repeat` says that the team's last read was of the same segment. */
+CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
+                                 global const CLT_T *input, bool is_repeat) {
+    const clt_tile tile = clt_find_tile(teams, seat, &teams->lines.from, teams->from);
+#if STREAMED
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    if (!is_repeat)
+        clt_fill_tile(teams, seat, &tile, input);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local const CLT_T *own = clt_seat_in_tile(teams, seat, &tile);
+    EACH_STEP (step) {
+        items[step] = 0;
+        if (step < seat->steps)
+            items[step] = own[step * CREW];
+    }
+}
+
+/* The results take the elements' places in the tile, so this must be the elements' last use. */
+CLT_INLINE void clt_write_segment(global CLT_T *output, const clt_teams *teams,
+                                  const clt_seat *seat, const CLT_T results[HELD]) {
+    const clt_tile tile = clt_find_tile(teams, seat, &teams->lines.to, teams->to);
+    local CLT_T *own = clt_seat_in_tile(teams, seat, &tile);
+    EACH_STEP (step) {
+        if (step < seat->steps)
+            own[step * CREW] = results[step];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    clt_empty_tile(teams, seat, &tile, output);
+}
+
+#else
+
+/* Reads STEPS steps, for a member that has more than it can hold. */
+CLT_INLINE void clt_read_steps(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
+                               global const CLT_T *input, int first_step) {
+    const clt_line_strides *strides = &teams->lines.from;
+    const long stride = CREW * (BY_ROWS ? 1 : strides->line);
+    global const CLT_T *from =
+        input + clt_offset_in_line(seat, strides, seat->position) + first_step * stride;
+    EACH_STEP (step) {
+        PACKET packet = 0;
+        if (first_step + step < seat->steps)
+            packet = *(global const PACKET *)from;
+        from += stride;
+        const uint4 words = CLT_PASTE(clt_words_of_, PACKET)(packet);
+        EACH_LINE (line)
+            items[PLACE(line, step)] = CLT_FN(from_bits)(clt_get_lane(words, line, sizeof(CLT_T)));
+    }
+}
+
+CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
+                                 global const CLT_T *input, CLT_UNUSED bool is_repeat) {
+    clt_read_steps(items, teams, seat, input, 0);
+}
+
+CLT_INLINE void clt_write_segment(global CLT_T *output, const clt_teams *teams,
+                                  const clt_seat *seat, const CLT_T results[HELD]) {
+    const clt_line_strides *strides = &teams->lines.to;
+    global CLT_T *to = output + clt_offset_in_line(seat, strides, seat->position);
+    EACH_STEP (step) {
+        uint4 words = 0U;
+        EACH_LINE (line)
+            words = clt_set_lane(words, line, sizeof(CLT_T),
+                                 CLT_FN(bits_of)(results[PLACE(line, step)]));
+        if (step < seat->steps)
+            *(global PACKET *)to = CLT_PASTE(clt_packet_, PACKET)(words);
+        to += CREW * (BY_ROWS ? 1 : strides->line);
+    }
+}
+
+#endif
