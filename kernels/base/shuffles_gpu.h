@@ -1,7 +1,7 @@
 /* Shuffles: the work-items of a sub-group swap values, with no local memory and no barrier.
  *
- * CLT_CAN_SHUFFLE tells whether the compiler has them. If so, clt_shuffle_TAG(value, mask) gives the
- * value of the work-item whose local id is this one's xor `mask`. The mask must be below
+ * CLT_CAN_SHUFFLE tells whether the compiler has them. If so, clt_shuffle_TAG(value, mask) gives
+ * the value of the work-item whose local id is this one's xor `mask`. The mask must be below
  * CLT_SHUFFLE_WIDTH, and the whole work-group must make the call. */
 #ifndef CLT_BASE_SHUFFLES_GPU_H
 #define CLT_BASE_SHUFFLES_GPU_H

@@ -21,44 +21,54 @@ CLT_INLINE CLT_FOLD(total) CLT_FOLD(join_first_lanes)(CLT_FOLD(total) * lanes, i
     return lanes[0];
 }
 
-/* The total of a member's lanes in one line. Only a member that has one lane can go on from an
- * earlier total. */
-CLT_INLINE CLT_FOLD(total)
-    CLT_FOLD(of_steps)(CLT_FOLD(total) earlier, const CLT_FOLD(item) items[STEPS],
-                       const clt_seat *seat, int first_step, const CLT_FOLD(context) * context) {
-    enum {
-        OWN_LANES = CLT_FOLD(lane_count) == 1 ? 1 : CLT_LANES / CREW,
-        USED = OWN_LANES < STEPS ? OWN_LANES : STEPS
-    };
-    CLT_FOLD(total) lanes[USED];
-    lanes[0] = earlier;
+/* The lanes that a member has in each line, less those that are always empty. */
+enum {
+    CLT_FOLD(own_lanes) = CLT_FOLD(lane_count) == 1  ? 1
+                          : CLT_LANES / CREW < STEPS ? CLT_LANES / CREW
+                                                     : STEPS
+};
+
+CLT_INLINE void CLT_FOLD(empty_lanes)(CLT_FOLD(total) * lanes, int count) {
     CLT_UNROLL
-    for (int lane = 1; lane < USED; lane++)
-        lanes[lane] = CLT_FOLD(nothing)();
-    EACH_STEP (step) {
-        const int position = seat->lane + (first_step + step) * CREW;
-        if (first_step + step < seat->steps)
-            lanes[step % USED] =
-                CLT_FOLD(join)(lanes[step % USED], CLT_FOLD(load)(items[step], position, context));
+    for (int lane = 0; lane < CLT_LANES; lane++) {
+        if (lane < count)
+            lanes[lane] = CLT_FOLD(nothing)();
     }
-    return CLT_FOLD(join_first_lanes)(lanes, USED);
 }
 
-/* Joins `count` totals that lie `pitch` apart, as the elements of one part. `most` is a constant
- * power of two that is no smaller. */
-CLT_INLINE CLT_FOLD(total)
-    CLT_FOLD(of_totals)(local const CLT_FOLD(total) * totals, int pitch, int count, int most) {
-    CLT_FOLD(total) lanes[CLT_FOLD(lane_count)];
-    CLT_UNROLL
-    for (int i = 0; i < CLT_MOST_TEAM_PARTS; i++) {
-        const int lane = i % CLT_FOLD(lane_count);
-        if (i < CLT_FOLD(lane_count))
-            lanes[lane] = CLT_FOLD(nothing)();
-        if (i < most && i < count)
-            lanes[lane] = CLT_FOLD(join)(lanes[lane], totals[i * pitch]);
+/* Adds steps of one line, as clt_read_steps has read them, to the member's lanes. `first` is a
+ * multiple of their number. */
+CLT_INLINE void CLT_FOLD(add_steps)(CLT_FOLD(total) * lanes, const CLT_FOLD(item) items[STEPS],
+                                    int first, int count, const clt_seat *seat,
+                                    const CLT_FOLD(context) * context) {
+    EACH_STEP (step) {
+        const int lane = step % CLT_FOLD(own_lanes);
+        const int position = seat->lane + (first + step) * CREW;
+        if (step < count && first + step < seat->steps)
+            lanes[lane] =
+                CLT_FOLD(join)(lanes[lane], CLT_FOLD(load)(items[step], position, context));
     }
-    return CLT_FOLD(join_first_lanes)(lanes,
-                                      most < CLT_FOLD(lane_count) ? most : CLT_FOLD(lane_count));
+}
+
+/* Joins totals that lie `pitch` apart as the first `count` lanes, a constant power of two. It
+ * finishes one branch of their tree before it loads the next, to need fewer registers. */
+CLT_INLINE CLT_FOLD(total) CLT_FOLD(of_totals)(local const CLT_FOLD(total) * totals, int pitch, int count) {
+    enum { MOST_LEAVES = 8, MOST_BRANCHES = CLT_LANES / MOST_LEAVES };
+    const int leaves = count < MOST_LEAVES ? count : MOST_LEAVES;
+    const int branches = count / leaves;
+    CLT_FOLD(total) of_branches[MOST_BRANCHES], of_leaves[MOST_LEAVES];
+    CLT_UNROLL
+    for (int branch = 0; branch < MOST_BRANCHES; branch++) {
+        if (branch < branches) {
+            CLT_UNROLL
+            for (int leaf = 0; leaf < MOST_LEAVES; leaf++) {
+                if (leaf < leaves)
+                    of_leaves[leaf] = totals[(leaf * branches + branch) * pitch];
+            }
+            of_branches[branch] = CLT_FOLD(join_first_lanes)(of_leaves, leaves);
+        }
+    }
+    return CLT_FOLD(join_first_lanes)(of_branches, branches);
 }
 
 /* A fold's local memory has a total for each line of each crew, and then one for each part. */
@@ -88,7 +98,7 @@ CLT_INLINE void CLT_FOLD(join_crew)(CLT_FOLD(total) totals[WIDTH], const clt_sea
     for (int first = 0; first < CREWS * WIDTH; first += GROUP_SIZE) {
         const int i = first + get_local_id(0);
         if (i < CREWS * WIDTH)
-            joined[i] = CLT_FOLD(of_totals)(exchange + i, pitch, CREW, CREW);
+            joined[i] = CLT_FOLD(of_totals)(exchange + i, pitch, CREW);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH_LINE (line)
@@ -100,9 +110,12 @@ CLT_INLINE void CLT_FOLD(join_crew)(CLT_FOLD(total) totals[WIDTH], const clt_sea
 CLT_INLINE void CLT_FOLD(of_parts)(CLT_FOLD(total) totals[WIDTH], const CLT_FOLD(item) items[HELD],
                                    const clt_seat *seat, const CLT_FOLD(context) * context,
                                    int fold) {
-    EACH_LINE (line)
-        totals[line] =
-            CLT_FOLD(of_steps)(CLT_FOLD(nothing)(), items + PLACE(line, 0), seat, 0, context);
+    EACH_LINE (line) {
+        CLT_FOLD(total) lanes[CLT_FOLD(own_lanes)];
+        CLT_FOLD(empty_lanes)(lanes, CLT_FOLD(own_lanes));
+        CLT_FOLD(add_steps)(lanes, items + PLACE(line, 0), 0, STEPS, seat, context);
+        totals[line] = CLT_FOLD(join_first_lanes)(lanes, CLT_FOLD(own_lanes));
+    }
     CLT_FOLD(join_crew)(totals, seat, fold);
 }
 
@@ -120,10 +133,19 @@ CLT_INLINE void CLT_FOLD(add_segment)(CLT_FOLD(total) totals[WIDTH],
 /* ...and then this, which gives each member the total of each line. */
 CLT_INLINE void CLT_FOLD(finish_lines)(CLT_FOLD(total) totals[WIDTH], const clt_teams *teams,
                                        const clt_seat *seat, int fold) {
-#if TEAM > CREW || STREAMED
-    const int most = STREAMED ? CLT_MOST_TEAM_PARTS : TEAM / CREW;
-    const int count = STREAMED ? clt_count_segments(teams) * (TEAM / CREW) : most;
+#if STREAMED
+    const int parts = clt_count_segments(teams) * (TEAM / CREW);
     barrier(CLK_LOCAL_MEM_FENCE);
-    totals[0] = CLT_FOLD(of_totals)(CLT_FOLD(part_totals)(seat, fold), 1, count, most);
+    totals[0] = CLT_FOLD(nothing)();
+    CLT_UNROLL
+    for (int first = 0; first < CLT_MOST_TEAM_PARTS; first += CLT_LANES) {
+        if (first + seat->lane < parts)
+            totals[0] =
+                CLT_FOLD(join)(totals[0], CLT_FOLD(part_totals)(seat, fold)[first + seat->lane]);
+    }
+    CLT_FOLD(join_crew)(totals, seat, fold);
+#elif TEAM > CREW
+    barrier(CLK_LOCAL_MEM_FENCE);
+    totals[0] = CLT_FOLD(of_totals)(CLT_FOLD(part_totals)(seat, fold), 1, TEAM / CREW);
 #endif
 }

@@ -1,13 +1,18 @@
 /* Template: a team's members read their elements into registers, and write their results (teams.h).
- * The whole work-group must make each call. An element beyond a member's steps is read as 0. */
+ *
+ *   clt_open_segment   comes before any reading; `is_repeat` says that it is open already
+ *   clt_read_steps     reads a constant `count` of steps, and 0 for any that the member lacks
+ *   clt_read_segment   does both, for all STEPS
+ *   clt_write_segment  writes a result for each element
+ *
+ * The whole work-group must make each call, except that of clt_read_steps. */
 #include "kernels/base/packets_gpu.h"
 #include "kernels/lines/seat_gpu_of.h"
 
 #if STAGED
 #include "kernels/lines/tile_gpu_of.h"
 
-/* `is_repeat` says that the team's last read was of the same segment. */
-CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
+CLT_INLINE void clt_open_segment(const clt_teams *teams, const clt_seat *seat,
                                  global const CLT_T *input, bool is_repeat) {
     const clt_tile tile = clt_find_tile(teams, seat, &teams->lines.from, teams->from);
 #if STREAMED
@@ -16,10 +21,15 @@ CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, cons
     if (!is_repeat)
         clt_fill_tile(teams, seat, &tile, input);
     barrier(CLK_LOCAL_MEM_FENCE);
-    local const CLT_T *own = clt_seat_in_tile(teams, seat, &tile);
+}
+
+CLT_INLINE void clt_read_steps(CLT_T items[HELD], int first, int count, const clt_teams *teams,
+                               const clt_seat *seat, CLT_UNUSED global const CLT_T *input) {
+    const clt_tile tile = clt_find_tile(teams, seat, &teams->lines.from, teams->from);
+    local const CLT_T *own = clt_seat_in_tile(teams, seat, &tile) + first * CREW;
     EACH_STEP (step) {
         items[step] = 0;
-        if (step < seat->steps)
+        if (step < count && first + step < seat->steps)
             items[step] = own[step * CREW];
     }
 }
@@ -39,27 +49,24 @@ CLT_INLINE void clt_write_segment(global CLT_T *output, const clt_teams *teams,
 
 #else
 
-/* Reads STEPS steps, for a member that has more than it can hold. */
-CLT_INLINE void clt_read_steps(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
-                               global const CLT_T *input, int first_step) {
+CLT_INLINE void clt_open_segment(CLT_UNUSED const clt_teams *teams, CLT_UNUSED const clt_seat *seat,
+                                 CLT_UNUSED global const CLT_T *input, CLT_UNUSED bool is_repeat) {}
+
+CLT_INLINE void clt_read_steps(CLT_T items[HELD], int first, int count, const clt_teams *teams,
+                               const clt_seat *seat, global const CLT_T *input) {
     const clt_line_strides *strides = &teams->lines.from;
     const long stride = CREW * (BY_ROWS ? 1 : strides->line);
     global const CLT_T *from =
-        input + clt_offset_in_line(seat, strides, seat->position) + first_step * stride;
+        input + clt_offset_in_line(seat, strides, seat->position) + first * stride;
     EACH_STEP (step) {
         PACKET packet = 0;
-        if (first_step + step < seat->steps)
+        if (step < count && first + step < seat->steps)
             packet = *(global const PACKET *)from;
         from += stride;
         const uint4 words = CLT_PASTE(clt_words_of_, PACKET)(packet);
         EACH_LINE (line)
             items[PLACE(line, step)] = CLT_FN(from_bits)(clt_get_lane(words, line, sizeof(CLT_T)));
     }
-}
-
-CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
-                                 global const CLT_T *input, CLT_UNUSED bool is_repeat) {
-    clt_read_steps(items, teams, seat, input, 0);
 }
 
 CLT_INLINE void clt_write_segment(global CLT_T *output, const clt_teams *teams,
@@ -78,3 +85,9 @@ CLT_INLINE void clt_write_segment(global CLT_T *output, const clt_teams *teams,
 }
 
 #endif
+
+CLT_INLINE void clt_read_segment(CLT_T items[HELD], const clt_teams *teams, const clt_seat *seat,
+                                 global const CLT_T *input, bool is_repeat) {
+    clt_open_segment(teams, seat, input, is_repeat);
+    clt_read_steps(items, 0, STEPS, teams, seat, input);
+}

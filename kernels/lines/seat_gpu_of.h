@@ -13,6 +13,12 @@
     CLT_UNROLL          \
     for (int step = 0; step < STEPS; step++)
 
+/* Work that needs many registers for each step takes a batch of them at a time. */
+#define BATCH (STEPS < 8 ? STEPS : 8)
+#define EACH_IN_BATCH(i) \
+    CLT_UNROLL           \
+    for (int i = 0; i < BATCH; i++)
+
 /* A member holds its elements in an array, in which this is the index of each. */
 #define HELD (WIDTH * STEPS)
 #define PLACE(line, step) ((line)*STEPS + (step))
@@ -33,10 +39,16 @@ CLT_INLINE int clt_count_segments(const clt_teams *teams) {
     return STREAMED ? ((int)teams->lines.length + SEGMENT - 1) / SEGMENT : 1;
 }
 
+#if STREAMED
 /* A team has at least one segment. A loop that says so lets no path skip the barriers in it. */
 #define EACH_SEGMENT(turn, teams) \
-    CLT_AS_WRITTEN \
+    CLT_AS_WRITTEN                \
     for (int turn = 0; turn == 0 || turn < clt_count_segments(teams); turn++)
+#else
+/* With a jump back, Intel's compiler would hoist every step's address out of the loop, and spill.
+ */
+#define EACH_SEGMENT(turn, teams) for (int turn = 0, is_done = 0; !is_done; is_done = 1)
+#endif
 
 /* `segment` counts only those that the team takes. */
 CLT_INLINE clt_seat clt_take_seat(const clt_teams *teams, long group, int segment,

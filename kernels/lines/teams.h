@@ -14,6 +14,7 @@
  *   STAGED       a group's lines pass through local memory, so that it can move whole packets
  *   STREAMED     a team takes all the segments of its line, one after another
  *   MAY_SHUFFLE  a crew may join its totals by shuffles (kernels/base/shuffles_gpu.h)
+ *   OPTION       a number that means something to one form alone
  *   TILE_WORDS, EXCHANGE_WORDS, FOLD_WORDS   the sizes of the areas of local memory */
 #ifndef CLT_LINES_TEAMS_H
 #define CLT_LINES_TEAMS_H

@@ -1,7 +1,8 @@
 /* Template: a work-group moves its dense lines between global memory and a tile in local memory.
  *
  * All its work-items move neighbouring packets, whatever the length of a line. An element has the
- * same place in its packet in both memories, so only the tile's two ends go an element at a time. */
+ * same place in its packet in both memories, so only the tile's two ends go an element at a time.
+ */
 
 #define IN_PACKET (CLT_PACKET_BYTES / (int)sizeof(CLT_T))
 #define PACKETS_EACH ((STEPS + IN_PACKET - 1) / IN_PACKET)

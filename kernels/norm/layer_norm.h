@@ -4,7 +4,7 @@
 
 #include "kernels/lines/teams.h"
 
-/* All are contiguous. The weight and the bias have the wide type of the input, and may be null. */
+/* All are contiguous. The weight and the bias may be null. */
 typedef struct {
     CLT_GLOBAL void *values;
     CLT_GLOBAL const void *input;
@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     clt_lines lines;      /* whole lines, in one column */
     clt_u64 epsilon_bits; /* of the wide type, since a device may have no float64 */
+    /* The weight and the bias have the input's type, and not its wide type. */
+    clt_i64 has_narrow_parameters;
 } clt_layer_norm_geometry;
 
 typedef struct {
@@ -22,8 +24,9 @@ typedef struct {
     clt_layer_norm_geometry geometry;
 } clt_layer_norm_teams;
 
-/* The moments are the sums of the deviations of every line or part, and then those of their squares.
- * They and the lines' sums have the wide type. Only the last sweep is given the moments. */
+/* The moments are the sums of the deviations of every line or part, and then those of their
+ * squares. They and the lines' sums have the wide type. Only the last sweep is given the moments.
+ */
 typedef struct {
     CLT_GLOBAL void *results;
     CLT_GLOBAL const void *input;

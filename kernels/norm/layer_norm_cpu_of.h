@@ -15,7 +15,7 @@ CLT_FORM(CLT_FN(layer_norm_cpu), clt_layer_norm_operands, clt_layer_norm_geometr
         clt_prefetch((size_t)(from + first) + length * sizeof *from, (end - first) * sizeof *from);
         CLT_VECTORIZE
         for (clt_i64 i = first; i < end; i++)
-            to[i] = CLT_FN(normalised)(from[i], i, statistics, at);
+            to[i] = CLT_FN(normalised)(from[i], i, statistics, at, false);
     }
     return 0;
 }

@@ -13,31 +13,39 @@
 #undef CLT_FOLD
 #undef CLT_SHUFFLE_TOTAL
 
-/* The weight or the bias of a step. A step that the member lacks gets its last one's, or the line's
- * first, so that no load needs a branch. */
-CLT_INLINE CLT_WIDE clt_parameter_of_step(global const CLT_WIDE *parameters, const clt_seat *seat,
+/* The weight or the bias of a step; OPTION is has_narrow_parameters. A step that the member lacks
+ * gets its last one's, so that the load needs no branch. */
+CLT_INLINE CLT_WIDE clt_parameter_of_step(global const void *parameters, const clt_seat *seat,
                                           int step) {
-    global const CLT_WIDE *own = parameters + (seat->steps ? seat->position : 0);
-    return own[min(step, max(seat->steps - 1, 0)) * CREW];
+    const uint offset = min(step, seat->steps - 1) * CREW;
+    return CLT_FN(parameter)(parameters, seat->position + offset, OPTION);
+}
+
+CLT_INLINE void clt_normalise_batch(CLT_T results[STEPS], const CLT_T items[STEPS], int first,
+                                    clt_layer_norm_operands at, const clt_seat *seat,
+                                    CLT_FN(line_statistics) statistics) {
+    CLT_WIDE values[BATCH];
+    EACH_IN_BATCH (i)
+        values[i] = CLT_FN(standardised)(items[first + i], statistics);
+    if (at.weight && first < seat->steps) {
+        EACH_IN_BATCH (i)
+            values[i] *= clt_parameter_of_step(at.weight, seat, first + i);
+    }
+    if (at.bias && first < seat->steps) {
+        EACH_IN_BATCH (i)
+            values[i] += clt_parameter_of_step(at.bias, seat, first + i);
+    }
+    EACH_IN_BATCH (i)
+        results[first + i] = CLT_NARROW(values[i]);
 }
 
 CLT_INLINE void clt_write_normalised(clt_layer_norm_operands at, const clt_teams *teams,
                                      const clt_seat *seat, const CLT_T items[STEPS],
                                      CLT_FN(line_statistics) statistics) {
-    CLT_WIDE values[STEPS];
-    EACH_STEP (step)
-        values[step] = CLT_FN(standardised)(items[step], statistics);
-    if (at.weight) {
-        EACH_STEP (step)
-            values[step] *= clt_parameter_of_step(at.weight, seat, step);
-    }
-    if (at.bias) {
-        EACH_STEP (step)
-            values[step] += clt_parameter_of_step(at.bias, seat, step);
-    }
     CLT_T results[STEPS];
-    EACH_STEP (step)
-        results[step] = CLT_NARROW(values[step]);
+    CLT_UNROLL
+    for (int first = 0; first < STEPS; first += BATCH)
+        clt_normalise_batch(results, items, first, at, seat, statistics);
     clt_write_segment(at.values, teams, seat, results);
 }
 

@@ -76,15 +76,21 @@ CLT_INLINE CLT_WIDE CLT_FN(standardised)(CLT_T item, CLT_FN(line_statistics) sta
     return (CLT_WIDEN(item) - statistics.centre - statistics.correction) * statistics.scale;
 }
 
+CLT_INLINE CLT_WIDE CLT_FN(parameter)(CLT_GLOBAL const void *parameters, clt_i64 position,
+                                      bool is_narrow) {
+    return is_narrow ? CLT_WIDEN(((CLT_GLOBAL const CLT_T *)parameters)[position])
+                     : ((CLT_GLOBAL const CLT_WIDE *)parameters)[position];
+}
+
 /* The result for the element at this position in its line. */
 CLT_INLINE CLT_T CLT_FN(normalised)(CLT_T item, clt_i64 position,
-                                    CLT_FN(line_statistics) statistics,
-                                    clt_layer_norm_operands at) {
+                                    CLT_FN(line_statistics) statistics, clt_layer_norm_operands at,
+                                    bool has_narrow_parameters) {
     CLT_WIDE result = CLT_FN(standardised)(item, statistics);
     if (at.weight)
-        result *= ((CLT_GLOBAL const CLT_WIDE *)at.weight)[position];
+        result *= CLT_FN(parameter)(at.weight, position, has_narrow_parameters);
     if (at.bias)
-        result += ((CLT_GLOBAL const CLT_WIDE *)at.bias)[position];
+        result += CLT_FN(parameter)(at.bias, position, has_narrow_parameters);
     return CLT_NARROW(result);
 }
 
@@ -95,6 +101,6 @@ CLT_FORM(CLT_FN(layer_norm_reference), clt_layer_norm_operands, clt_layer_norm_g
     CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.values + number * length;
     const CLT_FN(line_statistics) statistics = CLT_FN(statistics_of_line)(geometry, from);
     for (clt_i64 i = 0; i < length; i++)
-        to[i] = CLT_FN(normalised)(from[i], i, statistics, at);
+        to[i] = CLT_FN(normalised)(from[i], i, statistics, at, geometry->has_narrow_parameters);
     return 0;
 }

@@ -29,6 +29,7 @@ CLT_FORM(CLT_FN(layer_norm_scale_reference), clt_layer_norm_sweep_operands, clt_
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + part.from;
     CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.results + part.to + part.first;
     for (clt_i64 i = 0; i < part.count; i++)
-        to[i] = CLT_FN(normalised)(from[i], part.first + i, statistics, whole);
+        to[i] = CLT_FN(normalised)(from[i], part.first + i, statistics, whole,
+                                   geometry->has_narrow_parameters);
     return 0;
 }

@@ -68,6 +68,7 @@ BEYOND_ELEMENTWISE = {
     "softmax in sweeps": lambda: clt.softmax(tensor("f2", 1, 65600), 1),
     "long layer norm": lambda: clt.layer_norm(tensor("f4", 3, 1100), 1100, tensor("f4", 1100)),
     "short layer norm": lambda: clt.layer_norm(tensor("f2", 30, 9), 9),
+    "float16 layer norm": lambda: clt.layer_norm(tensor("f2", 3, 768), 768, tensor("f2", 768)),
     "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 1, 8200), 8200),
     "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 1049000), 1049000),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),

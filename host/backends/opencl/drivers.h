@@ -11,7 +11,7 @@ typedef enum {
     CLT_DRIVER_COMPILES_LARGE_GRIDS_APART = 1 << 2, /* so a probe must match the size of the grid */
     CLT_DRIVER_NEEDS_NO_FLUSH = 1 << 3,             /* flushing early would gain nothing */
     CLT_DRIVER_FMA_LOSES_ZERO_SIGN = 1 << 4,
-    CLT_DRIVER_TAKES_INLINE_PTX = 1 << 5, /* which has shuffles */
+    CLT_DRIVER_TAKES_INLINE_PTX = 1 << 5,    /* which has shuffles */
     CLT_DRIVER_HAS_SUB_GROUPS_OF_8 = 1 << 6, /* or larger ones */
     CLT_DRIVER_HAS_SUB_GROUPS_OF_32 = 1 << 7,
 } clt_driver_trait;

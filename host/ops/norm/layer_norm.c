@@ -26,11 +26,21 @@ static bool plan_lines(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-static clt_team_work team_work(const clt_launch *launch) {
-    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_LINES, .writes_lines = true, .folds = SUMS_PER_LINE});
+static bool plan_cpu_lines(clt_grid *grid, const clt_launch *launch,
+                           const clt_processor *processor) {
+    const clt_layer_norm_geometry *geometry = launch->geometry;
+    return !geometry->has_narrow_parameters && plan_lines(grid, launch, processor);
 }
 
-bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+static clt_team_work team_work(const clt_launch *launch) {
+    const clt_layer_norm_geometry *geometry = launch->geometry;
+    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_LINES, .writes_lines = true,
+                                                 .folds = SUMS_PER_LINE,
+                                                 .option = (int)geometry->has_narrow_parameters});
+}
+
+bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch,
+                               const clt_processor *processor) {
     if (!clt_plan_teams(grid, launch, processor))
         return false;
     const clt_layer_norm_geometry *geometry = launch->geometry;
@@ -48,8 +58,24 @@ static clt_layer_norm_geometry find_geometry(int64_t lines, int64_t length, clt_
     return geometry;
 }
 
+clt_status clt_add_layer_norm_parameters(clt_probe *probe, int weight,
+                                         clt_layer_norm_geometry *geometry) {
+    if (probe->number % 2)
+        return CLT_OK;
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    const bool is_narrow =
+        key ? key->option : probe->number == 2 && probe->processor.kind == CLT_ON_GPU;
+    const clt_dtype dtype =
+        is_narrow ? probe->launch.dtype : clt_compute_dtype(probe->launch.dtype);
+    geometry->has_narrow_parameters = is_narrow;
+    for (int operand = weight; operand <= weight + 1; operand++)
+        CLT_TRY(clt_add_probe_input(probe, operand, dtype, geometry->lines.length,
+                                    (clt_probe_values){0}));
+    return CLT_OK;
+}
+
 static clt_status draw_probe(clt_probe *probe) {
-    enum { VALUES, INPUT, WEIGHT, BIAS };
+    enum { VALUES, INPUT, WEIGHT };
     const clt_dtype dtype = probe->launch.dtype;
     const clt_lines shape = clt_draw_lines(probe);
     if (shape.columns > 1)
@@ -59,20 +85,19 @@ static clt_status draw_probe(clt_probe *probe) {
     probe->needs_exact_arithmetic = true;
     CLT_TRY(clt_add_line_output(probe, VALUES, &geometry->lines));
     CLT_TRY(clt_add_line_input(probe, INPUT, &geometry->lines, dtype, false));
-    const bool has_weights = probe->number % 2 == 0;
-    for (int operand = WEIGHT; has_weights && operand <= BIAS; operand++)
-        CLT_TRY(clt_add_probe_input(probe, operand, clt_compute_dtype(dtype), shape.length,
-                                    (clt_probe_values){0}));
-    return CLT_OK;
+    return clt_add_layer_norm_parameters(probe, WEIGHT, geometry);
 }
 
 static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
 
-CLT_DEFINE_CPU_FORM(layer_norm_cpu, "kernels/norm/layer_norm_cpu_of.h", plan_lines);
-CLT_DEFINE_TEAM_FORMS(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", clt_plan_layer_norm_teams, team_work, draw_probe);
+CLT_DEFINE_CPU_FORM(layer_norm_cpu, "kernels/norm/layer_norm_cpu_of.h", plan_cpu_lines);
+CLT_DEFINE_TEAM_FORMS(layer_norm_gpu, "kernels/norm/layer_norm_gpu_of.h", clt_plan_layer_norm_teams,
+                      team_work, draw_probe);
 CLT_DEFINE_REFERENCE_FORM(layer_norm_reference, "kernels/norm/layer_norm_of.h", plan_lines);
 static const clt_kernel layer_norm_kernel = {
-    "layer_norm", &probes, {&layer_norm_cpu, CLT_TEAM_FORMS(layer_norm_gpu), &layer_norm_reference}};
+    "layer_norm",
+    &probes,
+    {&layer_norm_cpu, CLT_TEAM_FORMS(layer_norm_gpu), &layer_norm_reference}};
 
 /* Gives normalized_shape as the shape of a view. */
 static clt_status find_line_shape(clt_view *line, const clt_arg *shape, const clt_view *input) {
@@ -136,15 +161,28 @@ static clt_status open_operand(dense_operand *operand, const clt_arg *arg, clt_d
     return clt_make_dense(&operand->dense, &operand->copy, dtype, NULL);
 }
 
+/* A GPU widens 16-bit parameters as it loads them, which saves two launches. A CPU reads them for
+ * every line, and so gains by wide copies. */
+static bool takes_narrow_parameters(const clt_op_call *call, clt_dtype dtype) {
+    bool takes =
+        dtype != clt_compute_dtype(dtype) && clt_is_tuned_for(call->context, dtype, CLT_ON_GPU);
+    for (int param = WEIGHT_PARAM; param <= BIAS_PARAM; param++)
+        takes &=
+            call->args[param].kind == CLT_ARG_ABSENT || clt_view_arg(call, param)->dtype == dtype;
+    return takes;
+}
+
 static clt_status launch(const clt_op_call *call, const clt_view *out, dense_operand *input,
                          dense_operand *weight, dense_operand *bias) {
-    const clt_dtype wide = clt_compute_dtype(out->dtype);
+    const bool is_narrow = takes_narrow_parameters(call, out->dtype);
+    const clt_dtype parameter_dtype = is_narrow ? out->dtype : clt_compute_dtype(out->dtype);
     CLT_TRY(open_operand(input, &call->args[INPUT_PARAM], out->dtype));
-    CLT_TRY(open_operand(weight, &call->args[WEIGHT_PARAM], wide));
-    CLT_TRY(open_operand(bias, &call->args[BIAS_PARAM], wide));
+    CLT_TRY(open_operand(weight, &call->args[WEIGHT_PARAM], parameter_dtype));
+    CLT_TRY(open_operand(bias, &call->args[BIAS_PARAM], parameter_dtype));
     const int64_t length = *CLT_NOTES(const int64_t, call);
-    const clt_layer_norm_geometry geometry = find_geometry(
+    clt_layer_norm_geometry geometry = find_geometry(
         clt_view_count(out) / length, length, clt_arg_of(call, EPS_PARAM)->scalar, out->dtype);
+    geometry.has_narrow_parameters = is_narrow;
     const clt_launch whole = {
         .kernel = &layer_norm_kernel,
         .context = call->context,

@@ -23,7 +23,10 @@ static clt_team_work measure_work(const clt_launch *launch) {
 }
 
 static clt_team_work scale_work(const clt_launch *launch) {
-    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1});
+    const clt_layer_norm_geometry *geometry = launch->geometry;
+    return clt_norm_work(launch,
+                         (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1,
+                                         .option = (int)geometry->has_narrow_parameters});
 }
 
 static clt_status draw_probe(clt_probe *probe, bool scales) {
@@ -41,9 +44,7 @@ static clt_status draw_probe(clt_probe *probe, bool scales) {
     if (!scales)
         return clt_add_probe_operand(probe, RESULTS, wide, MOMENT_COUNT * clt_part_count(lines));
     CLT_TRY(clt_add_probe_input(probe, MOMENTS, wide, MOMENT_COUNT * lines->outer, ordinary));
-    const bool has_weights = probe->number % 2 == 0;
-    for (int operand = WEIGHT; has_weights && operand <= BIAS; operand++)
-        CLT_TRY(clt_add_probe_input(probe, operand, wide, lines->length, ordinary));
+    CLT_TRY(clt_add_layer_norm_parameters(probe, WEIGHT, geometry));
     return clt_add_line_output(probe, RESULTS, lines);
 }
 

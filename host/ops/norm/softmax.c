@@ -1,4 +1,5 @@
-/* Softmax: one kernel where its lines suit that, and otherwise sweeps or separate ops with the same bits. */
+/* Softmax: one kernel where its lines suit that, and otherwise sweeps or separate ops with the same
+ * bits. */
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
 #include "ops/norm/sweeps.h"
@@ -6,11 +7,7 @@
 #include "ops/reduce/stage.h"
 #include "program/run.h"
 
-enum {
-    LONGEST_CPU_LINE = CLT_SPAN * CLT_SPAN,
-    NARROWEST_BLOCK = 4,
-    WORK_PER_BYTE = 8
-};
+enum { LONGEST_CPU_LINE = CLT_SPAN * CLT_SPAN, NARROWEST_BLOCK = 4, WORK_PER_BYTE = 8 };
 
 /* weights = exp(input - peak), in the dtype of the weights. */
 static clt_status weigh(const clt_view *weights, const clt_view *input, const clt_view *peak) {
@@ -107,7 +104,8 @@ static clt_status draw_probe(clt_probe *probe) {
 static const clt_probes probes = {CLT_PROBED_LINE_SHAPES, draw_probe};
 
 CLT_DEFINE_CPU_FORM(softmax_cpu, "kernels/norm/softmax_cpu_of.h", plan_tiles);
-CLT_DEFINE_TEAM_FORMS(softmax_gpu, "kernels/norm/softmax_gpu_of.h", clt_plan_teams, team_work, draw_probe);
+CLT_DEFINE_TEAM_FORMS(softmax_gpu, "kernels/norm/softmax_gpu_of.h", clt_plan_teams, team_work,
+                      draw_probe);
 CLT_DEFINE_REFERENCE_FORM(softmax_reference, "kernels/norm/softmax_of.h", clt_plan_parts);
 static const clt_kernel softmax_kernel = {
     "softmax", &probes, {&softmax_cpu, CLT_TEAM_FORMS(softmax_gpu), &softmax_reference}};

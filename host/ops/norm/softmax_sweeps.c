@@ -12,7 +12,8 @@ static clt_team_work weigh_work(const clt_launch *launch) {
 }
 
 static clt_team_work scale_work(const clt_launch *launch) {
-    return clt_norm_work(launch, (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1});
+    return clt_norm_work(launch,
+                         (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1});
 }
 
 static clt_status draw_probe(clt_probe *probe, bool scales) {

@@ -14,6 +14,10 @@ clt_status clt_layer_norm_in_sweeps(const clt_launch *whole);
 bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch,
                                const clt_processor *processor);
 
+/* Gives some probes a weight, as the operand with this number, and a bias as the next. */
+clt_status clt_add_layer_norm_parameters(clt_probe *probe, int weight,
+                                         clt_layer_norm_geometry *geometry);
+
 /* The totals of every fold of a norm have the wide type. */
 static inline clt_team_work clt_norm_work(const clt_launch *launch, clt_team_work work) {
     work.total_bytes = clt_item_size(clt_compute_dtype(launch->dtype));

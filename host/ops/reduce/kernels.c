@@ -4,7 +4,7 @@
 #include "ops/reduce/probes.h"
 
 enum {
-    ENTRY_WORK = 4096,   /* to place one entry of top-k's lists */
+    ENTRY_WORK = 4096, /* to place one entry of top-k's lists */
 };
 
 static bool plan_sum_tiles(clt_grid *grid, const clt_launch *launch,
@@ -38,18 +38,24 @@ static clt_team_work argmax_work(const clt_launch *launch) {
 }
 
 CLT_DEFINE_CPU_FORM(sum_cpu, "kernels/reduce/sum_cpu_of.h", plan_sum_tiles);
-CLT_DEFINE_TEAM_FORMS(sum_gpu, "kernels/reduce/sum_gpu_of.h", clt_plan_teams, sum_work, clt_draw_sum_probe);
+CLT_DEFINE_TEAM_FORMS(sum_gpu, "kernels/reduce/sum_gpu_of.h", clt_plan_teams, sum_work,
+                      clt_draw_sum_probe);
 CLT_DEFINE_REFERENCE_FORM(sum_reference, "kernels/reduce/sum_of.h", clt_plan_parts);
-const clt_kernel clt_sum_kernel = {"sum", &clt_sum_probes, {&sum_cpu, CLT_TEAM_FORMS(sum_gpu), &sum_reference}};
+const clt_kernel clt_sum_kernel = {
+    "sum", &clt_sum_probes, {&sum_cpu, CLT_TEAM_FORMS(sum_gpu), &sum_reference}};
 
 CLT_DEFINE_CPU_FORM(extreme_cpu, "kernels/reduce/extreme_cpu_of.h", plan_unordered_tiles);
-CLT_DEFINE_TEAM_FORMS(extreme_gpu, "kernels/reduce/extreme_gpu_of.h", clt_plan_teams, extreme_work, clt_draw_extreme_probe);
+CLT_DEFINE_TEAM_FORMS(extreme_gpu, "kernels/reduce/extreme_gpu_of.h", clt_plan_teams, extreme_work,
+                      clt_draw_extreme_probe);
 CLT_DEFINE_REFERENCE_FORM(extreme_reference, "kernels/reduce/extreme_of.h", clt_plan_parts);
 const clt_kernel clt_extreme_kernel = {
-    "extreme", &clt_extreme_probes, {&extreme_cpu, CLT_TEAM_FORMS(extreme_gpu), &extreme_reference}};
+    "extreme",
+    &clt_extreme_probes,
+    {&extreme_cpu, CLT_TEAM_FORMS(extreme_gpu), &extreme_reference}};
 
 CLT_DEFINE_CPU_FORM(argmax_cpu, "kernels/reduce/argmax_cpu_of.h", plan_unordered_tiles);
-CLT_DEFINE_TEAM_FORMS(argmax_gpu, "kernels/reduce/argmax_gpu_of.h", clt_plan_teams, argmax_work, clt_draw_argmax_probe);
+CLT_DEFINE_TEAM_FORMS(argmax_gpu, "kernels/reduce/argmax_gpu_of.h", clt_plan_teams, argmax_work,
+                      clt_draw_argmax_probe);
 CLT_DEFINE_REFERENCE_FORM(argmax_reference, "kernels/reduce/argmax_of.h", clt_plan_parts);
 const clt_kernel clt_argmax_kernel = {
     "argmax", &clt_argmax_probes, {&argmax_cpu, CLT_TEAM_FORMS(argmax_gpu), &argmax_reference}};

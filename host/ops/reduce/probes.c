@@ -20,7 +20,8 @@ clt_lines clt_probed_lines(int number) {
 /* The probes of a form with teams. */
 enum { FULL_TEAMS, RAGGED_TEAMS, FURTHER_LINES };
 
-/* Dense lines for two groups: whole packets, then odd lengths, and then gaps or several segments. */
+/* Dense lines for two groups: whole packets, then odd lengths, and then gaps or several segments.
+ */
 static clt_lines probed_rows(const clt_team_key *key, int number) {
     const int64_t reach = clt_team_reach(key);
     const int64_t teams = key->group_size / key->team;

@@ -4,9 +4,10 @@
 
 enum {
     FEWEST_STEPS = 8,
-    WIDEST = 8,            /* more lines would take too many registers for their totals */
-    TILE_BYTES = 16 << 10, /* so that several groups fit in a compute unit's local memory */
-    BANK_ROW_BYTES = 128,  /* local memory's banks repeat after this many */
+    WIDEST = 8,                  /* more lines would take too many registers for their totals */
+    TILE_BYTES = 16 << 10,       /* so that several groups fit in a compute unit's local memory */
+    MOST_LOCAL_BYTES = 48 << 10, /* NVIDIA's limit for a group, and most of AMD's for a unit */
+    BANK_ROW_BYTES = 128,        /* local memory's banks repeat after this many */
     /* A smaller crew would read a padded tile from too few banks. */
     SMALLEST_STAGED_CREW = 4,
     MOST_TEAMS = 1 << 30,  /* so that their numbers can be divided by multiplication */
@@ -48,9 +49,10 @@ static layout output_layout(const clt_launch *launch, const clt_team_key *key) {
 
 static bool has_column_packets(const clt_lines *lines, layout operand, int width) {
     const clt_line_strides strides = operand.strides;
-    return strides.column == 1 &&
-           (operand.offset | strides.outer | (lines->length > 1 ? strides.line : 0) |
-            lines->columns) % width == 0;
+    return strides.column == 1 && (operand.offset | strides.outer |
+                                   (lines->length > 1 ? strides.line : 0) | lines->columns) %
+                                          width ==
+                                      0;
 }
 
 static bool has_row_packets(const clt_lines *lines, layout operand, int packet) {
@@ -101,7 +103,8 @@ static bool lay_out_local_memory(clt_variant *variant, const clt_processor *proc
     key->exchange_words = key->team > 1 ? words_for(exchanged * work.total_bytes) : 0;
     key->fold_words = words_for(key->team > 1 ? joined * work.total_bytes : 1);
     variant->local_words = key->tile_words + key->exchange_words + work.folds * key->fold_words;
-    return variant->local_words * sizeof(uint64_t) <= processor->local_bytes;
+    const size_t bytes = variant->local_words * sizeof(uint64_t);
+    return bytes <= processor->local_bytes && bytes <= MOST_LOCAL_BYTES;
 }
 
 /* Gives a dense line the team that can hold it, up to `largest` work-items. */
@@ -175,6 +178,7 @@ bool clt_choose_teams(clt_variant *variant, const clt_launch *launch,
     const clt_team_key direct = {.group_size = processor->group_size,
                                  .dtype = launch->dtype,
                                  .task = work.task,
+                                 .option = work.option,
                                  .width = 1,
                                  .writes_lines = work.writes_lines,
                                  .by_rows = lines->columns == 1 && lines->from.line == 1};
@@ -201,7 +205,8 @@ bool clt_choose_shuffles(clt_variant *variant, const clt_processor *processor) {
 }
 
 static clt_staged_operand staged_operand(layout operand, int64_t length, int packet) {
-    const int64_t gap = llabs(operand.strides.outer) < LONGEST_GAP ? operand.strides.outer - length : 0;
+    const int64_t gap =
+        llabs(operand.strides.outer) < LONGEST_GAP ? operand.strides.outer - length : 0;
     return (clt_staged_operand){(clt_i32)(operand.offset % packet), (clt_i32)(gap / packet)};
 }
 
@@ -254,6 +259,7 @@ void clt_define_team_macros(FILE *out, const void *bytes) {
     clt_define_number(out, "STAGED", key->is_staged);
     clt_define_number(out, "STREAMED", key->is_streamed);
     clt_define_number(out, "MAY_SHUFFLE", key->may_shuffle);
+    clt_define_number(out, "OPTION", key->option);
     clt_define_number(out, "TILE_WORDS", key->tile_words);
     clt_define_number(out, "EXCHANGE_WORDS", key->exchange_words);
     clt_define_number(out, "FOLD_WORDS", key->fold_words);

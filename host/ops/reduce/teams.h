@@ -15,6 +15,7 @@ typedef struct {
     bool writes_lines; /* the launch's first output has a result for each element */
     int folds;
     int total_bytes; /* of the largest total of a fold */
+    int option;      /* for the form's own code */
 } clt_team_work;
 
 /* What a kernel is specialised for; see kernels/lines/teams.h. It has no padding. */
@@ -24,7 +25,8 @@ typedef struct {
     uint8_t dtype, task;
     uint8_t steps, width;
     bool writes_lines, by_rows, is_staged, is_streamed;
-    uint16_t may_shuffle;
+    bool may_shuffle;
+    uint8_t option;
 } clt_team_key;
 
 /* A form's `specialise`. The launch's geometry must start with a clt_lines. */

@@ -97,7 +97,8 @@ clt_status clt_cl_build(clt_context *context, const clt_variant *variants, size_
         CLT_TRY(find_or_add(&batch.kernels[i], context->opencl, &variants[i]));
         least_group_size = clt_larger((int64_t)least_group_size, variants[i].least_group_size);
         if (variants[i].most_group_size)
-            dialect.group_size = clt_cl_fit_group_size(dialect.group_size, variants[i].most_group_size);
+            dialect.group_size =
+                clt_cl_fit_group_size(dialect.group_size, variants[i].most_group_size);
     }
     while (dialect.group_size >= least_group_size) {
         CLT_TRY(compile_batch(&batch, context, &dialect));

@@ -1,7 +1,7 @@
 from ..case import Case
 
 LONGEST_ROW_READ_ONCE = 4096
-MOST_LOADS = 512
+MOST_LOADS = 2048
 
 
 def over_rows(call, length):
