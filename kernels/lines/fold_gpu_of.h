@@ -96,7 +96,7 @@ CLT_INLINE void CLT_FOLD(join_crew)(CLT_FOLD(total) totals[WIDTH], const clt_sea
     barrier(CLK_LOCAL_MEM_FENCE);
     CLT_UNROLL
     for (int first = 0; first < CREWS * WIDTH; first += GROUP_SIZE) {
-        const int i = first + get_local_id(0);
+        const int i = first + seat->id;
         if (i < CREWS * WIDTH)
             joined[i] = CLT_FOLD(of_totals)(exchange + i, pitch, CREW);
     }

@@ -24,7 +24,7 @@
 #define PLACE(line, step) ((line)*STEPS + (step))
 
 typedef struct {
-    int team, crew; /* in the group */
+    int id, team, crew; /* in the group */
     int lane;       /* the first of this member's */
     int segment;
     long outer, column;
@@ -53,9 +53,12 @@ CLT_INLINE int clt_count_segments(const clt_teams *teams) {
 /* `segment` counts only those that the team takes. */
 CLT_INLINE clt_seat clt_take_seat(const clt_teams *teams, long group, int segment,
                                   local ulong *shared) {
-    const uint id = get_local_id(0);
+    /* The quotient is 0. Since a compiler cannot tell, it works out each step's address in each
+     * turn of a loop over segments, where Intel's would keep them all, and spill. */
+    const uint id = get_local_id(0) + (uint)segment / CLT_MOST_TEAM_PARTS;
     const uint member = BY_ROWS ? id % TEAM : id / TEAMS;
     clt_seat seat;
+    seat.id = id;
     seat.team = BY_ROWS ? id / TEAM : id % TEAMS;
     seat.crew = seat.team * (TEAM / CREW) + member / CREW;
     seat.lane = member % CREW;
@@ -83,12 +86,6 @@ CLT_INLINE long clt_offset_in_line(const clt_seat *seat, const clt_line_strides 
     if (BY_ROWS)
         return seat->outer * strides->outer + position;
     return seat->outer * strides->outer + position * strides->line + seat->column * strides->column;
-}
-
-/* Whether costly work on a step may be needed. It changes only every few steps, so that a compiler
- * can interleave those. */
-CLT_INLINE bool clt_may_have_step(const clt_seat *seat, int step) {
-    return step / 4 * 4 < seat->steps;
 }
 
 /* Whether this member is the one to store its part's total. */

@@ -29,8 +29,8 @@ CLT_INLINE clt_tile clt_find_tile(const clt_teams *teams, const clt_seat *seat,
     return tile;
 }
 
-CLT_INLINE int clt_own_packet(const clt_tile *tile, int turn) {
-    return tile->first_packet + turn * GROUP_SIZE + (int)get_local_id(0);
+CLT_INLINE int clt_own_packet(const clt_seat *seat, const clt_tile *tile, int turn) {
+    return tile->first_packet + turn * GROUP_SIZE + seat->id;
 }
 
 /* A packet's index, if so many packets lie between runs. */
@@ -39,8 +39,8 @@ CLT_INLINE int clt_spread_packet(const clt_teams *teams, int packet, int between
 }
 
 /* The element at an end of the tile that this work-item moves, or -1. */
-CLT_INLINE int clt_own_loose_element(const clt_tile *tile) {
-    const int id = get_local_id(0);
+CLT_INLINE int clt_own_loose_element(const clt_seat *seat, const clt_tile *tile) {
+    const int id = seat->id;
     const int before_packets = tile->first_packet * IN_PACKET - tile->first;
     const int element =
         id < before_packets ? tile->first + id : tile->end_packet * IN_PACKET + id - before_packets;
@@ -61,18 +61,18 @@ CLT_INLINE void clt_fill_tile(const clt_teams *teams, const clt_seat *seat, cons
     uint4 packets[PACKETS_EACH];
     CLT_UNROLL
     for (int turn = 0; turn < PACKETS_EACH; turn++) {
-        const int packet = clt_own_packet(tile, turn);
+        const int packet = clt_own_packet(seat, tile, turn);
         packets[turn] = 0U;
         if (packet < tile->end_packet)
             packets[turn] =
                 ((global const uint4 *)from)[clt_spread_packet(teams, packet, teams->from.gap)];
     }
-    const int element = clt_own_loose_element(tile);
+    const int element = clt_own_loose_element(seat, tile);
     if (element >= 0)
         ((local CLT_T *)seat->tile)[element] = from[element];
     CLT_UNROLL
     for (int turn = 0; turn < PACKETS_EACH; turn++) {
-        const int packet = clt_own_packet(tile, turn);
+        const int packet = clt_own_packet(seat, tile, turn);
         if (packet < tile->end_packet)
             ((local uint4 *)seat->tile)[clt_spread_packet(teams, packet, teams->padding)] =
                 packets[turn];
@@ -84,12 +84,12 @@ CLT_INLINE void clt_empty_tile(const clt_teams *teams, const clt_seat *seat, con
     global CLT_T *to = output + tile->origin;
     CLT_UNROLL
     for (int turn = 0; turn < PACKETS_EACH; turn++) {
-        const int packet = clt_own_packet(tile, turn);
+        const int packet = clt_own_packet(seat, tile, turn);
         if (packet < tile->end_packet)
             ((global uint4 *)to)[clt_spread_packet(teams, packet, teams->to.gap)] =
                 ((local const uint4 *)seat->tile)[clt_spread_packet(teams, packet, teams->padding)];
     }
-    const int element = clt_own_loose_element(tile);
+    const int element = clt_own_loose_element(seat, tile);
     if (element >= 0)
         to[element] = ((local const CLT_T *)seat->tile)[element];
 }

@@ -13,12 +13,22 @@
 #undef CLT_FOLD
 #undef CLT_SHUFFLE_TOTAL
 
+/* It skips the steps that the member lacks a few at a time, so that a compiler can interleave the
+ * rest. */
 CLT_INLINE void clt_weigh_segment(CLT_WIDE weights[HELD], const CLT_T items[HELD],
                                   const clt_seat *seat, const CLT_WIDE peaks[WIDTH]) {
-    EACH_STEP (step) {
-        EACH_LINE (line) {
-            const int i = PLACE(line, step);
-            weights[i] = clt_may_have_step(seat, step) ? CLT_FN(weight)(items[i], peaks[line]) : 0;
+    enum { TOGETHER = 4 };
+    CLT_UNROLL
+    for (int i = 0; i < HELD; i++)
+        weights[i] = 0;
+    CLT_UNROLL
+    for (int first = 0; first < STEPS; first += TOGETHER) {
+        if (first < seat->steps) {
+            CLT_UNROLL
+            for (int step = first; step < first + TOGETHER; step++) {
+                EACH_LINE (line)
+                    weights[PLACE(line, step)] = CLT_FN(weight)(items[PLACE(line, step)], peaks[line]);
+            }
         }
     }
 }

@@ -228,3 +228,16 @@ def test_an_unknown_driver_gets_standard_opencl_c(cltensor, imitate, python, bui
         assert set(re.findall(r"__attribute__\(\((\w+)", text)) == {"reqd_work_group_size"}
         assert set(re.findall(r"#pragma (\w+)", text)) <= {"OPENCL", "unroll"}
         assert not re.search(r"\bunion\b", text)
+
+
+def test_a_kernel_with_wrong_shuffles_gives_way_to_one_with_none(cltensor, imitate, python, build):
+    imitate(DISCRETE | {"extensions": "cl_khr_subgroup_shuffle"})
+    returns_own_word = "#undef CLT_SHUFFLE_WORD\n#define CLT_SHUFFLE_WORD(word, mask) (word)\n#if 1"
+    cltensor.environment["LD_PRELOAD"] += f":{build}/tests/libplant_fault.so"
+    cltensor.environment["PLANT_EDITS"] = f"#ifdef CLT_SHUFFLE_WORD\x1f{returns_own_word}\x1f"
+    cltensor.environment["CLT_STRICT"] = "0"
+    python("""
+        values = np.arange(90 * 30, dtype="f4").reshape(90, 30)
+        assert (clt.sum(clt.asarray(values), 1).numpy() == values.sum(1)).all()
+        assert (clt.stats()["rejected_kernels"], clt.stats()["fallbacks"]) == (1, 0)
+    """)
