@@ -3,7 +3,9 @@
 
 #include <cltensor/check.h>
 
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static clt_status run_case(clt_context *context, const char *folder) {
     clt_case loaded = {0};
@@ -26,12 +28,23 @@ static clt_status run_case(clt_context *context, const char *folder) {
                : status; /* the host found it too */
 }
 
+static bool is_case_of_probe(const char *folder) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/reproduce.c", folder);
+    return access(path, F_OK) == 0;
+}
+
 clt_status clt_replay(const char *case_dir, const clt_context_options *options,
                       clt_device_info *device) {
     static const clt_kernel_choice choices[] = {CLT_KERNELS_SPECIALIZED, CLT_KERNELS_AUTO,
                                                 CLT_KERNELS_REFERENCE};
     if (!case_dir)
         return clt_fail(CLT_BAD_ARGUMENT, "replay: case_dir is NULL");
+    if (is_case_of_probe(case_dir))
+        return clt_fail(CLT_BAD_FILE,
+                        "replay: %s is the case of a probe, which has a kernel in place of a call; "
+                        "its reproduce.c says how to run it",
+                        case_dir);
     clt_context_options own = options ? *options : (clt_context_options){0};
     clt_profile saved = CLT_PROFILE_DEFAULT;
     CLT_TRY(clt_read_case_profile(&saved, case_dir));

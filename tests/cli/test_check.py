@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -215,3 +216,31 @@ def test_a_broken_case_is_refused(cltensor, root, old, new, cause):
     description = Path(shutil.copytree(root / "tests/data/case-v1", "case"), "case.json")
     description.write_text(description.read_text().replace(old, new, 1))
     assert cause in cltensor.error("replay", "case")
+
+
+def test_check_mode_counts_the_ops_that_agreed_on_the_device(cltensor):
+    cltensor.environment |= {"CLT_CHECK": "1", "CLT_PROFILE": "mobile"}
+    words = ["run", "neg", "random:float32:5", "-o", "x.npy"]
+    assert b"Check mode held 1 op against the host." in cltensor(*words).stdout
+    assert cltensor.json(*words)["stats"]["checked_ops"] == 1
+    on_the_host = cltensor.json("run", "neg", "random:float64:5", "-o", "x.npy")["stats"]
+    assert (on_the_host["fallbacks"], on_the_host["checked_ops"]) == (1, 0)
+    cltensor.environment["CLT_LOG"] = "1"
+    assert b"checked op 1, neg, agrees with the host" in cltensor(*words).stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_selftest_leaves_a_junit_file_that_says_so(cltensor, build, ending):
+    words = [build / "cltensor", "selftest", "--junit", "junit.xml"]
+    with subprocess.Popen(
+        words, env=cltensor.environment, stdout=subprocess.PIPE, text=True
+    ) as run:
+        lines = [run.stdout.readline() for _ in range(3)]
+        run.send_signal(ending)
+    assert run.returncode != 0
+    suite = ElementTree.parse("junit.xml").find("testsuite")
+    assert lines[2].split()[-3:] == ["2", "of", suite.get("tests")]
+    states = ["".join(child.tag for child in case) for case in suite]
+    finished = states.index("error")
+    assert finished >= 1
+    assert states == [""] * finished + ["error"] + ["skipped"] * int(suite.get("skipped"))
