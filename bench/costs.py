@@ -52,24 +52,31 @@ def calls() -> Figures:
     yield "The same on OpenCL, queued", f"{opencl * 1e6:.2f} µs; a bare enqueue {bare * 1e6:.2f} µs"
 
 
-def starts() -> Figures:
-    def run(device: str, folder: str) -> float:
-        words = ["run", "sub", *["random:float32:1000"] * 2, "-o", "x.npy", "--device", device]
-        environment = os.environ | {"POCL_CACHE_DIR": folder}
+def cold_and_warm(words: list[str | Path], has_cache: bool = True) -> str:
+    """The median times of a command's first run, with empty caches, and of its second."""
+
+    def run(folder: str) -> float:
+        caches = {"POCL_CACHE_DIR": folder, "CLT_CACHE_DIR": folder if has_cache else ""}
         start = time.perf_counter()
-        subprocess.check_output([BUILD / "cltensor", *words], cwd=folder, env=environment)
+        subprocess.check_output(words, cwd=folder, env=os.environ | caches)
         return time.perf_counter() - start
 
     rounds = []
     for _ in range(5):
         with tempfile.TemporaryDirectory() as folder:
-            rounds.append([run(device, folder) for device in ("opencl", "opencl", "host")])
-    names = ["OpenCL with a cold cache", "OpenCL with a warm cache", "host"]
-    for name, times in zip(names, zip(*rounds, strict=True), strict=True):
-        yield (
-            f"`cltensor run` from start to exit, {name}",
-            f"{statistics.median(times) * 1e3:,.0f} ms",
-        )
+            rounds.append([run(folder), run(folder)])
+    cold, warm = (statistics.median(times) * 1e3 for times in zip(*rounds, strict=True))
+    return f"{cold:,.0f} ms cold, {warm:,.0f} ms warm"
+
+
+def starts() -> Figures:
+    sub: list[str | Path] = [BUILD / "cltensor", "run", "sub", *["random:float32:1000"] * 2]
+    for device in ("host", "opencl"):
+        times = cold_and_warm([*sub, "-o", "x.npy", "--device", device])
+        yield f"`cltensor run` from start to exit, on {device}", times
+    yield "A C program of eight ops on OpenCL", cold_and_warm([BUILD / "start"])
+    yield "The same without probes", cold_and_warm([BUILD / "start", "unprobed"])
+    yield "The same with only the driver's cache", cold_and_warm([BUILD / "start"], has_cache=False)
 
 
 def worst(ratios: dict[str, float]) -> str:

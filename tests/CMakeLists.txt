@@ -75,6 +75,10 @@ add_executable(overhead ../bench/overhead.c)
 target_link_libraries(overhead PRIVATE cltensor deps::OpenCL ${CMAKE_DL_LIBS})
 set_target_properties(overhead PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_executable(start ../bench/start.c)
+target_link_libraries(start PRIVATE cltensor)
+set_target_properties(start PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 add_subdirectory(../examples examples)
 add_subdirectory(../examples/embedding embedding)
 add_test(NAME own_kernel_example COMMAND own_kernel)

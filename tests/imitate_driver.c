@@ -28,7 +28,8 @@
 
 enum { MOST_DEVICES = 8, MOST_TEXT = 1024 };
 
-EXPORTED _Atomic long imitated_flushes, imitated_held_kernels, imitated_refused_buffers;
+EXPORTED _Atomic long imitated_flushes, imitated_held_kernels, imitated_refused_buffers,
+    imitated_kernel_events;
 
 /* An imitated device's id is the address of its place here. */
 static char devices[MOST_DEVICES];
@@ -248,6 +249,7 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
     cl_int code = check_resources(kernel, *group_size);
     if (code != CL_SUCCESS)
         return code;
+    imitated_kernel_events += event != NULL;
     pthread_mutex_lock(&gate_lock);
     if (getenv("IMITATE_HOLDING")) {
         cl_context context = NULL;
@@ -275,13 +277,21 @@ EXPORTED cl_int clFlush(cl_command_queue queue) {
         return REAL(name) arguments;        \
     }
 
+/* Its parameter c says whether it blocks. */
+#define TRANSFERS(name, parameters, arguments) \
+    EXPORTED cl_int name parameters {          \
+        if (c)                                 \
+            open_gate();                       \
+        return REAL(name) arguments;           \
+    }
+
 /* clang-format off */
 BLOCKS(clFinish, (cl_command_queue a), (a))
 BLOCKS(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))
-BLOCKS(clEnqueueReadBuffer,
+TRANSFERS(clEnqueueReadBuffer,
        (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void *f, cl_uint g, const cl_event *h, cl_event *i),
        (a, b, c, d, e, f, g, h, i))
-BLOCKS(clEnqueueWriteBuffer,
+TRANSFERS(clEnqueueWriteBuffer,
        (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, const void *f, cl_uint g, const cl_event *h, cl_event *i),
        (a, b, c, d, e, f, g, h, i))
 /* clang-format on */

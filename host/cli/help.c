@@ -119,7 +119,8 @@ static const char options_help[] =
     "      --json       print the report as JSON\n"
     "  -h, --help, --version\n"
     "\n"
-    "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE, CLT_CHECK, CLT_CASE_DIR.\n"
+    "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE, CLT_CHECK, CLT_STRICT,\n"
+    "CLT_CASE_DIR, CLT_LOG.\n"
     "Exit status: 0 for success or agreement, 1 for a difference, 2 for an error.\n";
 
 static void print_signature(const clt_op *op) {

@@ -113,6 +113,13 @@ static const char *fallback_text(const clt_stats *stats) {
     return stats->fallbacks > 0 ? ", with float64 on the host" : "";
 }
 
+static void print_check_counts(const clt_stats *stats) {
+    printf("Check mode held %" PRIu64 " op%s against the host.\n", stats->checked_ops,
+           stats->checked_ops == 1 ? "" : "s");
+    if (stats->rejected_kernels > 0)
+        puts("But a kernel failed its probes, as CLT_LOG=1 shows.");
+}
+
 static bool report(const command_line *line, clt_context *context, const clt_tensor_list *results,
                    char **paths) {
     const clt_device_info *device = clt_context_device(context);
@@ -126,8 +133,7 @@ static bool report(const command_line *line, clt_context *context, const clt_ten
         for (size_t i = 0; i < results->count; i++)
             printf("  %s: %s\n", paths[i], tensor_text(results->items[i]).text);
         if (is_check_mode())
-            printf("Check mode held %" PRIu64 " op%s against the host.\n", stats.checked_ops,
-                   stats.checked_ops == 1 ? "" : "s");
+            print_check_counts(&stats);
         return true;
     }
     json_t *files = json_array();
@@ -160,8 +166,9 @@ int run_command(const command_line *line) {
         print_error("run needs an op, its arguments and -o OUT.npy; see cltensor run --help");
         return EXIT_ERROR;
     }
-    const clt_context_options options = {
-        .device = line->device, .check = is_check_mode(), .on_rejection = print_rejection};
+    const clt_context_options options = {.device = line->device,
+                                         .check = is_check_mode(),
+                                         .on_rejection = is_check_mode() ? NULL : print_rejection};
     clt_context *context = NULL;
     op_call call = {0};
     clt_tensor_list results = {0};

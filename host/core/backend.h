@@ -24,6 +24,7 @@ typedef struct {
     size_t cache_bytes; /* of a CPU's last level */
     size_t group_size;  /* the most work-items in a GPU's work-group */
     size_t local_bytes; /* of local memory for one of those */
+    bool is_real_gpu;   /* rather than a CPU under a GPU's profile */
 } clt_processor;
 
 typedef struct {

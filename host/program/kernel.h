@@ -15,7 +15,7 @@ extern const clt_form clt_elementwise_lookup, clt_elementwise_host, clt_elementw
 
 /* device/forms.c */
 extern const clt_form clt_elementwise_tiles, clt_elementwise_squares, clt_elementwise_packets,
-    clt_elementwise_any_layout_if_built, clt_elementwise_interpreter, clt_elementwise_general_tiles,
+    clt_elementwise_early_any_layout, clt_elementwise_interpreter, clt_elementwise_general_tiles,
     clt_elementwise_any_layout;
 
 /* device/probes.c */

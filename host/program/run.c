@@ -24,7 +24,7 @@ static const clt_kernel elementwise_kernel = {
         &clt_elementwise_squares,
         &clt_elementwise_packets,
         /* On a device until then. A program too long to interpret must be compiled after all. */
-        &clt_elementwise_any_layout_if_built,
+        &clt_elementwise_early_any_layout,
         &clt_elementwise_interpreter,
         &clt_elementwise_general_tiles,
         &clt_elementwise_any_layout,

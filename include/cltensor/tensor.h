@@ -78,7 +78,8 @@ typedef enum {
 CLT_API clt_status clt_set_resize_mode(clt_tensor *tensor, clt_resize_mode mode);
 
 /* Copy between a tensor of any strides and row-major host data of its dtype. bytes must equal
- * clt_nbytes(). Both calls are finished with data when they return. */
+ * clt_nbytes(). Both calls are finished with data when they return. On a device, an upload of up to
+ * 64 KiB is queued as an op is, and does not wait for earlier ones. */
 CLT_API clt_status clt_upload(clt_tensor *tensor, const void *data, size_t bytes);
 CLT_API clt_status clt_download(const clt_tensor *tensor, void *data, size_t bytes);
 

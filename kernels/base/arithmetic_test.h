@@ -5,18 +5,7 @@
 #ifndef CLT_BASE_ARITHMETIC_TEST_H
 #define CLT_BASE_ARITHMETIC_TEST_H
 
-#include "kernels/base/dialect.h"
-
-/* The bits of the flag that a kernel raises. */
-enum {
-    CLT_FOUND_BAD_DATA = 1 << 0,
-    CLT_FMA_IS_UNFUSED = 1 << 1,
-    CLT_PRODUCTS_ARE_FUSED = 1 << 2,
-    CLT_SUMS_ARE_REORDERED = 1 << 3,
-    CLT_NANS_ARE_IGNORED = 1 << 4,
-    CLT_DIVISION_IS_INEXACT = 1 << 5,
-    CLT_DENORMALS_ARE_FLUSHED = 1 << 6,
-};
+#include "kernels/base/signals.h"
 
 #define CLT_BITS_OF_ONE 0x3f800000U
 

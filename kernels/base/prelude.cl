@@ -9,12 +9,13 @@
 #include "kernels/base/indexing.h"
 
 /* A launch that is too large for one grid takes several, each with its own first_group. item_count
- * counts work-groups if those work together. probe_bits are those of 1.0f
- * in a probe, and otherwise 0. The offsets are of each operand's first element, in bytes. */
+ * counts work-groups if those work together. probe_bits are those of 1.0f in a probe, and otherwise
+ * 0. A receipt of 0 is none. The offsets are of each operand's first element, in bytes. */
 #define LAUNCH_FIELDS \
     long first_group; \
     long item_count;  \
-    long probe_bits;  \
+    uint probe_bits;  \
+    uint receipt;     \
     long offsets[OPERAND_COUNT];
 
 /* A name of this kernel's own, since one program can hold several copies of a file. */
@@ -33,10 +34,16 @@ CLT_INLINE long clt_group_number(long first_group, long group_count) {
     return clt_smaller(first_group + get_group_id(0), group_count - 1);
 }
 
-/* Every kernel starts with this. */
-CLT_INLINE void clt_test_if_probed(global uint *flag, long probe_bits) {
-    if (probe_bits && get_global_id(0) == 0)
-        atomic_or(flag, clt_test_arithmetic((uint)probe_bits));
+/* Every kernel starts with this. `launch` is its struct. */
+#define BEGIN_KERNEL(launch) clt_signal_start(fault_flag, (launch).probe_bits, (launch).receipt)
+
+CLT_INLINE void clt_signal_start(global uint *flag, uint probe_bits, uint receipt) {
+    if (get_global_id(0) == 0) {
+        if (receipt)
+            flag[clt_place_of_receipt(receipt)] = receipt;
+        if (probe_bits)
+            atomic_or(flag, clt_test_arithmetic(probe_bits));
+    }
 }
 
 #if CLT_FOR_CPU

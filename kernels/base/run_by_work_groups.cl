@@ -3,7 +3,7 @@
 
 KERNEL KERNEL_NAME(FORM_ARGUMENTS) {
     local ulong shared[LOCAL_WORDS];
-    clt_test_if_probed(fault_flag, launch.probe_bits);
+    BEGIN_KERNEL(launch);
     const CLT_OPERANDS_OF(FORM) at = {EACH_OPERAND(FORM_OPERAND)};
     const long number = clt_group_number(launch.first_group, launch.item_count);
     clt_report_fault(fault_flag, FORM(&launch.parameters, at, number, shared));

@@ -2,7 +2,7 @@
 #include "kernels/base/form_arguments.cl"
 
 KERNEL KERNEL_NAME(FORM_ARGUMENTS) {
-    clt_test_if_probed(fault_flag, launch.probe_bits);
+    BEGIN_KERNEL(launch);
     const CLT_OPERANDS_OF(FORM) at = {EACH_OPERAND(FORM_OPERAND)};
     const long number = launch.first_group * GROUP_SIZE + get_global_id(0);
     if (number < launch.item_count)

@@ -11,7 +11,7 @@ CLT_WORKER uint NAMED(work)(CLT_PARAMETERS_OF(FORM) parameters, CLT_OPERANDS_OF(
 }
 
 KERNEL KERNEL_NAME(FORM_ARGUMENTS) {
-    clt_test_if_probed(fault_flag, launch.probe_bits);
+    BEGIN_KERNEL(launch);
     const CLT_OPERANDS_OF(FORM) at = {EACH_OPERAND(FORM_OPERAND)};
     const clt_share share = clt_own_share(launch.item_count, scratch);
     clt_report_fault(fault_flag, NAMED(work)(launch.parameters, at, share));

@@ -11,7 +11,7 @@ typedef struct {
 KERNEL KERNEL_NAME(global uchar *operand0, global uchar *operand1, global uchar *operand2,
                    global uchar *operand3, global uint *fault_flag, global uchar *scratch,
                    NAMED(launch) launch) {
-    clt_test_if_probed(fault_flag, launch.plan.probe_bits);
+    BEGIN_KERNEL(launch.plan);
     const NAMED(plan) *plan = &launch.plan;
     const clt_short_program *program = &launch.program;
     global uchar *const operands[CLT_SHORT_OPERANDS] = {operand0, operand1, operand2, operand3};

@@ -50,7 +50,7 @@ CLT_INLINE INDEX NAMED(offset)(const NAMED(plan) *plan, int k, INDEX number) {
 
 KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, global uchar *scratch,
                    NAMED(plan) plan) {
-    clt_test_if_probed(fault_flag, plan.probe_bits);
+    BEGIN_KERNEL(plan);
     OUTPUTS(APPLY_OFFSET)
     INPUTS(APPLY_OFFSET)
     const INDEX packet_count = (INDEX)plan.count / LANES;

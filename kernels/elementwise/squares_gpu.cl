@@ -34,7 +34,7 @@ KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, global uchar *scra
                    NAMED(plan) plan) {
     INPUTS(SQUARE_DECLARE)
     OUTPUTS(SQUARE_DECLARE)
-    clt_test_if_probed(fault_flag, plan.probe_bits);
+    BEGIN_KERNEL(plan);
     OUTPUTS(APPLY_OFFSET)
     INPUTS(APPLY_OFFSET)
     const uint columns = plan.sizes[0];

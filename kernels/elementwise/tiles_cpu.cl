@@ -101,7 +101,7 @@ typedef struct {
 
 KERNEL KERNEL_NAME(BUFFER_PARAMETERS global uint *fault_flag, global uchar *scratch,
                    NAMED(launch) launch) {
-    clt_test_if_probed(fault_flag, launch.plan.probe_bits);
+    BEGIN_KERNEL(launch.plan);
     const clt_share share = clt_own_share(launch.tiling.count, scratch);
     clt_report_fault(fault_flag, NAMED(work)(OUTPUTS(PASS_BUFFER) INPUTS(PASS_BUFFER) launch.plan,
                                              launch.tiling, share));

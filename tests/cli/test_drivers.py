@@ -212,6 +212,46 @@ def test_queued_work_reaches_a_driver_that_holds_it_until_a_flush(imitate, pytho
     """)
 
 
+def test_a_long_run_of_small_kernels_needs_few_events(imitate, python):
+    imitate(DISCRETE)
+    python("""
+        total, one = clt.zeros(8), clt.ones(8)
+        total += one
+        events = counter("kernel_events")
+        for _ in range(3000):
+            total += one
+        assert counter("kernel_events") - events < 30
+        assert total.tolist() == [3001] * 8
+    """)
+
+
+def test_a_small_upload_does_not_wait_for_the_queue(imitate, python):
+    imitate(CPU, holding=1)  # PoCL gets no flushes, so only a wait lets a kernel start
+    python("""
+        total, one = clt.zeros(8), clt.ones(8)
+        total += one
+        clt.synchronize()
+        total += one
+        values = np.arange(8, dtype="f4")
+        uploaded = clt.asarray(values)
+        values[:] = -1
+        assert counter("held_kernels") == 1
+        assert (total + uploaded).tolist() == list(range(2, 10))
+    """)
+
+
+@pytest.mark.parametrize(("device", "interprets"), [(CPU, True), (DISCRETE, False)])
+def test_a_real_gpu_compiles_small_work(
+    cltensor, imitate, python, build, tmp_path, device, interprets
+):
+    imitate(device)
+    cltensor.environment["LD_PRELOAD"] += f":{build}/tests/libspy.so"
+    cltensor.environment |= {"SPY_SOURCES": str(tmp_path), "CLT_CHECK": "1", "CLT_PROFILE": "gpu"}
+    python(checked_calls("small work"))
+    text = "".join(source.read_text() for source in tmp_path.glob("*.cl"))
+    assert ('"kernels/elementwise/interpreter.cl"' in text) == interprets
+
+
 def test_an_unknown_driver_gets_standard_opencl_c(cltensor, imitate, python, build, tmp_path):
     imitate(CPU, platform=UNKNOWN_PLATFORM)
     cltensor.environment["LD_PRELOAD"] += f":{build}/tests/libspy.so"

@@ -163,13 +163,11 @@ static clt_status open_the_host(clt_tensor **results, const void *input) {
     return double_in(results, input, fresh);
 }
 
-/* It does no more, since each fault after the compile costs another. */
+/* With no cache, it compiles and probes its kernel each time. */
 static clt_status open_a_device(clt_tensor **results, const void *input) {
-    (void)results, (void)input;
     clt_context *fresh = NULL;
     TRY(clt_context_create(&fresh, &(clt_context_options){test_device(), .cache_dir = ""}));
-    clt_context_release(fresh);
-    return CLT_OK;
+    return double_in(results, input, fresh);
 }
 
 static clt_status adopt_with_cache_and_checks(clt_tensor **results, const void *input) {
@@ -218,6 +216,46 @@ TEST(a_failed_kernel_loses_its_result_and_what_depends_on_it) {
     HOLDS(input, SHAPE(2), 5);
 }
 
+/* Most kernels of a long run have receipts in place of events. */
+TEST(a_kernel_that_fails_in_a_long_run_loses_what_follows_and_no_more) {
+    static const int failing_steps[] = {8, 9, 255, 700, 1499};
+    enum { STEPS = 1500 };
+    const clt_tensor *one = FLOATS(SHAPE(2), 1);
+    for (size_t i = 0; i < sizeof failing_steps / sizeof *failing_steps; i++) {
+        clt_tensor *before = NULL;
+        clt_tensor *after = NULL;
+        OK(clt_add(&before, one, one, clt_none()));
+        OK(clt_add(&after, one, one, clt_none()));
+        OK(clt_synchronize(context));
+        for (int step = 0; step < failing_steps[i]; step++)
+            OK(clt_add(&before, before, one, clt_none()));
+        start_watching(ONE_KERNEL, 0);
+        clt_status status = clt_add(&after, after, one, clt_none());
+        assert_non_null(stop_watching());
+        for (int step = failing_steps[i] + 1; step < STEPS && status == CLT_OK; step++)
+            status = clt_add(&after, after, one, clt_none());
+        assert_int_equal(status == CLT_OK ? clt_synchronize(context) : status, CLT_DEVICE_ERROR);
+
+        float data[2];
+        REFUSED(clt_download(after, data, sizeof data), CLT_DEVICE_ERROR, "lost");
+        HOLDS(before, SHAPE(2), 2 + failing_steps[i]);
+        clt_release(before);
+        clt_release(after);
+    }
+}
+
+TEST(an_upload_behind_a_failed_kernel_is_not_lost) {
+    const clt_tensor *input = FLOATS(SHAPE(2), 5);
+    clt_tensor **failed = slot();
+    OK(clt_add(slot(), input, input, clt_none()));
+    start_watching(ONE_KERNEL, 0);
+    OK(clt_add(failed, input, input, clt_none()));
+    assert_non_null(stop_watching());
+    const clt_tensor *uploaded = FLOATS(SHAPE(2), 3, 4);
+    REFUSED(clt_synchronize(context), CLT_DEVICE_ERROR, "CL_OUT_OF_RESOURCES");
+    HOLDS(uploaded, SHAPE(2), 3, 4);
+}
+
 /* Returns the number of failures. */
 static int run_all(void) {
     const struct CMUnitTest general[] = {ENTRY(every_op), ENTRY(outs_transfers_and_files)};
@@ -225,6 +263,8 @@ static int run_all(void) {
     const struct CMUnitTest opencl[] = {
         ENTRY(buffers_and_events),
         ENTRY(a_failed_kernel_loses_its_result_and_what_depends_on_it),
+        ENTRY(a_kernel_that_fails_in_a_long_run_loses_what_follows_and_no_more),
+        ENTRY(an_upload_behind_a_failed_kernel_is_not_lost),
     };
     const struct CMUnitTest contexts[] = {ENTRY(making_contexts)};
     int failures = RUN_TESTS(ON_HOST | ON_INTERPRETER | NOT_GPU, general);

@@ -21,7 +21,7 @@ size_t clt_cl_pack_argument(clt_cl_last_argument *last, const clt_cl_kernel *ker
     const int operand_count = kernel->variant.operand_count;
     last->first_group = 0;
     last->item_count = kernel->variant.local_words ? count_gpu_groups(kernel, grid) : grid->items;
-    last->probe_bits = 0;
+    last->probe_bits = last->receipt = 0;
     for (int i = 0; i < operand_count; i++) {
         const clt_view *view = clt_launch_operand(launch, i);
         last->rest[i] = view ? (cl_long)clt_view_byte_offset(view) : 0;

@@ -103,6 +103,7 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .cache_bytes = context->host_processor.cache_bytes,
         .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
+        .is_real_gpu = info->kind == CLT_DEVICE_GPU,
     };
     device->uses_host_memory = for_cpu;
     /* An integrated GPU gains nothing from pinned memory, and some drivers fail with it. */
@@ -167,9 +168,8 @@ static clt_status adopt(clt_context *context, cl_command_queue queue) {
 static clt_status create_buffers(clt_context *context) {
     clt_cl_device *device = context->opencl;
     cl_int code = CL_SUCCESS;
-    cl_uint no_fault = 0;
-    device->fault_flag =
-        clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof no_fault, &no_fault, &code);
+    device->fault_flag = clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR,
+                                        sizeof device->signals, device->signals, &code);
     CLT_TRY(clt_cl_check_allocation(code, "clCreateBuffer"));
     if (device->dialect.for_cpu)
         device->scratch =

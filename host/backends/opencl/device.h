@@ -11,6 +11,7 @@
 #include "backends/opencl/flusher.h"
 #include "base/error.h"
 #include "dispatch/form.h"
+#include "kernels/base/signals.h"
 
 #include <cltensor/opencl.h>
 
@@ -33,10 +34,13 @@ typedef struct clt_cl_kernel {
     struct clt_cl_kernel *next;
 } clt_cl_kernel;
 
-enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = 1024 };
+enum { CLT_KERNEL_BUCKETS = 256, CLT_MOST_IN_FLIGHT = CLT_RECEIPTS };
 
 typedef struct {
+    /* For a kernel with a receipt, it is NULL, or that of a read of the receipts up to this one. */
     cl_event event;
+    cl_uint receipt; /* 0 if the event is the command's own */
+    void *upload;    /* the copy of its data that an upload owns, or NULL */
     int output_count;
     cl_mem outputs[CLT_MOST_LAUNCH_OPERANDS]; /* not retained: they are only compared */
 } clt_cl_command;
@@ -59,17 +63,19 @@ typedef struct clt_cl_device {
     pthread_mutex_t lock;
     clt_cl_kernel *kernels[CLT_KERNEL_BUCKETS];
     cl_command_queue probe_queue; /* so that a probe does not wait for the user's work; or NULL */
-    cl_mem fault_flag;
-    bool flag_is_stale; /* it may be set, so the next launch must clear it */
-    cl_mem scratch;     /* CLT_SCRATCH_BYTES per worker */
+    cl_mem fault_flag;            /* and the receipts */
+    bool flag_is_stale;           /* it may be set, so the next launch must clear it */
+    cl_mem scratch;               /* CLT_SCRATCH_BYTES per worker */
     cl_mem staging;
     char *staging_memory;
     size_t bytes_freed_in_flight;
     _Atomic uint64_t enqueued; /* commands so far; it may be read without the lock */
     uint64_t retired;          /* those of them that are known to have ended */
     clt_cl_command in_flight[CLT_MOST_IN_FLIGHT];
-    cl_int failure;      /* the code of the latest command to fail */
-    bool failure_is_new; /* no call has reported it */
+    cl_uint signals[1 + CLT_RECEIPTS];    /* the receipts that have been read, each in its place */
+    uint64_t first_unread, end_of_unread; /* the commands whose receipts no read has asked for */
+    cl_int failure;                       /* the code of the latest command to fail */
+    bool failure_is_new;                  /* no call has reported it */
 } clt_cl_device;
 
 /* errors.c */
@@ -107,9 +113,13 @@ cl_int clt_cl_unmap(clt_context *context, cl_mem buffer, void *pointer);
 
 /* in_flight.c; all but the last two need the lock. */
 
-/* Takes over the event of a command just enqueued. Waits for it if asked to, and for older ones if
- * there are too many. */
+/* A receipt for the next command, which is a small kernel; or 0 if an event would cost less. */
+cl_uint clt_cl_next_receipt(const clt_cl_device *device);
+/* Takes over the event and the upload of a command just enqueued. Waits for it if asked to, and for
+ * older ones if there are too many. */
 clt_status clt_cl_follow(clt_context *context, const clt_cl_command *command, bool wait);
+/* Queues a read of the receipts so far. Before a blocking call, this saves a second wait. */
+void clt_cl_request_receipts(clt_cl_device *device);
 /* Waits for the commands numbered below `end`, and loses the outputs that a failure spoils. */
 void clt_cl_retire(clt_context *context, uint64_t end);
 /* The same, and fails if it finds a failure. */
@@ -153,7 +163,8 @@ clt_status clt_cl_launch(const clt_launch *launch);
 typedef struct {
     cl_long first_group;
     cl_long item_count;
-    cl_long probe_bits;
+    cl_uint probe_bits;
+    cl_uint receipt;
     cl_long rest[CLT_ARGUMENT_WORDS]; /* an offset for each operand, and then the parameters */
 } clt_cl_last_argument;
 
@@ -167,6 +178,9 @@ size_t clt_cl_pack_argument(clt_cl_last_argument *last, const clt_cl_kernel *ker
  * whether it failed because the driver would not start the kernel. */
 clt_status clt_cl_enqueue(bool *is_refused, clt_cl_kernel *kernel, const clt_launch *launch,
                           const clt_grid *grid);
+
+/* Makes sure that a command just enqueued will start, though nothing waits for it. */
+void clt_cl_start_work(clt_cl_device *device, bool is_large);
 
 /* fallback.c. Needs the lock. */
 clt_status clt_cl_launch_on_host(const clt_launch *launch);

@@ -1,6 +1,8 @@
 /* Enqueues kernels, and reads the flag by which they report bad data. */
 #include "backends/opencl/device.h"
 
+enum { SHORT_KERNEL_BYTES = 1 << 20 };
+
 static clt_status clear_stale_flag(clt_cl_device *device) {
     static const cl_uint clear = 0;
     if (device->flag_is_stale)
@@ -42,36 +44,62 @@ static void log_time(const clt_context *context, cl_event event, double enqueued
 }
 
 /* A large launch is worth a flush of its own. If that fails, the next wait says so. */
-static void start_work(clt_cl_device *device, size_t items) {
+void clt_cl_start_work(clt_cl_device *device, bool is_large) {
     if (device->traits & CLT_DRIVER_NEEDS_NO_FLUSH)
         return;
-    if (items >= CLT_LARGE_GRID)
+    if (is_large)
         clFlush(device->queue);
     else
         clt_flush_soon(&device->flusher);
 }
 
-static clt_status enqueue_grid(bool *is_refused, clt_context *context, clt_cl_kernel *kernel,
-                               int64_t groups, clt_cl_command *command) {
+/* A kernel stores its receipt as it starts. Only a long one is likely to be killed after that. */
+static bool is_short(const clt_launch *launch) {
+    size_t bytes = 0;
+    for (int i = 0; i < clt_operand_count(launch); i++) {
+        const clt_view *view = clt_launch_operand(launch, i);
+        bytes += view ? clt_view_bytes(view) : 0;
+    }
+    return bytes <= SHORT_KERNEL_BYTES;
+}
+
+/* One launch, which takes several grids if it is very large. */
+typedef struct {
+    clt_cl_kernel *kernel;
+    const clt_launch *launch;
+    clt_cl_command command;
+    clt_cl_last_argument last;
+    size_t last_bytes;
+    bool is_refused;
+} submission;
+
+static clt_status enqueue_grid(submission *job, int64_t groups) {
+    clt_context *context = job->launch->context;
     clt_cl_device *device = context->opencl;
-    const size_t group_size = kernel->group_size;
-    const size_t items = (size_t)groups * group_size;
+    clt_cl_kernel *kernel = job->kernel;
+    clt_cl_command *command = &job->command;
+    const size_t items = (size_t)groups *kernel->group_size;
+    /* PoCL compiles at the first launch, and crashes if the process exits meanwhile. */
+    bool *has_run = &kernel->has_run[items >= CLT_LARGE_GRID];
     const bool logs = clt_logging();
+    const cl_uint receipt = logs || !*has_run ? 0 : clt_cl_next_receipt(device);
+    command->receipt = job->last.receipt = receipt && is_short(job->launch) ? receipt : 0;
+    command->event = NULL;
+    CLT_TRY(CLT_CL(clSetKernelArg, kernel->handle, kernel->variant.operand_count + 2,
+                   job->last_bytes, &job->last));
     if (logs)
         clt_cl_drain(context);
     const double enqueued_at = logs ? clt_seconds_now() : 0;
-    const bool is_first_grid = !command->event;
-    const clt_status status = CLT_CL(clEnqueueNDRangeKernel, device->queue, kernel->handle, 1, NULL,
-                                     &items, &group_size, 0, NULL, &command->event);
-    /* If an earlier grid has started, no other kernel can take the launch over. */
-    *is_refused = status == CLT_DEVICE_ERROR && is_first_grid;
+    const clt_status status =
+        CLT_CL(clEnqueueNDRangeKernel, device->queue, kernel->handle, 1, NULL,
+               &items, &kernel->group_size, 0, NULL, command->receipt ? NULL : &command->event);
+    /* Once a grid has started, no other kernel can take the launch over. */
+    job->is_refused = status == CLT_DEVICE_ERROR && job->last.first_group == 0;
     CLT_TRY(status);
     clt_count(&context->counters.launches, 1);
-    start_work(device, items);
+    clt_cl_start_work(device, items >= CLT_LARGE_GRID);
     if (logs)
         log_time(context, command->event, enqueued_at);
-    /* PoCL compiles at the first launch, and crashes if the process exits meanwhile. */
-    bool *has_run = &kernel->has_run[items >= CLT_LARGE_GRID];
     CLT_TRY(clt_cl_follow(context, command, !*has_run));
     *has_run = true;
     return CLT_OK;
@@ -81,6 +109,7 @@ static clt_status enqueue_grid(bool *is_refused, clt_context *context, clt_cl_ke
 static clt_status collect_fault(clt_context *context, clt_status if_raised) {
     cl_uint fault = 0;
     clt_cl_device *device = context->opencl;
+    clt_cl_request_receipts(device);
     const cl_int code = clEnqueueReadBuffer(device->queue, device->fault_flag, CL_TRUE, 0,
                                             sizeof fault, &fault, 0, NULL, NULL);
     if (code != CL_SUCCESS)
@@ -91,24 +120,28 @@ static clt_status collect_fault(clt_context *context, clt_status if_raised) {
     return fault ? if_raised : CLT_OK;
 }
 
-clt_status clt_cl_enqueue(bool *is_refused, clt_cl_kernel *kernel, const clt_launch *launch,
-                          const clt_grid *grid) {
-    clt_context *context = launch->context;
-    clt_cl_command command = {0};
-    *is_refused = false;
-    CLT_TRY(set_buffers(&command, kernel, launch));
+static clt_status submit(submission *job, const clt_grid *grid) {
+    clt_context *context = job->launch->context;
+    CLT_TRY(set_buffers(&job->command, job->kernel, job->launch));
     CLT_TRY(clear_stale_flag(context->opencl));
-    clt_cl_last_argument last;
-    const size_t last_bytes = clt_cl_pack_argument(&last, kernel, launch, grid);
+    job->last_bytes = clt_cl_pack_argument(&job->last, job->kernel, job->launch, grid);
 
     /* Some drivers go wrong with a grid of 2^31 work-items, so a larger launch takes several. */
-    const int64_t most_groups = INT32_MAX / (int32_t)kernel->group_size;
-    const int64_t groups = clt_cl_count_groups(context->opencl, kernel, grid);
-    for (; last.first_group < groups; last.first_group += most_groups) {
-        CLT_TRY(CLT_CL(clSetKernelArg, kernel->handle, kernel->variant.operand_count + 2,
-                       last_bytes, &last));
-        CLT_TRY(enqueue_grid(is_refused, context, kernel,
-                             clt_smaller(groups - last.first_group, most_groups), &command));
-    }
-    return launch->fault == CLT_OK ? CLT_OK : collect_fault(context, launch->fault);
+    const int64_t most_groups = INT32_MAX / (int32_t)job->kernel->group_size;
+    const int64_t groups = clt_cl_count_groups(context->opencl, job->kernel, grid);
+    for (; job->last.first_group < groups; job->last.first_group += most_groups)
+        CLT_TRY(enqueue_grid(job, clt_smaller(groups - job->last.first_group, most_groups)));
+    return job->launch->fault == CLT_OK ? CLT_OK : collect_fault(context, job->launch->fault);
+}
+
+clt_status clt_cl_enqueue(bool *is_refused, clt_cl_kernel *kernel, const clt_launch *launch,
+                          const clt_grid *grid) {
+    submission job; /* clearing its argument would slow a small call down */
+    job.kernel = kernel;
+    job.launch = launch;
+    job.command = (clt_cl_command){0};
+    job.is_refused = false;
+    const clt_status status = submit(&job, grid);
+    *is_refused = job.is_refused;
+    return status;
 }

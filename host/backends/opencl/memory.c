@@ -4,10 +4,12 @@
 #include "os/host_memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* The driver keeps a released buffer until its commands end, so wait after this many bytes. */
     MOST_FREED_IN_FLIGHT = 256 << 20,
+    LARGEST_QUEUED_UPLOAD = 64 << 10,
     STAGING_SLOT_BYTES = 8 << 20,
     SMALLEST_STAGED_BYTES = 4 << 20,
 };
@@ -229,7 +231,10 @@ static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *c
                                    cl_mem buffer, size_t offset, void *data, size_t bytes) {
     clt_cl_device *device = context->opencl;
     CLT_TRY(clt_require_own(context));
+    pthread_mutex_lock(&device->lock);
     const uint64_t earlier = device->enqueued;
+    clt_cl_request_receipts(device);
+    pthread_mutex_unlock(&device->lock);
     const clt_status moved = bytes ? move(context, buffer, offset, data, bytes) : CLT_OK;
     if (moved != CLT_OK) /* the driver must be done with data */
         clt_cl_drain(context);
@@ -240,9 +245,33 @@ static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *c
     return intact == CLT_OK ? moved : intact;
 }
 
+/* The queue gets a copy of the data, so that the caller need not wait for the work before it. */
+static clt_status queue_upload(clt_context *context, cl_mem buffer, size_t offset, const void *data,
+                               size_t bytes) {
+    CLT_TRY(clt_cl_require_intact(context, buffer));
+    clt_cl_command command = {.upload = malloc(bytes), .output_count = 1, .outputs = {buffer}};
+    if (!command.upload)
+        return clt_out_of_memory(bytes);
+    memcpy(command.upload, data, bytes);
+    const clt_status status = CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, buffer, CL_FALSE,
+                                     offset, bytes, command.upload, 0, NULL, &command.event);
+    if (status != CLT_OK) {
+        free(command.upload);
+        return status;
+    }
+    clt_cl_start_work(context->opencl, false);
+    return clt_cl_follow(context, &command, false);
+}
+
 clt_status clt_cl_write(clt_context *context, void *memory, size_t offset, const void *data,
                         size_t bytes) {
-    return transfer_soundly(write_buffer, context, memory, offset, (void *)data, bytes);
+    if (bytes == 0 || bytes > LARGEST_QUEUED_UPLOAD)
+        return transfer_soundly(write_buffer, context, memory, offset, (void *)data, bytes);
+    CLT_TRY(clt_require_own(context));
+    pthread_mutex_lock(&context->opencl->lock);
+    const clt_status status = queue_upload(context, memory, offset, data, bytes);
+    pthread_mutex_unlock(&context->opencl->lock);
+    return status;
 }
 
 clt_status clt_cl_read(clt_context *context, void *memory, size_t offset, void *data,

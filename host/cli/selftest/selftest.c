@@ -13,9 +13,10 @@ enum {
     BAR_WIDTH = 30
 };
 
-/* Each op is tried on both kinds of kernel. A general kernel serves all dtypes and is compiled
- * once, so it gets every pair of dtypes. Each trial of the tuned kernels may compile a new one. */
-typedef enum { GENERAL, TUNED, KERNEL_KINDS } kernel_kind;
+/* Each op is tried on general and on tuned kernels. A general kernel serves all dtypes and is
+ * compiled once, so it gets every pair of dtypes. Each trial of the tuned kernels may compile a new
+ * one. So may each elementwise trial on a GPU, unless it asks for the reference. */
+typedef enum { GENERAL, TUNED, REFERENCE, KERNEL_KINDS } kernel_kind;
 
 typedef struct {
     const command_line *line;
@@ -133,10 +134,17 @@ static void record_failure(op_outcome *outcome, const selftest_trial *trial, clt
         save_failure(outcome, trial, context);
 }
 
+static clt_context *context_for(const selftest_run *run, const clt_op *op, kernel_kind kind) {
+    const bool is_elementwise =
+        op->family == CLT_FAMILY_ELEMENTWISE || op->family == CLT_FAMILY_IN_PLACE;
+    const bool needs_reference = kind == GENERAL && is_elementwise && run->contexts[REFERENCE];
+    return run->contexts[needs_reference ? REFERENCE : kind];
+}
+
 /* Draws trials until the op accepts one, and records how that one went. */
 static void run_accepted_trial(op_outcome *outcome, const selftest_run *run, kernel_kind kind,
                                clt_dtype dtype, int number, uint64_t *random) {
-    clt_context *context = run->contexts[kind];
+    clt_context *context = context_for(run, outcome->op, kind);
     for (int attempt = 1; attempt <= ATTEMPTS_PER_TRIAL; attempt++) {
         const selftest_trial trial =
             draw_trial(outcome->op, dtype, number, kind == GENERAL, random);
@@ -190,7 +198,7 @@ static void test_next_op(selftest_result *result, selftest_run *run) {
             show_progress(result, dtype);
         const int counts[] = {[GENERAL] = general_trial_count(run, op),
                               [TUNED] = tuned_trial_count(run, op, dtype, extra_dtype)};
-        for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++) {
+        for (kernel_kind kind = GENERAL; kind <= TUNED; kind++) {
             for (int i = 0; i < counts[kind] && !outcome->failure; i++)
                 run_accepted_trial(outcome, run, kind, dtype, i, &random);
         }
@@ -230,21 +238,26 @@ static bool save_junit_so_far(const char *path, const selftest_result *result) {
     return !can_be_replaced || write_report(path, write_junit, result);
 }
 
+static bool open_context(selftest_run *run, kernel_kind kind, clt_kernel_choice kernels) {
+    const clt_context_options options = {.device = run->line->device,
+                                         .kernels = kernels,
+                                         .check = true,
+                                         .strict = true,
+                                         .on_rejection = keep_rejection,
+                                         .rejection_data = run};
+    return succeeded(clt_context_create(&run->contexts[kind], &options)) &&
+           succeeded(clt_set_case_dir(run->contexts[kind], NULL));
+}
+
 static bool run_all(selftest_result *result, selftest_run *run) {
     const command_line *line = run->line;
-    for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++) {
-        const clt_context_options options = {.device = line->device,
-                                             .check = true,
-                                             .strict = true,
-                                             .on_rejection = keep_rejection,
-                                             .rejection_data = run,
-                                             .kernels = kind == TUNED ? CLT_KERNELS_SPECIALIZED
-                                                                      : CLT_KERNELS_AUTO};
-        if (!succeeded(clt_context_create(&run->contexts[kind], &options)))
-            return false;
-        (void)clt_set_case_dir(run->contexts[kind], NULL);
-    }
+    if (!open_context(run, GENERAL, CLT_KERNELS_AUTO) ||
+        !open_context(run, TUNED, CLT_KERNELS_SPECIALIZED))
+        return false;
     result->device = *clt_context_device(run->contexts[TUNED]);
+    if (result->device.kind == CLT_DEVICE_GPU &&
+        !open_context(run, REFERENCE, CLT_KERNELS_REFERENCE))
+        return false;
     if (!line->json)
         printf("%s against the host's reference loops\n", device_text(&result->device).text);
     while (result->finished < result->count) {
@@ -278,8 +291,8 @@ int selftest_command(const command_line *line) {
         free(result.ops[i].case_dir);
     }
     free(result.ops);
-    clt_context_release(run.contexts[GENERAL]);
-    clt_context_release(run.contexts[TUNED]);
+    for (kernel_kind kind = 0; kind < KERNEL_KINDS; kind++)
+        clt_context_release(run.contexts[kind]);
     if (!done)
         return EXIT_ERROR;
     return failures > 0 ? EXIT_DIFFERED : EXIT_AGREED;

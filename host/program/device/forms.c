@@ -214,9 +214,10 @@ static bool plan_packets_when_it_pays(clt_grid *grid, const clt_launch *launch,
     return plan_packets(grid, launch, processor);
 }
 
-static bool plan_packets_if_built(clt_grid *grid, const clt_launch *launch,
-                                  const clt_processor *processor) {
-    grid->compile = CLT_COMPILE_NEVER;
+/* A GPU compiles quickly, and would keep the interpreter's values in slow memory. */
+static bool plan_early_packets(clt_grid *grid, const clt_launch *launch,
+                               const clt_processor *processor) {
+    grid->compile = processor->is_real_gpu ? CLT_COMPILE_NOW : CLT_COMPILE_NEVER;
     return plan_packets(grid, launch, processor);
 }
 
@@ -261,7 +262,7 @@ static bool plan_interpreter(clt_grid *grid, const clt_launch *launch,
 const clt_form clt_elementwise_tiles               = {CLT_ON_CPU_DEVICE, false,     plan_tiles,                &tiles_source,       .specialise = specialise_tiles};
 const clt_form clt_elementwise_squares             = {CLT_ON_GPU,        false,     plan_squares,              &squares_source,     .specialise = specialise_squares};
 const clt_form clt_elementwise_packets             = {CLT_ON_GPU,        false,     plan_packets_when_it_pays, &packets_source,     .specialise = specialise_packets};
-const clt_form clt_elementwise_any_layout_if_built = {CLT_ON_GPU,        false,     plan_packets_if_built,     &packets_source,     .specialise = specialise_any_layout};
+const clt_form clt_elementwise_early_any_layout    = {CLT_ON_GPU,        false,     plan_early_packets,        &packets_source,     .specialise = specialise_any_layout};
 const clt_form clt_elementwise_interpreter         = {CLT_ON_DEVICE,     true,      plan_interpreter,          &interpreter_source, .specialise = specialise_interpreter};
 const clt_form clt_elementwise_general_tiles       = {CLT_ON_CPU_DEVICE, true,      plan_general_tiles,        &tiles_source,       .specialise = specialise_tiles};
 const clt_form clt_elementwise_any_layout          = {CLT_ON_GPU,        true,      plan_packets,              &packets_source,     .specialise = specialise_any_layout};

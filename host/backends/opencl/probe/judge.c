@@ -1,6 +1,6 @@
 /* Holds what a probe left on the device against what it left on the host. */
 #include "backends/opencl/probe/trial.h"
-#include "kernels/base/arithmetic_test.h"
+#include "kernels/base/signals.h"
 
 #include <inttypes.h>
 #include <string.h>
