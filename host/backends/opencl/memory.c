@@ -249,17 +249,19 @@ static clt_status transfer_soundly(__typeof__(read_buffer) *move, clt_context *c
 static clt_status queue_upload(clt_context *context, cl_mem buffer, size_t offset, const void *data,
                                size_t bytes) {
     CLT_TRY(clt_cl_require_intact(context, buffer));
-    clt_cl_command command = {.upload = malloc(bytes), .output_count = 1, .outputs = {buffer}};
-    if (!command.upload)
+    void *copy = malloc(bytes);
+    if (!copy)
         return clt_out_of_memory(bytes);
-    memcpy(command.upload, data, bytes);
+    memcpy(copy, data, bytes);
+    cl_event event = NULL;
     const clt_status status = CLT_CL(clEnqueueWriteBuffer, context->opencl->queue, buffer, CL_FALSE,
-                                     offset, bytes, command.upload, 0, NULL, &command.event);
+                                     offset, bytes, copy, 0, NULL, &event);
     if (status != CLT_OK) {
-        free(command.upload);
+        free(copy);
         return status;
     }
     clt_cl_start_work(context->opencl, false);
+    const clt_cl_command command = {event, .upload = copy, .output_count = 1, .outputs = {buffer}};
     return clt_cl_follow(context, &command, false);
 }
 

@@ -58,8 +58,8 @@ static int64_t count_wanted(const clt_probe *probe, const clt_plan *plan) {
         return (int64_t)CLT_LARGEST_GROUP * key->lanes * key->packets * 5 / 2;
     if (is_interpreter(key))
         return INTERPRETED_ELEMENTS;
-    int element_bytes = 0;
-    for (int i = 0; i < plan->operand_count; i++)
+    int element_bytes = clt_item_size(plan->operands[0].dtype);
+    for (int i = 1; i < plan->operand_count; i++)
         element_bytes += clt_item_size(plan->operands[i].dtype);
     return clt_larger(TILED_BYTES / element_bytes / (probe->number == GAPS ? 1 : 2),
                       INTERPRETED_ELEMENTS);
