@@ -14,11 +14,10 @@ typedef enum {
     CLT_OP_argmax,
     CLT_OP_argmin,
     CLT_OP_max,
-    CLT_OP_min,
-    CLT_OP_topk
+    CLT_OP_min
 } clt_reduction_op;
 
-/* In rules.c and topk.c. */
-extern const clt_op_logic clt_reduction_logic, clt_topk_logic;
+/* In rules.c. */
+extern const clt_op_logic clt_reduction_logic;
 
 #endif

@@ -5,8 +5,7 @@
 #include "dispatch/probe.h"
 #include "ops/reduce/lines.h"
 
-extern const clt_probes clt_sum_probes, clt_extreme_probes, clt_argmax_probes, clt_topk_probes,
-    clt_merge_probes;
+extern const clt_probes clt_sum_probes, clt_extreme_probes, clt_argmax_probes;
 
 #define CLT_PROBED_LINE_SHAPES 7
 

@@ -1,4 +1,4 @@
-/* The reference forms of the reductions and top-k, for the host. */
+/* The reference forms of the reductions, for the host. */
 #include "kernels/reduce/reduce.h"
 
 /* NOLINTBEGIN(readability-duplicate-include) */
@@ -16,16 +16,6 @@
 #define CLT_LOOP_FORM argmax_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
 #define CLT_LOOP_TEMPLATE "kernels/reduce/argmax_of.h"
-#include "backends/cpu/define_loop.h"
-
-#define CLT_LOOP_FORM topk_reference
-#define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
-#define CLT_LOOP_TEMPLATE "kernels/reduce/topk_of.h"
-#include "backends/cpu/define_loop.h"
-
-#define CLT_LOOP_FORM merge_reference
-#define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
-#define CLT_LOOP_TEMPLATE "kernels/reduce/merge_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

@@ -22,11 +22,6 @@ static const clt_op_row rows[] = {
     REDUCTION(argmin, "The position of the first smallest value", 1, ONE_DIM),
     REDUCTION(max, "The largest value; along a dim, its position too", 2, ONE_DIM),
     REDUCTION(min, "The smallest value; along a dim, its position too", 2, ONE_DIM),
-    [CLT_OP_topk] = {
-        OP("topk", "The k largest or smallest values along a dim, in order, and their positions", REDUCTION,
-           PARAMS(INPUT, PARAM("k", COUNT, INT_KIND), DIM_OR(-1), FLAG("largest", DEFAULT_TRUE),
-                  FLAG("sorted", DEFAULT_TRUE)), OUTS(2)),
-        &clt_topk_logic},
 };
 /* clang-format on */
 
@@ -87,9 +82,4 @@ clt_status clt_max(clt_tensor **out, clt_tensor **indices, const clt_tensor *inp
 clt_status clt_min(clt_tensor **out, clt_tensor **indices, const clt_tensor *input, int64_t dim,
                    bool keepdim) {
     return CALL(CLT_OP_min, indices, clt_int_arg(dim), clt_flag_arg(keepdim));
-}
-
-clt_status clt_topk(clt_tensor **out, clt_tensor **indices, const clt_tensor *input, int64_t k,
-                    int64_t dim, bool largest) {
-    return CALL(CLT_OP_topk, indices, clt_int_arg(k), clt_int_arg(dim), clt_flag_arg(largest));
 }

@@ -1,4 +1,4 @@
-/* The CPU forms of the reductions and top-k, for one instruction set of the host. */
+/* The CPU forms of the reductions, for one instruction set of the host. */
 #include "kernels/lines/lines_cpu.h"
 #include "kernels/reduce/reduce.h"
 
@@ -17,11 +17,6 @@
 #define CLT_LOOP_FORM argmax_cpu
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
 #define CLT_LOOP_TEMPLATE "kernels/reduce/argmax_cpu_of.h"
-#include "backends/cpu/define_loop.h"
-
-#define CLT_LOOP_FORM topk_cpu
-#define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
-#define CLT_LOOP_TEMPLATE "kernels/reduce/topk_cpu_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

@@ -1,9 +1,9 @@
 /* Top-k: the best of each part of a line, and then merges of those lists. */
 #include "ops/reduce/batches.h"
-#include "ops/reduce/kernels.h"
-#include "ops/reduce/ops.h"
 #include "ops/reduce/order.h"
 #include "ops/reduce/stage.h"
+#include "ops/select/kernels.h"
+#include "ops/select/ops.h"
 #include "program/run.h"
 
 #include <inttypes.h>

@@ -1,13 +1,13 @@
 /* Template: merges each CLT_MERGED_LISTS of topk_of.h's sorted lists into one. An item is an entry
  * of a list. It finds its place in the merged list by counting the entries that come before it, so
  * items need not wait for each other. */
-#include "kernels/reduce/reduce.h"
+#include "kernels/select/select.h"
 
 CLT_INLINE clt_i64 CLT_FN(list_size)(const clt_lines *lines, clt_i64 list) {
     return clt_smaller(clt_smaller(lines->k, lines->span), lines->length - list * lines->span);
 }
 
-CLT_FORM(CLT_FN(merge_reference), clt_reduce_operands, clt_lines, lines) {
+CLT_FORM(CLT_FN(merge_reference), clt_select_operands, clt_lines, lines) {
     const clt_i64 list_capacity = clt_smaller(lines->k, lines->span);
     const clt_i64 column = clt_take_digit(&number, lines->columns);
     const clt_i64 slot = clt_take_digit(&number, list_capacity);

@@ -1,11 +1,11 @@
 /* Template: a CPU's form of topk_of.h. */
-#include "kernels/reduce/topk_of.h"
+#include "kernels/select/topk_of.h"
 
 #define CLT_SELECTION_SORT_LIMIT 1024
 
 /* A selection sort that stops after k elements. In a short part its vectorised loops are faster
  * than a heap's branches. */
-CLT_INLINE void CLT_FN(topk_by_selection)(const clt_lines *lines, clt_reduce_operands at,
+CLT_INLINE void CLT_FN(topk_by_selection)(const clt_lines *lines, clt_select_operands at,
                                           clt_line_part part) {
     const clt_order order = lines->order;
     const clt_i32 taken = 0x7fffffff;
@@ -39,7 +39,7 @@ CLT_INLINE void CLT_FN(topk_by_selection)(const clt_lines *lines, clt_reduce_ope
     }
 }
 
-CLT_FORM(CLT_FN(topk_cpu), clt_reduce_operands, clt_lines, lines) {
+CLT_FORM(CLT_FN(topk_cpu), clt_select_operands, clt_lines, lines) {
     const clt_line_part part = clt_find_part(lines, number);
     if (part.count <= CLT_SELECTION_SORT_LIMIT)
         CLT_FN(topk_by_selection)(lines, at, part);

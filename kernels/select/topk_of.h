@@ -1,6 +1,6 @@
 /* Template: the k elements of highest rank in each part of a line, best first, and their indices.
  * A line's lists lie end to end, with room for the smaller of k and the span in each. */
-#include "kernels/reduce/reduce.h"
+#include "kernels/select/select.h"
 
 typedef struct {
     CLT_T rank;
@@ -49,7 +49,7 @@ CLT_INLINE void CLT_FN(sift_down)(CLT_FN(heap) heap, clt_i64 size, clt_i64 slot,
 /* Keeps the k best elements so far in a heap. `is_dense` is a constant that says that the line has
  * unit stride. One vectorised loop can then dismiss a stretch in which nothing beats the heap's
  * worst. */
-CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_reduce_operands at, clt_i64 number,
+CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_select_operands at, clt_i64 number,
                                      bool is_dense) {
     const clt_line_part part = clt_find_part(lines, number);
     const clt_order order = lines->order;
@@ -85,7 +85,7 @@ CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_reduce_operands
     }
 }
 
-CLT_FORM(CLT_FN(topk_reference), clt_reduce_operands, clt_lines, lines) {
+CLT_FORM(CLT_FN(topk_reference), clt_select_operands, clt_lines, lines) {
     CLT_FN(topk_by_heap)(lines, at, number, false);
     return 0;
 }

@@ -1,9 +1,9 @@
 /* Template: a GPU's form of topk_of.h. */
-#include "kernels/reduce/topk_of.h"
+#include "kernels/select/topk_of.h"
 
 /* A work-group sorts its part in local memory, by a bitonic sort, and stores the first k. The span
  * is a power of two up to CLT_SPAN, and a shorter part is padded with the lowest rank. */
-CLT_GROUP_FORM(CLT_FN(topk_gpu), clt_reduce_operands, clt_lines, lines) {
+CLT_GROUP_FORM(CLT_FN(topk_gpu), clt_select_operands, clt_lines, lines) {
     const clt_line_part part = clt_find_part(lines, number);
     const int span = lines->span;
     global const CLT_T *from = (global const CLT_T *)at.input + part.from;

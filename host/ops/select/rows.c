@@ -1,0 +1,27 @@
+/* The op table's row for top-k, and its typed function. */
+#include "ops/rows.h"
+#include "ops/select/ops.h"
+
+enum { TOPK };
+
+/* clang-format off */
+static const clt_op_row rows[] = {
+    [TOPK] = {
+        OP("topk", "The k largest or smallest values along a dim, in order, and their positions", REDUCTION,
+           PARAMS(INPUT, PARAM("k", COUNT, INT_KIND), DIM_OR(-1), FLAG("largest", DEFAULT_TRUE),
+                  FLAG("sorted", DEFAULT_TRUE)), OUTS(2)),
+        &clt_topk_logic},
+};
+/* clang-format on */
+
+const clt_op_rows clt_select_rows = ROWS(rows);
+
+clt_status clt_topk(clt_tensor **out, clt_tensor **indices, const clt_tensor *input, int64_t k,
+                    int64_t dim, bool largest) {
+    const clt_arg args[] = {clt_tensor_arg(input),
+                            clt_int_arg(k),
+                            clt_int_arg(dim),
+                            clt_flag_arg(largest),
+                            {CLT_ARG_ABSENT}};
+    return clt_call_row(&rows[TOPK], out, indices, args);
+}
