@@ -39,7 +39,8 @@ CLT_INLINE void CLT_FN(topk_by_selection)(const clt_lines *lines, clt_select_ope
     }
 }
 
-CLT_FORM(CLT_FN(topk_cpu), clt_select_operands, clt_lines, lines) {
+CLT_FORM(CLT_FN(topk_cpu), clt_select_operands, clt_selection, selection) {
+    const clt_lines *lines = &selection->lines;
     const clt_line_part part = clt_find_part(lines, number);
     if (part.count <= CLT_SELECTION_SORT_LIMIT)
         CLT_FN(topk_by_selection)(lines, at, part);

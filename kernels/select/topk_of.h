@@ -46,6 +46,13 @@ CLT_INLINE void CLT_FN(sift_down)(CLT_FN(heap) heap, clt_i64 size, clt_i64 slot,
     CLT_FN(heap_set)(heap, slot, entry);
 }
 
+/* Returns the position of the worst entry, and frees the heap's last slot. */
+CLT_INLINE clt_i64 CLT_FN(pop_worst)(CLT_FN(heap) heap, clt_i64 last) {
+    const clt_i64 worst = *heap.positions;
+    CLT_FN(sift_down)(heap, last, 0, CLT_FN(heap_get)(heap, last));
+    return worst;
+}
+
 /* Keeps the k best elements so far in a heap. `is_dense` is a constant that says that the line has
  * unit stride. One vectorised loop can then dismiss a stretch in which nothing beats the heap's
  * worst. */
@@ -78,14 +85,53 @@ CLT_INLINE void CLT_FN(topk_by_heap)(const clt_lines *lines, clt_select_operands
     /* A heap sort moves the worst entry to the end each time, where it gets its value and its index
      * in the line. */
     for (clt_i64 last = size - 1; last >= 0; last--) {
-        const clt_i64 worst = *heap.positions;
-        CLT_FN(sift_down)(heap, last, 0, CLT_FN(heap_get)(heap, last));
+        const clt_i64 worst = CLT_FN(pop_worst)(heap, last);
         const CLT_FN(entry) result = {from[worst * stride], part.first + worst};
         CLT_FN(heap_set)(heap, last, result);
     }
 }
 
-CLT_FORM(CLT_FN(topk_reference), clt_select_operands, clt_lines, lines) {
-    CLT_FN(topk_by_heap)(lines, at, number, false);
+CLT_INLINE CLT_FN(entry)
+    CLT_FN(shortlisted_entry)(const clt_selection *selection, clt_select_operands at,
+                              const clt_candidates *part, clt_i64 slot) {
+    const clt_lines *lines = &selection->lines;
+    const clt_u32 position = clt_position_of_slot(selection, at.index, part, (clt_u32)slot);
+    const CLT_T element = CLT_FN(element_at)(lines, (CLT_GLOBAL const CLT_T *)at.input + part->from,
+                                             position, part->end);
+    const CLT_FN(entry) entry = {CLT_FN(rank)(element, &lines->order), position};
+    return entry;
+}
+
+/* The same for a part of a shortlist, whose positions come in any order. */
+CLT_INLINE void CLT_FN(topk_of_shortlist)(const clt_selection *selection, clt_select_operands at,
+                                          clt_i64 number) {
+    const clt_lines *lines = &selection->lines;
+    const clt_i64 column = clt_take_digit(&number, lines->columns);
+    const clt_i64 own_part = clt_take_digit(&number, lines->parts);
+    const clt_candidates part = clt_find_candidates(selection, true, number, own_part, column);
+    const clt_i64 size = clt_size_of_list(lines, own_part);
+    const CLT_FN(heap) heap = {(CLT_GLOBAL CLT_T *)at.values + part.list, at.indices + part.list,
+                               lines->to.line};
+    for (clt_i64 slot = size - 1; slot >= 0; slot--)
+        CLT_FN(sift_down)(heap, size, slot, CLT_FN(shortlisted_entry)(selection, at, &part, slot));
+    for (clt_i64 slot = size; slot < part.count; slot++) {
+        const CLT_FN(entry) entry = CLT_FN(shortlisted_entry)(selection, at, &part, slot);
+        if (CLT_FN(is_worse)(CLT_FN(heap_get)(heap, 0), entry))
+            CLT_FN(sift_down)(heap, size, 0, entry);
+    }
+    CLT_GLOBAL const CLT_T *line = (CLT_GLOBAL const CLT_T *)at.input + part.from;
+    for (clt_i64 last = size - 1; last >= 0; last--) {
+        const clt_i64 worst = CLT_FN(pop_worst)(heap, last);
+        const CLT_FN(entry) result = {CLT_FN(element_at)(lines, line, (clt_u32)worst, part.end),
+                                      worst};
+        CLT_FN(heap_set)(heap, last, result);
+    }
+}
+
+CLT_FORM(CLT_FN(topk_reference), clt_select_operands, clt_selection, selection) {
+    if (at.index)
+        CLT_FN(topk_of_shortlist)(selection, at, number);
+    else
+        CLT_FN(topk_by_heap)(&selection->lines, at, number, false);
     return 0;
 }

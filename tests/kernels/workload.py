@@ -27,6 +27,12 @@ def pool_backward(image):
     return clt.max_pool2d_with_indices_backward(values, image, 3, 2, 1, 1, False, indices)
 
 
+def topk_of_chunks(dtype, length, columns):
+    """Top-k takes a shortlist once each compute unit has more than 8,192 elements."""
+    units = max(device["compute_units"] for device in clt.devices()[1:])
+    return clt.topk(tensor(dtype, units * 8192 // (length * columns) + 1, length, columns), 3, 1)
+
+
 # Their kernels must load 16 bytes at a time on a GPU.
 CONTIGUOUS = {
     "sub with alpha": lambda: clt.sub(tensor("f4", 65539), tensor("f4", 65539), alpha=2),
@@ -58,6 +64,11 @@ BEYOND_ELEMENTWISE = {
     "short min": lambda: clt.min(tensor("i8", 300, 5), 1),
     "long topk": lambda: clt.topk(tensor("f4", 2, 2100), 7),
     "short topk": lambda: clt.topk(tensor("f2", 30, 9), 3),
+    "topk with a merge": lambda: clt.topk(tensor("i8", 2100), 2100),
+    "topk of the best chunks": lambda: topk_of_chunks("f4", 2731, 1),
+    "topk of the best chunks of bytes": lambda: topk_of_chunks("u1", 2731, 1),
+    "topk of aligned columns": lambda: topk_of_chunks("f2", 515, 16),
+    "topk of other columns": lambda: topk_of_chunks("f4", 911, 3),
     "softmax": lambda: clt.softmax(tensor("f4", 3, 1100), 1),
     "long layer norm": lambda: clt.layer_norm(tensor("f4", 3, 1100), 1100, tensor("f4", 1100)),
     "short layer norm": lambda: clt.layer_norm(tensor("f2", 30, 9), 9),

@@ -4,6 +4,6 @@
 
 #include "dispatch/probe.h"
 
-extern const clt_probes clt_topk_probes, clt_merge_probes;
+extern const clt_probes clt_topk_probes, clt_merge_probes, clt_peaks_probes;
 
 #endif
