@@ -38,12 +38,18 @@ static int64_t count_slots(int64_t length) {
     return clt_round_up(length, clt_network_span(length));
 }
 
+static bool fills_device(const clt_view *input, const clt_lines *lines) {
+    const int64_t units = clt_view_context(input)->device.compute_units;
+    return lines->outer * lines->columns * lines->length >
+           units * TILES_PER_UNIT * CLT_TILE_ENTRIES;
+}
+
+/* With a large k, the lists are as long as their parts, and each merge would read them all again.
+ */
 static bool may_gain_from_chunks(const clt_view *input, const clt_lines *lines) {
-    const int64_t tiles_at_once =
-        (int64_t)clt_view_context(input)->device.compute_units * TILES_PER_UNIT;
     return is_tuned_for(input, CLT_ON_GPU) && lines->length >= SHORTEST_CHUNKED_LINE &&
            lines->length <= CLT_LONGEST_CHUNKED_LINE &&
-           lines->outer * lines->columns * lines->length > tiles_at_once * CLT_TILE_ENTRIES;
+           (fills_device(input, lines) || lines->k > CLT_TILE_ENTRIES / 2);
 }
 
 /* The network sees the peaks, and then k chunks. Together they must at least halve its work. */
