@@ -10,7 +10,7 @@ from pathlib import Path
 LAYERS = [
     ["kernels/base"],
     ["kernels/maths", "kernels/tiles"],
-    ["kernels/lines"],
+    ["kernels/create", "kernels/lines"],
     ["kernels/elementwise", "kernels/index", "kernels/norm", "kernels/pool", "kernels/reduce"],
     ["kernels/select"],
     ["host/base"],

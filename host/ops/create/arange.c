@@ -1,12 +1,6 @@
 /* Evenly spaced numbers. */
 #include "core/tensor.h"
-
-#include <cltensor/views.h>
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { ARANGE_BATCH = 1 << 16 };
+#include "ops/create/arange_kernel.h"
 
 /* Element i is start + i * step: exact in int64 for an integer dtype, else rounded from float64. */
 typedef struct {
@@ -64,28 +58,6 @@ static clt_status plan_sequence(sequence *numbers, clt_dtype dtype, const clt_sc
     return floats ? count_floats(numbers, end) : count_integers(numbers, end);
 }
 
-/* The host computes every batch, so a device without float64 gets the same values. */
-static clt_status write_batch(const clt_tensor *result, const sequence *numbers, int64_t first,
-                              char *batch) {
-    const clt_dtype dtype = result->view.dtype;
-    const int64_t count = clt_smaller(ARANGE_BATCH, numbers->count - first);
-    for (int64_t i = 0; i < count; i++) {
-        const clt_scalar number =
-            numbers->dtype == CLT_FLOAT64
-                ? clt_float(numbers->start.f64 + (double)(first + i) * numbers->step.f64)
-                : clt_int(
-                      (int64_t)(numbers->start.u64 + (uint64_t)(first + i) * numbers->step.u64));
-        /* Each store is a whole clt_value, whose excess the next overwrites. */
-        const clt_value element = clt_value_of(number, dtype);
-        memcpy(batch + i * clt_item_size(dtype), &element, sizeof element);
-    }
-    clt_tensor *part = NULL;
-    CLT_TRY(clt_narrow(&part, result, 0, first, count));
-    const clt_status status = clt_upload(part, batch, clt_nbytes(part));
-    clt_release(part);
-    return status;
-}
-
 static clt_status arange(clt_tensor **result, clt_context *context, clt_dtype dtype,
                          const clt_scalar bounds[3]) {
     CLT_REQUIRE(result);
@@ -93,12 +65,8 @@ static clt_status arange(clt_tensor **result, clt_context *context, clt_dtype dt
     CLT_TRY(plan_sequence(&numbers, dtype, bounds));
     clt_tensor *made = NULL;
     CLT_TRY(clt_empty(&made, context, dtype, 1, &numbers.count));
-    const size_t batch_bytes = (clt_smaller(numbers.count, ARANGE_BATCH) + 1) * sizeof(clt_value);
-    char *batch = malloc(batch_bytes);
-    clt_status status = batch ? CLT_OK : clt_out_of_memory(batch_bytes);
-    for (int64_t first = 0; first < numbers.count && status == CLT_OK; first += ARANGE_BATCH)
-        status = write_batch(made, &numbers, first, batch);
-    free(batch);
+    const clt_status status =
+        numbers.count ? clt_launch_arange(&made->view, numbers.start, numbers.step) : CLT_OK;
     return clt_deliver(result, made, status);
 }
 
