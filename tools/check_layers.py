@@ -10,7 +10,7 @@ from pathlib import Path
 LAYERS = [
     ["kernels/base"],
     ["kernels/maths", "kernels/tiles"],
-    ["kernels/create", "kernels/lines"],
+    ["kernels/create", "kernels/lines", "kernels/scan"],
     ["kernels/elementwise", "kernels/index", "kernels/norm", "kernels/pool", "kernels/reduce"],
     ["kernels/select"],
     ["host/base"],
@@ -22,6 +22,7 @@ LAYERS = [
     ["host/program"],
     ["host/ops"],
     ["host/ops/elementwise", "host/ops/reduce", "host/ops/view", "host/ops/create"],
+    ["host/ops/scan"],
     ["host/ops/index", "host/ops/norm", "host/ops/pool", "host/ops/select"],
     ["host/fusion", "host/compare"],
     ["host/io"],

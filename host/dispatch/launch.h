@@ -5,7 +5,7 @@
 #include "core/context.h"
 #include "core/view.h"
 
-#define CLT_MOST_LAUNCH_OPERANDS 16
+#define CLT_MOST_LAUNCH_OPERANDS 17
 #define CLT_MOST_FORMS 12
 
 typedef struct {

@@ -1,10 +1,14 @@
 /* Template: each result is the input's element at the position that its index gives along one dim.
  * An index out of range is never followed. */
-#include "kernels/index/index.h"
+#include "kernels/index/gather.h"
 
 CLT_FORM(CLT_FN(gather_reference), clt_gather_operands, clt_gather_geometry, plan) {
     clt_i64 offsets[CLT_GATHER_OPERANDS] = {0, 0, 0};
-    for (int dim = 0; dim < plan->rank; dim++) {
+    /* Unrolled, the loop has constant subscripts, which keep a GPU's parameters off its stack. */
+    CLT_UNROLL
+    for (int dim = 0; dim < CLT_TILE_MAX_RANK; dim++) {
+        if (dim >= plan->rank)
+            continue;
         const clt_i64 position =
             dim + 1 < plan->rank ? clt_take_digit(&number, plan->sizes[dim]) : number;
         CLT_UNROLL

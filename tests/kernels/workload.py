@@ -73,7 +73,18 @@ BEYOND_ELEMENTWISE = {
     "long layer norm": lambda: clt.layer_norm(tensor("f4", 3, 1100), 1100, tensor("f4", 1100)),
     "short layer norm": lambda: clt.layer_norm(tensor("f2", 30, 9), 9),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
+    "gather of many dims": lambda: clt.gather(
+        tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)
+    ),
+    "embedding": lambda: clt.index_select(tensor("f4", 100, 64), 0, tensor("i8", 70)),
     "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
+    "cat of rows": lambda: clt.cat([tensor("f4", 9, 64), tensor("f4", 40, 64)]),
+    "stack of many": lambda: clt.stack([channels_last("i1", 3, 5, 7)] * 16, 2),
+    "stack of transposes": lambda: clt.stack([tensor("f4", 35, 70).permute(1, 0)] * 5),
+    "pad": lambda: clt.pad(tensor("f4", 3, 30, 33), (1, 1, 1, 1)),
+    "channels-last pad": lambda: clt.pad(channels_last("f2", 16, 9, 11), (1, 1, 1, 1)),
+    "arange of floats": lambda: clt.arange(-3, 200, 0.1, dtype=clt.float16),
+    "arange of integers": lambda: clt.arange(1001),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
     "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),

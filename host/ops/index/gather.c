@@ -1,101 +1,9 @@
 /* gather, and index_select, which is a gather whose index repeats along the other dims. */
-#include "backends/cpu/loop.h"
-#include "dispatch/probe.h"
-#include "kernels/index/index.h"
+#include "ops/index/gather_kernel.h"
 #include "ops/index/index.h"
 #include "ops/reduce/index_range.h"
 #include "ops/target.h"
-#include "program/plan.h"
 #include "program/run.h"
-
-#include <string.h>
-
-enum { TILE_ELEMENTS = 4096, WORK_PER_INDEX = 48 };
-
-static bool plan_elements(clt_grid *grid, const clt_launch *launch,
-                          CLT_UNUSED const clt_processor *processor) {
-    const clt_gather_geometry *geometry = launch->geometry;
-    const bool copies_rows = geometry->strides[1][0] == 0;
-    *CLT_PARAMETERS(clt_gather_geometry, grid) = *geometry;
-    grid->items = clt_view_count(launch->outputs.views[0]);
-    grid->work =
-        clt_work(grid->items, copies_rows ? 3 * clt_item_size(launch->dtype) : WORK_PER_INDEX);
-    return true;
-}
-
-static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
-    plan_elements(grid, launch, processor);
-    clt_gather_geometry *geometry = CLT_PARAMETERS(clt_gather_geometry, grid);
-    const int64_t *sizes = geometry->sizes;
-    clt_tiling *tiling = &geometry->tiling;
-    tiling->columns = clt_smaller(sizes[0], TILE_ELEMENTS);
-    tiling->rows = TILE_ELEMENTS / tiling->columns;
-    const int64_t planes = grid->items / (sizes[0] * sizes[1]);
-    grid->items =
-        planes * clt_divide_up(sizes[0], tiling->columns) * clt_divide_up(sizes[1], tiling->rows);
-    return true;
-}
-
-enum { BY_ELEMENT_PROBE, BY_ROW_PROBE, BAD_INDEX_PROBE, PROBE_COUNT };
-
-/* It gathers along the middle dim of three. */
-static clt_status draw_probe(clt_probe *probe) {
-    enum { VALUES, INPUT, INDEX };
-    enum { COLUMNS = 37, ROWS = 11, PLANES = 3, LIMIT = 7, PLANE = COLUMNS * ROWS };
-    const bool by_row = probe->number == BY_ROW_PROBE;
-    *CLT_PROBE_GEOMETRY(clt_gather_geometry, probe) = (clt_gather_geometry){
-        .rank = 3,
-        .sizes = {COLUMNS, ROWS, PLANES},
-        .strides = {[CLT_GATHER_VALUES] = {1, COLUMNS, PLANE},
-                    [CLT_GATHER_INDEX] = {by_row ? 0 : 1, COLUMNS, PLANE},
-                    [CLT_GATHER_INPUT] = {1, 0, (int64_t)COLUMNS * LIMIT}},
-        .limit = LIMIT,
-        .stride = COLUMNS,
-    };
-    const int64_t count = (int64_t)PLANES * PLANE;
-    CLT_TRY(clt_add_probe_operand(probe, VALUES, probe->launch.dtype, count));
-    CLT_TRY(clt_add_probe_input(probe, INPUT, probe->launch.dtype,
-                                (int64_t)PLANES * LIMIT * COLUMNS, (clt_probe_values){0}));
-    CLT_TRY(clt_add_probe_operand(probe, INDEX, CLT_INT64, count));
-    int64_t *index = clt_probe_elements(probe, INDEX);
-    for (int64_t i = 0; i < count; i++)
-        index[i] = clt_draw_below(probe, LIMIT);
-    if (probe->number == BAD_INDEX_PROBE)
-        index[count - 1] = LIMIT;
-    return CLT_OK;
-}
-
-static const clt_probes probes = {PROBE_COUNT, draw_probe};
-
-CLT_DEFINE_CPU_FORM(gather_cpu, "kernels/index/gather_cpu_of.h", plan_tiles);
-CLT_DEFINE_REFERENCE_FORM(gather_reference, "kernels/index/gather_of.h", plan_elements);
-static const clt_kernel gather_kernel = {"gather", &probes, {&gather_cpu, &gather_reference}};
-
-static clt_status launch(const clt_view *out, const clt_view *input, int dim,
-                         const clt_view *index) {
-    clt_view rest = *input;
-    memcpy(rest.sizes, out->sizes, sizeof rest.sizes);
-    rest.strides[dim] = 0;
-    clt_plan plan;
-    clt_make_plan(&plan, (const clt_view *[]){out, index, &rest}, 3, 1, true);
-
-    clt_gather_geometry geometry = {
-        .rank = plan.rank, .limit = input->sizes[dim], .stride = input->strides[dim]};
-    for (int d = 0; d < clt_larger(plan.rank, 2); d++) {
-        geometry.sizes[d] = plan.sizes[d];
-        for (int operand = 0; operand < 3; operand++)
-            geometry.strides[operand][d] = plan.operands[operand].strides[d];
-    }
-    return clt_dispatch(&(clt_launch){
-        .kernel = &gather_kernel,
-        .context = clt_view_context(out),
-        .dtype = clt_bits_dtype(out->dtype),
-        .outputs = CLT_VIEWS(out),
-        .inputs = CLT_VIEWS(input, index),
-        .geometry = &geometry,
-        .fault = CLT_BAD_INDEX,
-    });
-}
 
 /* The views have at least one dim. */
 static clt_status compute(const clt_view *out, const clt_view *input, int dim,
@@ -108,7 +16,7 @@ static clt_status compute(const clt_view *out, const clt_view *input, int dim,
     for (int after = dim + 1; selects && after < input->rank; after++)
         clt_view_add_dim(&index, index.rank);
     if (status == CLT_OK)
-        status = launch(out, input, dim, &index);
+        status = clt_launch_gather(out, input, dim, &index);
     clt_release(widened);
     return status == CLT_BAD_INDEX ? clt_report_bad_index(given, "index", 0, input->sizes[dim])
                                    : status;

@@ -1,5 +1,6 @@
 /* cat and stack, which copy their inputs into parts of the result. */
 #include "ops/index/index.h"
+#include "ops/index/join_kernel.h"
 #include "ops/rules.h"
 #include "ops/target.h"
 #include "program/run.h"
@@ -82,19 +83,58 @@ static clt_status infer(clt_op_call *call) {
     return find_layout(&call->results[0], notes, clt_arg_of(call, 1)->integer);
 }
 
+/* Copies the pieces that are waiting, in one launch if it can, and empties the batch. */
+static clt_status flush(clt_join_batch *batch) {
+    clt_join_geometry join;
+    if (batch->count > 1 && clt_describe_join(&join, batch)) {
+        CLT_TRY(clt_launch_join(&join, batch));
+    } else {
+        int64_t start = 0;
+        for (const clt_view *piece = batch->pieces; piece < batch->pieces + batch->count; piece++) {
+            clt_view place = batch->result;
+            clt_view_narrow(&place, batch->dim, start, piece->sizes[batch->dim]);
+            CLT_TRY(clt_copy_view(&place, piece));
+            start += piece->sizes[batch->dim];
+        }
+    }
+    batch->count = 0;
+    return CLT_OK;
+}
+
+/* `place` is the piece's part of the result, and follows that of the batch's last piece. */
+static clt_status add_to_batch(clt_join_batch *batch, const clt_view *place,
+                               const clt_view *piece) {
+    if (batch->count == 0)
+        batch->result = *place;
+    else
+        batch->result.sizes[batch->dim] += place->sizes[batch->dim];
+    batch->pieces[batch->count++] = *piece;
+    return batch->count == CLT_MOST_PIECES ? flush(batch) : CLT_OK;
+}
+
+/* A GPU pays dearly for a launch, and so takes the pieces in batches. A CPU copies each alone. */
 static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
     const joining *notes = CLT_NOTES(const joining, call);
     clt_view place = *outputs[0];
+    const bool batches = clt_is_tuned_for(call->context, clt_bits_dtype(place.dtype), CLT_ON_GPU);
+    clt_join_batch batch; /* clearing all of it would slow a small call down */
+    batch.dim = notes->dim;
+    batch.count = 0;
     place.sizes[notes->dim] = 0;
     for (size_t i = 0; i < notes->count; i++) {
-        if (is_passed_over(notes, i))
+        if (clt_view_is_empty(&notes->items[i].tensor->view))
             continue;
         const clt_view piece = piece_at(notes, i);
         clt_view_narrow(&place, notes->dim, place.sizes[notes->dim], piece.sizes[notes->dim]);
+        if (batches && piece.dtype == place.dtype) {
+            CLT_TRY(add_to_batch(&batch, &place, &piece));
+            continue;
+        }
+        CLT_TRY(flush(&batch));
         const int64_t others = clt_view_count(outputs[0]) - clt_view_count(&place);
         CLT_TRY(clt_copy_part(&place, &piece, clt_work(others, 2L * clt_item_size(place.dtype))));
     }
-    return CLT_OK;
+    return flush(&batch);
 }
 
 const clt_op_logic clt_join_logic = {

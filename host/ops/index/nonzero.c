@@ -1,14 +1,12 @@
-/* nonzero: the device counts each part's elements, the host adds the counts up to size the result
- * and place the parts, and the device writes the coordinates. */
+/* nonzero: a scan of the mask places each part's rows, its total sizes the result, and then each
+ * part writes its coordinates. Only the total comes back from a device. */
+#include "kernels/index/nonzero.h"
 #include "backends/cpu/loop.h"
 #include "dispatch/probe.h"
-#include "kernels/index/index.h"
 #include "ops/index/index.h"
-#include "ops/reduce/kernels.h"
-#include "ops/reduce/stage.h"
+#include "ops/scan/scan.h"
 #include "program/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { WORK_PER_COORDINATE = 32 };
@@ -27,12 +25,52 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     return plan_parts(grid, launch, processor);
 }
 
-static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
-    grid->work_items_per_item = CLT_WHOLE_GROUP;
-    grid->variant.least_group_size = CLT_LANES;
-    grid->variant.local_words = CLT_LARGEST_GROUP * sizeof(int32_t) / sizeof(uint64_t);
-    return plan_parts(grid, launch, processor);
+/* The key is one byte, which says whether the mask's count fits 31 bits. */
+static bool specialise_groups(clt_variant *variant, const clt_launch *launch,
+                              CLT_UNUSED const clt_processor *processor) {
+    const clt_mask_shape *mask = launch->geometry;
+    variant->key[0] = mask->count <= INT32_MAX;
+    variant->key_bytes = 1;
+    return true;
 }
+
+static void define_macros(FILE *out, const void *key) {
+    clt_define_number(out, "IS_NARROW", *(const uint8_t *)key);
+}
+
+static void divide_dims(clt_mask_dim *dims, const clt_mask_shape *mask) {
+    uint64_t stride = 1;
+    for (int64_t dim = mask->rank - 1; dim >= 0; dim--) {
+        dims[dim] = (clt_mask_dim){stride, mask->sizes[dim]};
+        if (mask->count <= INT32_MAX) {
+            dims[dim].by_stride = clt_make_divider((uint32_t)stride);
+            dims[dim].by_size = clt_make_divider((uint32_t)mask->sizes[dim]);
+        }
+        stride *= mask->sizes[dim];
+    }
+}
+
+static bool plan_groups(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const clt_mask_shape *mask = launch->geometry;
+    plan_parts(grid, launch, processor);
+    clt_mask_division *division = CLT_PARAMETERS(clt_mask_division, grid);
+    *division = (clt_mask_division){
+        .count = mask->count,
+        .rank = mask->rank,
+        .is_aligned = launch->inputs.views[0]->offset % CLT_MASK_LANES == 0,
+        .by_rank = clt_make_divider((uint32_t)mask->rank),
+    };
+    divide_dims(division->dims, mask);
+    const size_t local_bytes = CLT_GROUP_SCAN_VALUES * sizeof(uint32_t) +
+                               CLT_LIST_SLOT(CLT_NONZERO_SPAN) * sizeof(uint16_t);
+    grid->work_items_per_item = CLT_WHOLE_GROUP;
+    /* The scan takes a whole run of work-items, and a row takes one for each dim. */
+    grid->variant.least_group_size = clt_larger(CLT_SCAN_RUN, CLT_MAX_RANK);
+    grid->variant.local_words = clt_divide_up((int64_t)local_bytes, sizeof(uint64_t));
+    return true;
+}
+
+enum { FULL_PART_PROBE, EMPTY_PART_PROBE, MISALIGNED_PROBE, PROBE_COUNT };
 
 /* Probe number n has a mask of n + 1 dims. */
 static clt_status draw_probe(clt_probe *probe) {
@@ -41,24 +79,36 @@ static clt_status draw_probe(clt_probe *probe) {
     static const clt_mask_shape shapes[] = {
         {COUNT, 1, {COUNT}}, {COUNT, 2, {91, 101}}, {COUNT, 3, {7, 13, 101}}};
     *CLT_PROBE_GEOMETRY(clt_mask_shape, probe) = shapes[probe->number];
-    CLT_TRY(clt_add_probe_input(probe, MASK, CLT_BOOL, COUNT, (clt_probe_values){0}));
+    CLT_TRY(clt_add_probe_input(probe, MASK, CLT_BOOL, COUNT + 1, (clt_probe_values){0}));
     CLT_TRY(clt_add_probe_operand(probe, FIRST_ROWS, CLT_INT64, PARTS + 1));
-    const uint8_t *mask = clt_probe_elements(probe, MASK);
+    if (probe->number == MISALIGNED_PROBE)
+        clt_misalign_probe_operand(probe, MASK);
+    uint8_t *mask = clt_probe_elements(probe, MASK);
+    /* Any byte but 0 is true. */
+    for (int i = 0; i < CLT_NONZERO_SPAN && probe->number != MISALIGNED_PROBE; i++)
+        mask[i] = probe->number == FULL_PART_PROBE ? 1 + i % UINT8_MAX : 0;
+
     int64_t *first_rows = clt_probe_elements(probe, FIRST_ROWS);
     int64_t rows = 0;
     for (int i = 0; i < COUNT; i++) {
         if (i % CLT_NONZERO_SPAN == 0)
             first_rows[i / CLT_NONZERO_SPAN] = rows;
-        rows += mask[i];
+        rows += mask[i] != 0;
     }
     first_rows[PARTS] = rows;
     return clt_add_probe_operand(probe, COORDINATES, CLT_INT64, rows * shapes[probe->number].rank);
 }
 
-static const clt_probes probes = {3, draw_probe};
+static const clt_probes probes = {PROBE_COUNT, draw_probe};
 
 CLT_DEFINE_CPU_FORM(nonzero_cpu, "kernels/index/nonzero_cpu_of.h", plan_tiles);
-CLT_DEFINE_GPU_FORM(nonzero_gpu, "kernels/index/nonzero_gpu_of.h", plan_groups);
+static const clt_form nonzero_gpu = {
+    .runs_on = CLT_ON_GPU,
+    .specialise = specialise_groups,
+    .plan = plan_groups,
+    .source =
+        &(const clt_form_source){"kernels/index/nonzero_gpu_of.h", "nonzero_gpu", define_macros},
+};
 CLT_DEFINE_REFERENCE_FORM(nonzero_reference, "kernels/index/nonzero_of.h", plan_parts);
 static const clt_kernel nonzero_kernel = {
     "nonzero", &probes, {&nonzero_cpu, &nonzero_gpu, &nonzero_reference}};
@@ -67,34 +117,13 @@ typedef struct {
     clt_view mask;
     clt_tensor *copy;   /* of the input as a contiguous mask, if it was not one */
     clt_tensor *starts; /* each part's first row, and then the number of rows */
-    int64_t parts;
-    int64_t rows;
 } search;
 
-static clt_status count_parts(const search *call) {
-    clt_lines line = {
-        .outer = 1, .length = clt_view_count(&call->mask), .columns = 1, .from = {0, 1, 1}};
-    clt_cut_lines(&line, (int64_t)CLT_NONZERO_SPAN, 1);
-    return clt_launch_on_stage(&clt_sum_kernel, CLT_BOOL, &line, &(clt_stage){.values = call->mask},
-                               &call->starts->view, NULL);
-}
-
-static clt_status place_parts(search *call) {
-    const size_t bytes = (size_t)call->parts * sizeof(int64_t);
-    int64_t *counts = malloc(bytes + sizeof *counts);
-    if (!counts)
-        return clt_out_of_memory(bytes);
-    clt_status status = clt_read_bytes(&call->starts->view, 0, counts, bytes);
-    for (int64_t part = 0; part < call->parts && status == CLT_OK; part++) {
-        const int64_t count = counts[part];
-        counts[part] = call->rows;
-        call->rows += count;
-    }
-    counts[call->parts] = call->rows;
-    if (status == CLT_OK)
-        status = clt_write_bytes(&call->starts->view, 0, counts, bytes + sizeof *counts);
-    free(counts);
-    return status;
+static clt_status count_rows(int64_t *rows, search *call) {
+    CLT_TRY(clt_make_dense(&call->mask, &call->copy, CLT_BOOL, NULL));
+    CLT_TRY(clt_scan_parts(&call->starts, &call->mask, (int64_t)CLT_NONZERO_SPAN));
+    return clt_read_bytes(&call->starts->view, clt_nbytes(call->starts) - sizeof *rows, rows,
+                          sizeof *rows);
 }
 
 static clt_status write_coordinates(const search *call, const clt_view *out) {
@@ -113,17 +142,13 @@ static clt_status write_coordinates(const search *call, const clt_view *out) {
 /* The result's shape depends on the values, so this does part of the work before it can infer. */
 static clt_status count_and_lower(clt_op_call *call, search *notes) {
     const clt_view *input = clt_view_arg(call, 0);
-    notes->parts = clt_divide_up(clt_view_count(input), CLT_NONZERO_SPAN);
-    if (notes->parts > 0 && call->context->is_meta)
-        return clt_fail(CLT_UNSUPPORTED, "the result's shape depends on the input's values");
-    if (notes->parts > 0) {
-        CLT_TRY(clt_make_dense(&notes->mask, &notes->copy, CLT_BOOL, NULL));
-        CLT_TRY(
-            clt_empty(&notes->starts, call->context, CLT_INT64, 1, &(int64_t){notes->parts + 1}));
-        CLT_TRY(count_parts(notes));
-        CLT_TRY(place_parts(notes));
+    int64_t rows = 0;
+    if (!clt_view_is_empty(input)) {
+        if (call->context->is_meta)
+            return clt_fail(CLT_UNSUPPORTED, "the result's shape depends on the input's values");
+        CLT_TRY(count_rows(&rows, notes));
     }
-    CLT_TRY(clt_view_init(&call->results[0], CLT_INT64, 2, (int64_t[]){notes->rows, input->rank}));
+    CLT_TRY(clt_view_init(&call->results[0], CLT_INT64, 2, (int64_t[]){rows, input->rank}));
     return clt_lower_call(call);
 }
 

@@ -1,9 +1,13 @@
 /* pad, which fills the result's borders and copies the input inside them. */
+#include "dispatch/launch.h"
 #include "ops/index/index.h"
+#include "ops/index/pad_kernel.h"
 #include "ops/rules.h"
+#include "program/plan.h"
 #include "program/run.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { INPUT_PARAM, PAD_PARAM, MODE_PARAM, VALUE_PARAM };
 
@@ -44,6 +48,32 @@ static clt_status fill_padded(clt_view inside, const clt_view *kept, size_t coun
     return clt_copy_view(&inside, kept);
 }
 
+/* Only an out can be laid out unlike the input. The elementwise kernel then turns the input round
+ * in local memory, which for a large one is worth the extra launches. */
+static bool is_large_transpose(const clt_view *result, const clt_view *kept) {
+    enum { LARGE_COUNT = 1 << 20 };
+    if (clt_view_count(kept) < LARGE_COUNT)
+        return false;
+    clt_view inside = *result;
+    memcpy(inside.sizes, kept->sizes, sizeof inside.sizes);
+    clt_plan plan;
+    clt_make_plan(&plan, (const clt_view *[]){&inside, kept}, 2, 1, true);
+    return plan.transposed;
+}
+
+/* Returns false if the fills and the copy of fill_padded are the better way. */
+static bool describe_one_launch(clt_pad_geometry *geometry, const clt_view *result,
+                                const pad_notes *notes, size_t count, const int64_t *pad) {
+    const clt_view *kept = &notes->kept;
+    if (!clt_is_tuned_for(clt_view_context(result), clt_bits_dtype(result->dtype), CLT_ON_GPU) ||
+        clt_same_shape(result, kept) || is_large_transpose(result, kept))
+        return false;
+    int64_t befores[CLT_MAX_RANK] = {0};
+    for (size_t i = 0; i < count; i += 2)
+        befores[result->rank - 1 - i / 2] = clt_larger(pad[i], 0);
+    return clt_describe_pad(geometry, result, kept, befores, notes->value);
+}
+
 static clt_status infer(clt_op_call *call) {
     const clt_view *input = clt_view_arg(call, INPUT_PARAM);
     const clt_arg *pad = &call->args[PAD_PARAM];
@@ -68,6 +98,11 @@ static clt_status infer(clt_op_call *call) {
 static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
     const pad_notes *notes = CLT_NOTES(const pad_notes, call);
     const clt_arg *pad = &call->args[PAD_PARAM];
+    if (clt_view_is_empty(&notes->kept))
+        return clt_fill_view(outputs[0], notes->value);
+    clt_pad_geometry geometry;
+    if (describe_one_launch(&geometry, outputs[0], notes, pad->ints.count, pad->ints.values))
+        return clt_launch_pad(&geometry, outputs[0], &notes->kept);
     return fill_padded(*outputs[0], &notes->kept, pad->ints.count, pad->ints.values, notes->value);
 }
 

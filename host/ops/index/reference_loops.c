@@ -1,5 +1,8 @@
-/* The reference forms of gather and nonzero, for the host. */
-#include "kernels/index/index.h"
+/* The reference forms of this family's kernels, for the host. */
+#include "kernels/index/gather.h"
+#include "kernels/index/join.h"
+#include "kernels/index/nonzero.h"
+#include "kernels/index/pad.h"
 
 /* NOLINTBEGIN(readability-duplicate-include) */
 
@@ -11,6 +14,16 @@
 #define CLT_LOOP_FORM nonzero_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_BOOL
 #define CLT_LOOP_TEMPLATE "kernels/index/nonzero_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM join_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
+#define CLT_LOOP_TEMPLATE "kernels/index/join_of.h"
+#include "backends/cpu/define_loop.h"
+
+#define CLT_LOOP_FORM pad_reference
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_WIDTHS
+#define CLT_LOOP_TEMPLATE "kernels/index/pad_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

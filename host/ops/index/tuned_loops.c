@@ -1,5 +1,6 @@
 /* The CPU forms of gather and nonzero, for one instruction set of the host. */
-#include "kernels/index/index.h"
+#include "kernels/index/gather.h"
+#include "kernels/index/nonzero.h"
 #include "kernels/tiles/tiles.h"
 
 /* NOLINTBEGIN(readability-duplicate-include) */

@@ -1,9 +1,8 @@
-/* The operands and the parameters of gather and nonzero. */
-#ifndef CLT_INDEX_INDEX_H
-#define CLT_INDEX_INDEX_H
+/* The operands and the parameters of gather. */
+#ifndef CLT_INDEX_GATHER_H
+#define CLT_INDEX_GATHER_H
 
-#include "kernels/base/form.h"
-#include "kernels/base/indexing.h"
+#include "kernels/index/walk.h"
 #include "kernels/tiles/tiling.h"
 
 typedef struct {
@@ -26,20 +25,9 @@ typedef struct {
 } clt_gather_geometry;
 
 typedef struct {
-    CLT_GLOBAL clt_i64 *coordinates;
-    CLT_GLOBAL const clt_b8 *mask;
-    /* This lists the first row of each part's coordinates, and then the count of all rows. */
-    CLT_GLOBAL const clt_i64 *first_rows;
-} clt_nonzero_operands;
-
-/* An item of nonzero is a part of the mask, with this many elements. */
-#define CLT_NONZERO_SPAN (16 * CLT_LARGEST_GROUP)
-
-/* A contiguous mask of `count` elements. Dims run outermost first. */
-typedef struct {
-    clt_i64 count;
-    clt_i64 rank;
-    clt_i64 sizes[CLT_TILE_MAX_RANK];
-} clt_mask_shape;
+    clt_i64 limit, stride;
+    clt_u32 strides[CLT_GATHER_OPERANDS][CLT_WALK_RANK];
+    clt_walk walk;
+} clt_gather_walk;
 
 #endif

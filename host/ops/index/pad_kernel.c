@@ -1,0 +1,151 @@
+#include "ops/index/pad_kernel.h"
+
+#include "backends/cpu/loop.h"
+#include "core/tensor.h"
+#include "ops/index/walk.h"
+#include "program/run.h"
+
+#include <string.h>
+
+static bool plan_elements(clt_grid *grid, const clt_launch *launch,
+                          CLT_UNUSED const clt_processor *processor) {
+    enum { WORK_PER_ELEMENT = 64 };
+    const clt_pad_geometry *pad = launch->geometry;
+    *CLT_PARAMETERS(clt_pad_geometry, grid) = *pad;
+    grid->items = 1;
+    for (int dim = 0; dim < pad->rank; dim++)
+        grid->items *= pad->sizes[dim];
+    grid->work = clt_work(grid->items, WORK_PER_ELEMENT);
+    return true;
+}
+
+static bool specialise_walk(clt_variant *variant, const clt_launch *launch,
+                            CLT_UNUSED const clt_processor *processor) {
+    const clt_pad_geometry *pad = launch->geometry;
+    int64_t limits = pad->sizes[0] | pad->befores[0] | pad->input_sizes[0];
+    limits |= clt_packet_limit(launch->outputs.views[0], pad->strides, pad->rank);
+    limits |= clt_packet_limit(launch->inputs.views[0], pad->input_strides, pad->rank);
+    clt_specialise_walk(variant, pad->rank, limits);
+    return true;
+}
+
+static bool plan_walk(clt_grid *grid, const clt_launch *launch,
+                      CLT_UNUSED const clt_processor *processor) {
+    const clt_pad_geometry *pad = launch->geometry;
+    clt_pad_walk *plan = CLT_PARAMETERS(clt_pad_walk, grid);
+    *plan = (clt_pad_walk){.pad = *pad};
+    clt_plan_walk(&plan->walk, grid, launch->dtype, pad->rank, pad->sizes);
+    return true;
+}
+
+static uint64_t repeat_element(clt_value element, clt_dtype dtype) {
+    const int size = clt_item_size(dtype);
+    uint64_t repeated = 0;
+    for (size_t start = 0; start < sizeof repeated; start += size)
+        memcpy((char *)&repeated + start, &element, size);
+    return repeated;
+}
+
+enum { PROBE_COUNT = 2 };
+
+/* A long dim has two borders. A short one has one border in one of the probes, and in the other
+ * has none, which leaves enough of the result inside. */
+static clt_status draw_shaped_probe(clt_probe *probe, clt_probed_walk shape) {
+    enum { RESULT, INPUT };
+    enum { LONG_DIM = 5 };
+    const clt_dtype dtype = probe->launch.dtype;
+    clt_pad_geometry *pad = CLT_PROBE_GEOMETRY(clt_pad_geometry, probe);
+    pad->rank = shape.rank;
+    pad->fill = repeat_element((clt_value){.u64 = 0x0123456789abcdef}, dtype);
+    for (int dim = 0; dim < shape.rank; dim++) {
+        const uint32_t unit = dim == 0 ? shape.lanes : 1;
+        const bool is_long = shape.sizes[dim] >= LONG_DIM * unit;
+        pad->sizes[dim] = shape.sizes[dim];
+        pad->befores[dim] = is_long || dim % 2 == probe->number ? unit : 0;
+        pad->input_sizes[dim] = pad->sizes[dim] - pad->befores[dim] - (is_long ? 2 * unit : 0);
+    }
+    const int64_t results = clt_lay_out_probed_operand(pad->strides, &shape, pad->sizes, 0);
+    const int64_t inputs =
+        clt_lay_out_probed_operand(pad->input_strides, &shape, pad->input_sizes, 1);
+    CLT_TRY(clt_add_probe_operand(probe, RESULT, dtype, results));
+    return clt_add_probe_input(probe, INPUT, dtype, inputs, (clt_probe_values){0});
+}
+
+static clt_status draw_walk_probe(clt_probe *probe) {
+    return draw_shaped_probe(probe, clt_shape_probed_walk(probe));
+}
+
+static clt_status draw_probe(clt_probe *probe) {
+    return draw_shaped_probe(probe, (clt_probed_walk){3, 1, {37, 3, 11}});
+}
+
+static const clt_form pad_gpu = {
+    .runs_on = CLT_ON_GPU,
+    .specialise = specialise_walk,
+    .plan = plan_walk,
+    .probes = &(const clt_probes){PROBE_COUNT, draw_walk_probe},
+    .source =
+        &(const clt_form_source){"kernels/index/pad_gpu_of.h", "pad_gpu", clt_define_walk_macros},
+};
+CLT_DEFINE_REFERENCE_FORM(pad_reference, "kernels/index/pad_of.h", plan_elements);
+static const clt_kernel pad_kernel = {
+    "pad", &(const clt_probes){PROBE_COUNT, draw_probe}, {&pad_gpu, &pad_reference}};
+
+/* A dim can join an inner one that has no border. That holds for a padded dim too, but only because
+ * the border is a constant. */
+static bool can_merge(const clt_pad_geometry *pad, const clt_view *result, const clt_view *input,
+                      int dim) {
+    const int64_t last = pad->rank - 1;
+    if (last < 0 || pad->sizes[last] != pad->input_sizes[last])
+        return false;
+    const int64_t size = pad->sizes[last];
+    return result->strides[dim] == pad->strides[last] * size &&
+           (input->sizes[dim] == 1 || input->strides[dim] == pad->input_strides[last] * size);
+}
+
+/* It has a size of 1, until the views' dim is merged into it. */
+static void begin_dim(clt_pad_geometry *pad, const clt_view *result, const clt_view *input,
+                      int dim) {
+    const int64_t added = pad->rank++;
+    pad->strides[added] = (uint32_t)result->strides[dim];
+    pad->input_strides[added] = input->sizes[dim] > 1 ? (uint32_t)input->strides[dim] : 0;
+}
+
+bool clt_describe_pad(clt_pad_geometry *pad, const clt_view *result, const clt_view *input,
+                      const int64_t *befores, clt_scalar value) {
+    if (!clt_fits_walk(result) || !clt_fits_walk(input))
+        return false;
+    *pad = (clt_pad_geometry){
+        .fill = repeat_element(clt_value_of(value, result->dtype), result->dtype)};
+    for (int dim = 0; dim < CLT_WALK_RANK; dim++)
+        pad->sizes[dim] = pad->input_sizes[dim] = 1;
+
+    int order[CLT_MAX_RANK];
+    clt_memory_order(order, result, &result, 1);
+    for (const int *dim = order; dim < order + result->rank; dim++) {
+        if (result->sizes[*dim] == 1)
+            continue;
+        if (!can_merge(pad, result, input, *dim)) {
+            if (pad->rank == CLT_WALK_RANK)
+                return false;
+            begin_dim(pad, result, input, *dim);
+        }
+        const int64_t last = pad->rank - 1;
+        pad->befores[last] = pad->sizes[last] * (uint32_t)befores[*dim];
+        pad->sizes[last] *= (uint32_t)result->sizes[*dim];
+        pad->input_sizes[last] *= (uint32_t)input->sizes[*dim];
+    }
+    return true;
+}
+
+clt_status clt_launch_pad(const clt_pad_geometry *pad, const clt_view *result,
+                          const clt_view *input) {
+    return clt_dispatch(&(clt_launch){
+        .kernel = &pad_kernel,
+        .context = clt_view_context(result),
+        .dtype = clt_bits_dtype(result->dtype),
+        .outputs = CLT_VIEWS(result),
+        .inputs = CLT_VIEWS(input),
+        .geometry = pad,
+    });
+}
