@@ -27,6 +27,12 @@ def pool_backward(image):
     return clt.max_pool2d_with_indices_backward(values, image, 3, 2, 1, 1, False, indices)
 
 
+def topk_of_chunks(dtype, length, columns):
+    """Top-k takes a shortlist once each compute unit has more than 8,192 elements."""
+    units = max(device["compute_units"] for device in clt.devices()[1:])
+    return clt.topk(tensor(dtype, units * 8192 // (length * columns) + 1, length, columns), 3, 1)
+
+
 # Their kernels must load 16 bytes at a time on a GPU.
 CONTIGUOUS = {
     "sub with alpha": lambda: clt.sub(tensor("f4", 65539), tensor("f4", 65539), alpha=2),
@@ -61,6 +67,11 @@ BEYOND_ELEMENTWISE = {
     "sum of rows with gaps": lambda: clt.sum(tensor("f4", 9, 200)[:, 3:], 1),
     "long topk": lambda: clt.topk(tensor("f4", 2, 2100), 7),
     "short topk": lambda: clt.topk(tensor("f2", 30, 9), 3),
+    "topk with a merge": lambda: clt.topk(tensor("i8", 2100), 2100),
+    "topk of the best chunks": lambda: topk_of_chunks("f4", 2731, 1),
+    "topk of the best chunks of bytes": lambda: topk_of_chunks("u1", 2731, 1),
+    "topk of aligned columns": lambda: topk_of_chunks("f2", 515, 16),
+    "topk of other columns": lambda: topk_of_chunks("f4", 911, 3),
     "softmax": lambda: clt.softmax(tensor("f4", 3, 1100), 1),
     "short softmax": lambda: clt.softmax(tensor("f2", 30, 197), 1),
     "column softmax": lambda: clt.softmax(tensor("f4", 70, 12), 0),
@@ -72,7 +83,18 @@ BEYOND_ELEMENTWISE = {
     "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 1, 8200), 8200),
     "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 1049000), 1049000),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
+    "gather of many dims": lambda: clt.gather(
+        tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)
+    ),
+    "embedding": lambda: clt.index_select(tensor("f4", 100, 64), 0, tensor("i8", 70)),
     "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
+    "cat of rows": lambda: clt.cat([tensor("f4", 9, 64), tensor("f4", 40, 64)]),
+    "stack of many": lambda: clt.stack([channels_last("i1", 3, 5, 7)] * 16, 2),
+    "stack of transposes": lambda: clt.stack([tensor("f4", 35, 70).permute(1, 0)] * 5),
+    "pad": lambda: clt.pad(tensor("f4", 3, 30, 33), (1, 1, 1, 1)),
+    "channels-last pad": lambda: clt.pad(channels_last("f2", 16, 9, 11), (1, 1, 1, 1)),
+    "arange of floats": lambda: clt.arange(-3, 200, 0.1, dtype=clt.float16),
+    "arange of integers": lambda: clt.arange(1001),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
     "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),

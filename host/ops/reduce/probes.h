@@ -5,8 +5,7 @@
 #include "dispatch/probe.h"
 #include "ops/reduce/teams.h"
 
-extern const clt_probes clt_sum_probes, clt_extreme_probes, clt_argmax_probes, clt_topk_probes,
-    clt_merge_probes;
+extern const clt_probes clt_sum_probes, clt_extreme_probes, clt_argmax_probes;
 
 #define CLT_PROBED_LINE_SHAPES 7
 #define CLT_PROBED_DENSE_SHAPES 3 /* the first of those, whose lines are dense */
