@@ -52,7 +52,8 @@ CLT_INLINE void CLT_FOLD(add_steps)(CLT_FOLD(total) * lanes, const CLT_FOLD(item
 
 /* Joins totals that lie `pitch` apart as the first `count` lanes, a constant power of two. It
  * finishes one branch of their tree before it loads the next, to need fewer registers. */
-CLT_INLINE CLT_FOLD(total) CLT_FOLD(of_totals)(local const CLT_FOLD(total) * totals, int pitch, int count) {
+CLT_INLINE CLT_FOLD(total)
+    CLT_FOLD(of_totals)(local const CLT_FOLD(total) * totals, int pitch, int count) {
     enum { MOST_LEAVES = 8, MOST_BRANCHES = CLT_LANES / MOST_LEAVES };
     const int leaves = count < MOST_LEAVES ? count : MOST_LEAVES;
     const int branches = count / leaves;

@@ -25,7 +25,7 @@
 
 typedef struct {
     int id, team, crew; /* in the group */
-    int lane;       /* the first of this member's */
+    int lane;           /* the first of this member's */
     int segment;
     long outer, column;
     long part;     /* the crew's, in the line */

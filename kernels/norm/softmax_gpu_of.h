@@ -27,7 +27,8 @@ CLT_INLINE void clt_weigh_segment(CLT_WIDE weights[HELD], const CLT_T items[HELD
             CLT_UNROLL
             for (int step = first; step < first + TOGETHER; step++) {
                 EACH_LINE (line)
-                    weights[PLACE(line, step)] = CLT_FN(weight)(items[PLACE(line, step)], peaks[line]);
+                    weights[PLACE(line, step)] =
+                        CLT_FN(weight)(items[PLACE(line, step)], peaks[line]);
             }
         }
     }

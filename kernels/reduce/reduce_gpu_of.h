@@ -18,7 +18,7 @@ CLT_INLINE clt_line_part clt_part_of_crew(const clt_lines *lines, const clt_seat
  */
 CLT_INLINE void CLT_FOLD(of_member)(CLT_FOLD(total) totals[WIDTH], const clt_teams *teams,
                                     const clt_seat *seat, global const CLT_T *input) {
-    const bool has_one_batch = CREW < CLT_LANES && STEPS == BATCH;
+    const bool has_one_batch = STAGED ? STEPS == BATCH : TEAM == 1;
     CLT_FOLD(total) lanes[WIDTH][CLT_FOLD(own_lanes)];
     EACH_LINE (line)
         CLT_FOLD(empty_lanes)(lanes[line], CLT_FOLD(own_lanes));
@@ -28,7 +28,7 @@ CLT_INLINE void CLT_FOLD(of_member)(CLT_FOLD(total) totals[WIDTH], const clt_tea
         clt_read_steps(items, first, BATCH, teams, seat, input);
         EACH_LINE (line)
             CLT_FOLD(add_steps)
-            (lanes[line], items + PLACE(line, 0), first, BATCH, seat, &teams->lines.order);
+        (lanes[line], items + PLACE(line, 0), first, BATCH, seat, &teams->lines.order);
     }
     EACH_LINE (line)
         totals[line] = CLT_FOLD(join_first_lanes)(lanes[line], CLT_FOLD(own_lanes));

@@ -8,6 +8,7 @@ import cltensor as clt
 import numpy as np
 
 SPECIALS = [0.0, -0.0, np.inf, -np.inf, np.nan, 60000.0]
+WORTH_A_KERNEL = 1 << 16  # with fewer elements, a call takes a general form
 
 
 def dense(rows, length):
@@ -28,13 +29,14 @@ def expanded(rows, length):
 
 
 def side_by_side(length, columns, gap=0):
-    return (3, length, columns + gap), lambda stored: stored[:, :, gap:], 1
+    outer = WORTH_A_KERNEL // (length * columns) + 2
+    return (outer, length, columns + gap), lambda stored: stored[:, :, gap:], 1
 
 
 def rows_of(*lengths):
     """Enough rows for several work-groups, in each of the layouts that are moved as packets."""
     for length in lengths:
-        rows = 20000 // length + 2
+        rows = WORTH_A_KERNEL // length + 2
         yield dense(rows, length)
         if length % 8 == 0:
             yield with_gaps(rows, length, 8)
@@ -49,21 +51,23 @@ def layer_norm(values, dim):
 
 # Each kernel takes long to compile, so the ops share out the classes of length.
 CASES = {
-    "short sums": (clt.sum, "float32", [*rows_of(1, 4, 5, 8, 33, 40, 64), shifted(900, 7)]),
-    "long sums": (clt.sum, "bfloat16", [*rows_of(4097, 8192, 8193), shifted(2, 8200)]),
-    "sums with gaps": (clt.sum, "float32", [with_gaps(40, n, 1) for n in (129, 1024, 1100)]),
-    "column sums": (clt.sum, "float16", [side_by_side(n, 72, 8) for n in (65, 1024, 1061)]),
-    "integer sums": (clt.sum, "int8", [*rows_of(129, 208, 256), shifted(300, 197)]),
-    "amax": (clt.amax, "float32", [side_by_side(n, 37) for n in (9, 16)]),
-    "argmax": (clt.argmax, "float16", [*rows_of(513, 1000, 1024), shifted(30, 1001)]),
+    "short sums": (clt.sum, "float32", [*rows_of(1, 4, 5, 8), shifted(9500, 7)]),
+    "long sums": (clt.sum, "bfloat16", [*rows_of(4097, 8192, 8193), shifted(8, 8200)]),
+    "sums with gaps": (clt.sum, "float32", [with_gaps(520, n, 1) for n in (129, 1024, 1100)]),
+    "column sums": (clt.sum, "float16", [side_by_side(n, 72, 8) for n in (256, 257, 1061)]),
+    "integer sums": (clt.sum, "int8", [*rows_of(129, 208, 256), shifted(340, 197)]),
+    "amax": (clt.amax, "float32", [side_by_side(n, 37) for n in (9, 128)]),
+    "argmax": (clt.argmax, "float16", [*rows_of(513, 1000, 1024), shifted(70, 1001)]),
     "column argmin": (clt.argmin, "int64", [side_by_side(n, 300) for n in (17, 32)]),
+    "small sums": (clt.sum, "float32", [dense(7, 3), dense(2, 1100)]),
+    "small softmax": (clt.softmax, "float32", [dense(7, 3), dense(1, 33000)]),
     "short softmax": (clt.softmax, "float16", [*rows_of(9, 16)]),
     "softmax of two parts": (clt.softmax, "float32", [*rows_of(1025, 2040, 2048)]),
     "column softmax": (clt.softmax, "float32", [side_by_side(n, 44) for n in (33, 64)]),
     "streamed softmax": (clt.softmax, "float32", [*rows_of(8193, 50257, 65536)]),
     "softmax in sweeps": (clt.softmax, "float32", [dense(2, 65537), dense(1, 100000)]),
     "layer norm": (layer_norm, "bfloat16", [*rows_of(129, 197, 256)]),
-    "shifted layer norm": (layer_norm, "float32", [shifted(300, n) for n in (17, 32)]),
+    "shifted layer norm": (layer_norm, "float32", [shifted(3900, n) for n in (17, 32)]),
     "layer norm in sweeps": (layer_norm, "float32", [dense(2, 65537), dense(1, (1 << 20) + 1025)]),
 }
 

@@ -136,10 +136,15 @@ static bool choose_staged_rows(clt_variant *variant, const clt_launch *launch,
     return false;
 }
 
-/* A team that only folds takes a part, a few steps at a time. */
+/* A team that only folds takes a part, a few steps at a time. It has one member, or one for each
+ * lane, or else as few as let those steps go to different lanes. */
 static void size_folding_team(clt_team_key *key, int64_t length) {
     key->steps = (uint8_t)clt_smaller(FEWEST_STEPS, CLT_MOST_STEPS / key->width);
-    key->team = power_for(clt_divide_up(length, key->steps), 1, CLT_LANES);
+    const int few = CLT_LANES / key->steps;
+    if (length <= key->steps)
+        key->team = 1;
+    else
+        key->team = length <= (int64_t)few * CLT_MOST_STEPS ? few : CLT_LANES;
 }
 
 static void choose_direct_rows(clt_team_key *key, int64_t length) {
@@ -158,6 +163,7 @@ static bool choose_columns(clt_team_key *key, const clt_launch *launch) {
     size_folding_team(key, lines->length);
     if (key->task == CLT_FOLD_PARTS)
         return true;
+    key->team = power_for(clt_divide_up(lines->length, key->steps), 1, CLT_LANES);
     /* To hold longer lines, a member takes fewer of them. */
     key->steps = power_for(clt_divide_up(lines->length, key->team), key->steps, CLT_MOST_STEPS);
     key->width = (uint8_t)clt_smaller(key->width, CLT_MOST_STEPS / key->steps);
@@ -204,6 +210,21 @@ bool clt_choose_shuffles(clt_variant *variant, const clt_processor *processor) {
     return key->by_rows && key->team > 1 && crew_of(key) <= processor->shuffle_width;
 }
 
+bool clt_choose_general_teams(clt_variant *variant, const clt_processor *processor,
+                              clt_team_work work) {
+    clt_team_key *key = (clt_team_key *)variant->key;
+    const bool folds = work.task == CLT_FOLD_PARTS;
+    key->is_general = true;
+    key->group_size = key->team = CLT_LANES;
+    key->steps = folds ? FEWEST_STEPS : CLT_MOST_STEPS;
+    key->width = 1;
+    key->by_rows &= !folds;
+    key->is_staged = false;
+    key->is_streamed = key->by_rows && work.task == CLT_HOLD_LINES;
+    variant->least_group_size = variant->most_group_size = key->group_size;
+    return lay_out_local_memory(variant, processor, work);
+}
+
 static clt_staged_operand staged_operand(layout operand, int64_t length, int packet) {
     const int64_t gap =
         llabs(operand.strides.outer) < LONGEST_GAP ? operand.strides.outer - length : 0;
@@ -227,8 +248,7 @@ static void plan_staging(clt_teams *teams, const clt_launch *launch, const clt_t
     teams->pitch = (clt_i32)length + teams->padding * packet;
 }
 
-bool clt_plan_teams(clt_grid *grid, const clt_launch *launch,
-                    CLT_UNUSED const clt_processor *processor) {
+bool clt_plan_teams(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     const clt_lines *lines = launch->geometry;
     const clt_team_key *key = clt_team_key_of(&grid->variant);
     const int64_t blocks = lines->columns / key->width;
@@ -236,6 +256,10 @@ bool clt_plan_teams(clt_grid *grid, const clt_launch *launch,
         key->is_streamed ? 1 : clt_divide_up(lines->length, clt_team_reach(key));
     grid->items = lines->outer * segments * blocks;
     grid->work_items_per_item = key->team;
+    /* A real GPU's driver compiles quickly. */
+    grid->compile =
+        key->is_general || processor->is_real_gpu ? CLT_COMPILE_NOW : CLT_COMPILE_WHEN_IT_PAYS;
+    grid->elements = lines->outer * lines->length * lines->columns;
     if (grid->items == 0 || grid->items > MOST_TEAMS)
         return false;
     clt_teams *teams = CLT_PARAMETERS(clt_teams, grid);

@@ -27,6 +27,7 @@ typedef struct {
     bool writes_lines, by_rows, is_staged, is_streamed;
     bool may_shuffle;
     uint8_t option;
+    uint16_t is_general;
 } clt_team_key;
 
 /* A form's `specialise`. The launch's geometry must start with a clt_lines. */
@@ -35,6 +36,12 @@ bool clt_choose_teams(clt_variant *variant, const clt_launch *launch,
 
 /* Makes a variant that has been chosen use shuffles. Returns false if it has no use for them. */
 bool clt_choose_shuffles(clt_variant *variant, const clt_processor *processor);
+
+/* Replaces a variant that has been chosen by one that takes any length, and needs little of a
+ * device.
+ */
+bool clt_choose_general_teams(clt_variant *variant, const clt_processor *processor,
+                              clt_team_work work);
 
 /* A form's plan, for parameters that are a clt_teams or that start with one. */
 bool clt_plan_teams(clt_grid *grid, const clt_launch *launch, const clt_processor *processor);
@@ -47,14 +54,16 @@ static inline const clt_team_key *clt_team_key_of(const clt_variant *variant) {
     return has_teams ? (const clt_team_key *)variant->key : NULL;
 }
 
-/* The length of a segment, and the most that a team of fewer than CLT_LANES can take. */
+/* The length of a segment, which is the most that a team of fewer than CLT_LANES can take. */
 static inline int64_t clt_team_reach(const clt_team_key *key) {
-    return (int64_t)key->team * (key->team < CLT_LANES ? key->steps : CLT_MOST_STEPS);
+    const bool reads_again = key->task == CLT_FOLD_PARTS && !key->is_staged && key->team > 1;
+    return (int64_t)key->team *
+           (reads_again || key->team >= CLT_LANES ? CLT_MOST_STEPS : key->steps);
 }
 
-/* Defines two forms of the function `name`, which CLT_TEAM_FORMS(name) lists: one with shuffles,
- * and one that needs none, for when the first is rejected. `work_of` gives a launch's
- * clt_team_work, and `draw` draws a probe on the lines of clt_draw_lines. */
+/* Defines three forms of the function `name`, which CLT_TEAM_FORMS(name) lists: one with shuffles,
+ * one that needs none, and a general one for when neither is compiled or trusted. `work_of` gives a
+ * launch's clt_team_work, and `draw` draws a probe on the lines of clt_draw_lines. */
 #define CLT_DEFINE_TEAM_FORMS(name, path, planner, work_of, draw)                          \
     static bool name##_choose(clt_variant *variant, const clt_launch *launch,              \
                               const clt_processor *processor) {                            \
@@ -65,15 +74,22 @@ static inline int64_t clt_team_reach(const clt_team_key *key) {
         return processor->shuffle_width && name##_choose(variant, launch, processor) &&    \
                clt_choose_shuffles(variant, processor);                                    \
     }                                                                                      \
+    static bool name##_choose_general(clt_variant *variant, const clt_launch *launch,      \
+                                      const clt_processor *processor) {                    \
+        return name##_choose(variant, launch, processor) &&                                \
+               clt_choose_general_teams(variant, processor, work_of(launch));              \
+    }                                                                                      \
     static const clt_form_source name##_source = {path, #name, clt_define_team_macros};    \
     static const clt_probes name##_probes = {CLT_TEAM_PROBES, draw};                       \
     static const clt_form name##_forms[] = {                                               \
         {CLT_ON_GPU, false, planner, &name##_source, .specialise = name##_choose_shuffles, \
          .probes = &name##_probes},                                                        \
         {CLT_ON_GPU, false, planner, &name##_source, .specialise = name##_choose,          \
+         .probes = &name##_probes},                                                        \
+        {CLT_ON_GPU, false, planner, &name##_source, .specialise = name##_choose_general,  \
          .probes = &name##_probes}}
 
-#define CLT_TEAM_FORMS(name) &name##_forms[0], &name##_forms[1]
+#define CLT_TEAM_FORMS(name) &name##_forms[0], &name##_forms[1], &name##_forms[2]
 #define CLT_TEAM_PROBES 3
 
 #endif
