@@ -9,8 +9,9 @@
  *   CLT_CLANG_ON_CPU     the compiler takes clang's loop pragmas, built-ins and vector types
  *   CLT_FOR_CPU       kernels are loops for a compiler to vectorise; needs CLT_CLANG_ON_CPU
  *   CLT_HAS_INLINE_PTX   the compiler takes NVIDIA's assembly language
+ *   CLT_HAS_INTEL_SHUFFLES  the device lists cl_intel_subgroups
  *   CLT_SHUFFLE_WIDTH    the fewest work-items in a sub-group, or 0 if the device has no shuffles
- * With the last five at 0, a program is standard OpenCL C 1.2. */
+ * With the last six at 0, a program is standard OpenCL C 1.2. */
 #ifndef CLT_BASE_DIALECT_H
 #define CLT_BASE_DIALECT_H
 

@@ -18,7 +18,7 @@ CLT_INLINE uint clt_shuffle_by_ptx(uint word, uint mask) {
     return theirs;
 }
 #define CLT_SHUFFLE_WORD clt_shuffle_by_ptx
-#elif CLT_SHUFFLE_WIDTH && defined(cl_intel_subgroups)
+#elif CLT_SHUFFLE_WIDTH && CLT_HAS_INTEL_SHUFFLES && defined(cl_intel_subgroups)
 #define CLT_SHUFFLE_WORD intel_sub_group_shuffle_xor
 #elif CLT_SHUFFLE_WIDTH && defined(cl_khr_subgroup_shuffle)
 #define CLT_SHUFFLE_WORD sub_group_shuffle_xor

@@ -6,12 +6,10 @@
  * each later barrier. */
 #include "kernels/base/shuffles_gpu.h"
 
-/* Joins `count` neighbouring lanes, which is a power of two, as if the lanes after them were empty.
- */
+/* Joins the first `count` lanes, a constant power of two, as if the others were empty. */
 CLT_INLINE CLT_FOLD(total) CLT_FOLD(join_first_lanes)(CLT_FOLD(total) * lanes, int count) {
     CLT_UNROLL
-    for (int level = 1; level <= 5; level++) {
-        const int upper = CLT_LANES >> level;
+    for (int upper = CLT_LANES / 2; upper > 0; upper /= 2) {
         CLT_UNROLL
         for (int lane = 0; lane < CLT_LANES / 2; lane++) {
             if (lane < upper && upper < count)
@@ -120,7 +118,7 @@ CLT_INLINE void CLT_FOLD(of_parts)(CLT_FOLD(total) totals[WIDTH], const CLT_FOLD
     CLT_FOLD(join_crew)(totals, seat, fold);
 }
 
-/* A team that takes whole lines calls this for each of their segments, in any order... */
+/* A team that takes whole lines calls this for each of their segments, in any order. */
 CLT_INLINE void CLT_FOLD(add_segment)(CLT_FOLD(total) totals[WIDTH],
                                       const CLT_FOLD(item) items[HELD], const clt_seat *seat,
                                       const CLT_FOLD(context) * context, int fold) {
@@ -131,7 +129,7 @@ CLT_INLINE void CLT_FOLD(add_segment)(CLT_FOLD(total) totals[WIDTH],
 #endif
 }
 
-/* ...and then this, which gives each member the total of each line. */
+/* After the last add_segment, this gives each member the total of each line. */
 CLT_INLINE void CLT_FOLD(finish_lines)(CLT_FOLD(total) totals[WIDTH], const clt_teams *teams,
                                        const clt_seat *seat, int fold) {
 #if STREAMED

@@ -5,7 +5,7 @@
  * part's CLT_LANES lanes, or fewer for a short line, and then each member has several lanes. The
  * members take the part's elements in turn: one each is a step.
  *
- * host/ops/reduce/teams.c chooses these, and the templates get them as macros:
+ * host/ops/reduce/teams chooses these, and the templates get them as macros:
  *   TEAM         the work-items of a team
  *   STEPS        the elements of a line that a member holds at once
  *   WIDTH        the lines, side by side, that a team takes together; a step of them is one packet

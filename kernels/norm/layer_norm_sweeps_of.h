@@ -33,3 +33,16 @@ CLT_FORM(CLT_FN(layer_norm_scale_reference), clt_layer_norm_sweep_operands, clt_
                                    geometry->has_narrow_parameters);
     return 0;
 }
+
+/* Adds the sums of a stretch of a line's parts to the line's CLT_LANES lanes, as whole_line does in
+ * kernels/lines/fold_of.h. An item is a lane. The launch's lines are those stretches. */
+CLT_FORM(CLT_FN(carry_lanes_reference), clt_carry_lanes_operands, clt_lines, lines) {
+    CLT_GLOBAL const CLT_WIDE *sums =
+        (CLT_GLOBAL const CLT_WIDE *)at.sums + number / CLT_LANES * lines->from.outer;
+    CLT_WIDE total = at.earlier ? ((CLT_GLOBAL const CLT_WIDE *)at.earlier)[number] : 0;
+    CLT_IN_TURN
+    for (clt_i64 i = number % CLT_LANES; i < lines->length; i += CLT_LANES)
+        total += sums[i];
+    ((CLT_GLOBAL CLT_WIDE *)at.lanes)[number] = total;
+    return 0;
+}

@@ -5,7 +5,7 @@ from compilers import VENDORS, set_dialect
 
 # AMD's driver does not list the extensions.
 DIALECTS = {
-    "Intel": {"CLT_SHUFFLE_WIDTH": 8},
+    "Intel": {"CLT_SHUFFLE_WIDTH": 8, "CLT_HAS_INTEL_SHUFFLES": 1},
     "NVIDIA": {"CLT_SHUFFLE_WIDTH": 32, "CLT_HAS_INLINE_PTX": 1},
 }
 # This starts the code in which a kernel that cannot shuffle joins its totals in local memory.

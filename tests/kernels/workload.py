@@ -81,7 +81,7 @@ BEYOND_ELEMENTWISE = {
     "float16 layer norm": lambda: clt.layer_norm(tensor("f2", 86, 768), 768, tensor("f2", 768)),
     "small layer norm": lambda: clt.layer_norm(tensor("f4", 3, 70), 70),
     "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 8, 8200), 8200),
-    "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 1049000), 1049000),
+    "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 65600), 65600),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
     "gather of many dims": lambda: clt.gather(
         tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)

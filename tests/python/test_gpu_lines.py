@@ -98,7 +98,9 @@ def compare_with_host(name, device):
 
 def test_the_gpu_profile_has_the_bits_of_the_host():
     environment = os.environ | {"CLT_PROFILE": "gpu"}
-    done = subprocess.run([sys.executable, __file__], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, __file__], env=environment, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
 
 

@@ -72,17 +72,18 @@ static clt_status gpu_group_size(size_t *size, cl_device_id id) {
 
 /* OpenCL 1.2 cannot ask for the size of a sub-group. A kernel that gets a smaller one than this
  * fails its probe. */
-static clt_status find_shuffle_width(int *width, const clt_cl_device *device) {
+static clt_status find_shuffles(clt_cl_device *device) {
+    clt_dialect *dialect = &device->dialect;
     bool has_standard = false;
-    bool has_intel = false;
     CLT_TRY(clt_cl_has_extension(&has_standard, device->id, "cl_khr_subgroup_shuffle"));
-    CLT_TRY(clt_cl_has_extension(&has_intel, device->id, "cl_intel_subgroups"));
-    if (!has_standard && !has_intel && !(device->traits & CLT_DRIVER_TAKES_INLINE_PTX))
-        *width = 0;
+    CLT_TRY(clt_cl_has_extension(&dialect->has_intel_shuffles, device->id, "cl_intel_subgroups"));
+    dialect->has_inline_ptx = device->traits & CLT_DRIVER_TAKES_INLINE_PTX;
+    if (!has_standard && !dialect->has_intel_shuffles && !dialect->has_inline_ptx)
+        dialect->shuffle_width = 0;
     else if (device->traits & CLT_DRIVER_HAS_SUB_GROUPS_OF_32)
-        *width = 32;
+        dialect->shuffle_width = 32;
     else
-        *width = device->traits & CLT_DRIVER_HAS_SUB_GROUPS_OF_8 ? 8 : 4;
+        dialect->shuffle_width = device->traits & CLT_DRIVER_HAS_SUB_GROUPS_OF_8 ? 8 : 4;
     return CLT_OK;
 }
 
@@ -103,9 +104,6 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         info->float64 = info->exact_division = false;
 
     const bool for_cpu = info->profile == CLT_PROFILE_CPU;
-    int shuffle_width = 0;
-    if (!for_cpu)
-        CLT_TRY(find_shuffle_width(&shuffle_width, device));
     device->dialect = (clt_dialect){
         .float64 = info->float64,
         .exact_division = info->exact_division,
@@ -114,10 +112,10 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .clang_on_cpu = device->traits & CLT_DRIVER_IS_CLANG_ON_CPU,
         .for_cpu = for_cpu,
         .guard_fma = device->traits & CLT_DRIVER_FMA_LOSES_ZERO_SIGN,
-        .has_inline_ptx = device->traits & CLT_DRIVER_TAKES_INLINE_PTX,
-        .shuffle_width = shuffle_width,
         .group_size = for_cpu ? 1 : group_size,
     };
+    if (!for_cpu)
+        CLT_TRY(find_shuffles(device));
     context->processor = (clt_processor){
         .kind = for_cpu ? CLT_ON_CPU_DEVICE : CLT_ON_GPU,
         .busy_items = 2L * info->compute_units,
@@ -125,7 +123,7 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
         .is_real_gpu = info->kind == CLT_DEVICE_GPU,
-        .shuffle_width = shuffle_width,
+        .shuffle_width = device->dialect.shuffle_width,
     };
     device->uses_host_memory = for_cpu;
     /* An integrated GPU gains nothing from pinned memory, and some drivers fail with it. */

@@ -27,7 +27,7 @@ static clt_status draw_probe(clt_probe *probe) {
                : CLT_OK;
 }
 
-CLT_DEFINE_REFERENCE_FORM(carry_lanes_reference, "kernels/norm/carry_lanes_of.h", plan_lanes);
+CLT_DEFINE_REFERENCE_FORM(carry_lanes_reference, "kernels/norm/layer_norm_sweeps_of.h", plan_lanes);
 static const clt_kernel carry_kernel = {"carry_lanes",
                                         &(const clt_probes){CLT_PROBED_DENSE_SHAPES, draw_probe},
                                         {&carry_lanes_reference}};

@@ -33,7 +33,6 @@
 
 #define CLT_LOOP_FORM carry_lanes_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_FLOAT
-#define CLT_LOOP_TEMPLATE "kernels/norm/carry_lanes_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */

@@ -17,61 +17,15 @@ clt_lines clt_probed_lines(int number) {
     return shapes[number % CLT_PROBED_LINE_SHAPES];
 }
 
-/* The probes of a form with teams. */
-enum { FULL_TEAMS, RAGGED_TEAMS, FURTHER_LINES };
-
-/* Dense lines for two groups: whole packets, then odd lengths, and then gaps or several segments.
- */
-static clt_lines probed_rows(const clt_team_key *key, int number) {
-    const int64_t reach = clt_team_reach(key);
-    const int64_t teams = key->group_size / key->team;
-    const bool takes_segments = key->is_staged ? teams == 1 : key->team >= CLT_LANES;
-    if (number == FULL_TEAMS)
-        return (clt_lines){teams + 1, reach, 1, {reach, 1, 1}};
-    int64_t length = reach * 5 / 8 | 1;
-    if (number == RAGGED_TEAMS)
-        return (clt_lines){teams + 2, length, 1, {length, 1, 1}};
-    if (key->is_streamed) { /* some lanes get a second part */
-        length = (CLT_LANES + 1) * CLT_SPAN + 37;
-        return (clt_lines){1, length, 1, {length, 1, 1}};
-    }
-    if (takes_segments && key->task != CLT_HOLD_LINES)
-        return (clt_lines){2, reach + 37, 1, {reach + 37, 1, 1}};
-    const int64_t packet = CLT_PACKET_BYTES / clt_item_size(key->dtype);
-    if (reach < packet)
-        return (clt_lines){3, 1, 1, {1, 1, 1}};
-    length = clt_round_up(reach / 3, packet);
-    return (clt_lines){3, length, 1, {length + packet, 1, 1}};
-}
-
-/* A few long lines, then short ones for two groups, and then lines with gaps. */
-static clt_lines probed_columns(const clt_team_key *key, int number) {
-    const bool folds = key->task == CLT_FOLD_PARTS;
-    const int64_t reach = folds ? clt_team_reach(key) : (int64_t)key->team * key->steps;
-    int64_t length = reach + (folds && key->team == CLT_LANES ? 37 : 0);
-    int64_t columns = key->width * (key->width == 1 ? 3L : 1L);
-    if (number == RAGGED_TEAMS) {
-        length = 2L * key->team + 1;
-        columns = key->width * (key->group_size / key->team / 2 + 1L);
-    } else if (number == FURTHER_LINES) {
-        length = reach / 4 + 1;
-    }
-    const int64_t stride = number == FURTHER_LINES && key->width == 1 ? 2 : 1;
-    const int64_t pitch = columns * stride + (number == FURTHER_LINES ? key->width : 0);
-    return (clt_lines){2, length, columns, {length * pitch, pitch, stride}};
-}
-
 clt_lines clt_draw_lines(const clt_probe *probe) {
     const clt_team_key *key = clt_team_key_of(probe->variant);
-    if (!key)
-        return clt_probed_lines(probe->number);
-    return key->by_rows ? probed_rows(key, probe->number) : probed_columns(key, probe->number);
+    return key ? clt_probed_team_lines(key, probe->number) : clt_probed_lines(probe->number);
 }
 
 /* Whether the probe's lines start in the middle of a packet. */
 static bool is_misaligned(const clt_probe *probe) {
     const clt_team_key *key = clt_team_key_of(probe->variant);
-    return key && key->by_rows && probe->number == RAGGED_TEAMS;
+    return key && key->by_rows && probe->number == CLT_RAGGED_TEAMS;
 }
 
 clt_status clt_add_line_output(clt_probe *probe, int number, const clt_lines *lines) {

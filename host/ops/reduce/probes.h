@@ -3,7 +3,7 @@
 #define CLT_OPS_REDUCE_PROBES_H
 
 #include "dispatch/probe.h"
-#include "ops/reduce/teams.h"
+#include "ops/reduce/teams/teams.h"
 
 extern const clt_probes clt_sum_probes, clt_extreme_probes, clt_argmax_probes;
 

@@ -85,6 +85,7 @@ static void define_dialect(FILE *out, const clt_dialect *dialect) {
     clt_define_number(out, "CLT_FOR_CPU", dialect->for_cpu);
     clt_define_number(out, "CLT_GUARD_FMA", dialect->guard_fma);
     clt_define_number(out, "CLT_HAS_INLINE_PTX", dialect->has_inline_ptx);
+    clt_define_number(out, "CLT_HAS_INTEL_SHUFFLES", dialect->has_intel_shuffles);
     clt_define_number(out, "CLT_SHUFFLE_WIDTH", dialect->shuffle_width);
     clt_define_number(out, "GROUP_SIZE", dialect->group_size);
 }

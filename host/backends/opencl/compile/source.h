@@ -23,6 +23,7 @@ typedef struct {
     bool for_cpu;
     bool guard_fma;
     bool has_inline_ptx;
+    bool has_intel_shuffles;
     int shuffle_width;
     size_t group_size; /* a kernel gets a smaller one if its driver asks for that */
 } clt_dialect;

@@ -28,7 +28,9 @@ def fixed():
         yield norm("float32", 500, 5)
         yield norm("float32", 1, 50257)
     for shape in (2, 21, 128), (200, 32):
-        yield Case(f"softmax(random{'float32', *shape}, -2)", most_reads=1.25, needs_wide_loads=True)
+        yield Case(
+            f"softmax(random{'float32', *shape}, -2)", most_reads=1.25, needs_wide_loads=True
+        )
 
 
 def drawn(draw):

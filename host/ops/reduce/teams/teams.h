@@ -1,7 +1,8 @@
 /* Plans a GPU's forms along lines, whose work-items work in teams (kernels/lines/teams.h). */
-#ifndef CLT_OPS_REDUCE_TEAMS_H
-#define CLT_OPS_REDUCE_TEAMS_H
+#ifndef CLT_OPS_REDUCE_TEAMS_TEAMS_H
+#define CLT_OPS_REDUCE_TEAMS_TEAMS_H
 
+#include "dispatch/probe.h"
 #include "kernels/lines/teams.h"
 #include "ops/reduce/lines.h"
 
@@ -27,7 +28,7 @@ typedef struct {
     bool writes_lines, by_rows, is_staged, is_streamed;
     bool may_shuffle;
     uint8_t option;
-    uint16_t is_general;
+    bool is_general, unused;
 } clt_team_key;
 
 /* A form's `specialise`. The launch's geometry must start with a clt_lines. */
@@ -37,16 +38,14 @@ bool clt_choose_teams(clt_variant *variant, const clt_launch *launch,
 /* Makes a variant that has been chosen use shuffles. Returns false if it has no use for them. */
 bool clt_choose_shuffles(clt_variant *variant, const clt_processor *processor);
 
-/* Replaces a variant that has been chosen by one that takes any length, and needs little of a
- * device.
- */
+/* Replaces a variant that has been chosen by one that takes any length, in small work-groups. */
 bool clt_choose_general_teams(clt_variant *variant, const clt_processor *processor,
                               clt_team_work work);
 
 /* A form's plan, for parameters that are a clt_teams or that start with one. */
 bool clt_plan_teams(clt_grid *grid, const clt_launch *launch, const clt_processor *processor);
 
-void clt_define_team_macros(FILE *out, const void *key);
+void clt_define_team_macros(FILE *out, const void *bytes);
 
 /* NULL if the variant is not of such a form. */
 static inline const clt_team_key *clt_team_key_of(const clt_variant *variant) {
@@ -60,6 +59,12 @@ static inline int64_t clt_team_reach(const clt_team_key *key) {
     return (int64_t)key->team *
            (reads_again || key->team >= CLT_LANES ? CLT_MOST_STEPS : key->steps);
 }
+
+/* The probes of a form with teams. */
+enum { CLT_FULL_TEAMS, CLT_RAGGED_TEAMS, CLT_FURTHER_LINES, CLT_TEAM_PROBES };
+
+/* Lines for one of those that suit the key. They have not been cut. */
+clt_lines clt_probed_team_lines(const clt_team_key *key, int number);
 
 /* Defines three forms of the function `name`, which CLT_TEAM_FORMS(name) lists: one with shuffles,
  * one that needs none, and a general one for when neither is compiled or trusted. `work_of` gives a
@@ -90,6 +95,5 @@ static inline int64_t clt_team_reach(const clt_team_key *key) {
          .probes = &name##_probes}}
 
 #define CLT_TEAM_FORMS(name) &name##_forms[0], &name##_forms[1], &name##_forms[2]
-#define CLT_TEAM_PROBES 3
 
 #endif

@@ -1,4 +1,4 @@
-#include "ops/reduce/teams.h"
+#include "ops/reduce/teams/teams.h"
 
 #include <stdlib.h>
 
