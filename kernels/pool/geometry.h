@@ -33,6 +33,13 @@ typedef struct {
     CLT_GLOBAL const clt_i64 *indices;
 } clt_pool_backward_operands;
 
+/* For a loop over taps. Unrolling it would cost a GPU registers, and it may add up floats. */
+#if defined(__OPENCL_C_VERSION__) && !CLT_CLANG_ON_CPU
+#define CLT_ROLLED _Pragma("unroll 1")
+#else
+#define CLT_ROLLED CLT_AS_WRITTEN
+#endif
+
 #define CLT_POOL_SLACK 128 /* elements that a vector loop may run past a box */
 
 /* A dim that is not pooled has a window of one. */
@@ -44,6 +51,11 @@ typedef struct {
     clt_i64 padding;
     clt_i64 dilation;
 } clt_pool_dim;
+
+CLT_INLINE bool clt_is_unpooled(const clt_pool_dim *dim) {
+    return dim->taps == 1 && dim->stride == 1 && dim->padding == 0 &&
+           dim->output_size == dim->input_size;
+}
 
 /* Strides count elements. */
 typedef struct {
@@ -57,6 +69,14 @@ typedef struct {
     clt_pool_layout indices;
     clt_i64 count; /* of outputs */
 } clt_pool_geometry;
+
+/* A launch of the backward pass adds the gradients [first, end) of each plane, counted with their
+ * lanes. It adds them to the result if `continues` is set, and otherwise to zeros. */
+typedef struct {
+    clt_pool_geometry pool;
+    clt_i64 first, end;
+    clt_i64 continues;
+} clt_pool_backward;
 
 /* How a CPU cuts the outputs into tiles. A tile's box is the padded input that it reads. */
 typedef struct {
@@ -93,8 +113,11 @@ typedef struct {
 
 CLT_INLINE clt_tap_range clt_taps_inside(const clt_pool_dim *dim, clt_i64 output) {
     const clt_i64 start = output * dim->stride - dim->padding;
+    /* The padding and the dilation fit 31 bits, and a GPU pays registers for a wider division. */
+    const clt_i64 skipped =
+        start < 0 ? (clt_u32)(dim->dilation - 1 - start) / (clt_u32)dim->dilation : 0;
     const clt_tap_range range = {
-        start < 0 ? start + clt_round_up(-start, dim->dilation) : start,
+        start + skipped * dim->dilation,
         clt_smaller(start + (dim->taps - 1) * dim->dilation + 1, dim->input_size)};
     return range;
 }

@@ -17,18 +17,21 @@ CLT_INLINE clt_i64 CLT_FN(plane_size)(const clt_pool_dim *dims, bool of_input) {
 }
 
 /* An item is a plane. */
-CLT_FORM(CLT_FN(max_pool_backward_reference), clt_pool_backward_operands, clt_pool_geometry, pool) {
-    const clt_pool_dim *dims = pool->dims;
+CLT_FORM(CLT_FN(max_pool_backward_reference), clt_pool_backward_operands, clt_pool_backward,
+         backward) {
+    const clt_pool_dim *dims = backward->pool.dims;
     const clt_i64 lanes = dims[CLT_LANE].input_size;
     const clt_i64 positions = CLT_FN(plane_size)(dims, true);
     const clt_i64 outputs = CLT_FN(plane_size)(dims, false) * lanes;
     CLT_GLOBAL const CLT_T *gradients = (CLT_GLOBAL const CLT_T *)at.gradients + number * outputs;
     CLT_GLOBAL const clt_i64 *index = at.indices + number * outputs;
     CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.result + number * positions * lanes;
-    for (clt_i64 i = 0; i < positions * lanes; i++)
+    const clt_i64 cleared = backward->continues ? 0 : positions * lanes;
+    for (clt_i64 i = 0; i < cleared; i++)
         to[i] = 0;
-    clt_i64 lane = 0; /* It follows i % lanes, without a division. */
-    for (clt_i64 i = 0; i < outputs; i++) {
+    clt_i64 rest = backward->first;
+    clt_i64 lane = clt_take_digit(&rest, lanes); /* It follows i % lanes, without a division. */
+    for (clt_i64 i = backward->first; i < backward->end; i++) {
         const clt_i64 position = index[i];
         /* As an unsigned number, a negative position is out of range too. */
         if ((clt_u64)position < (clt_u64)positions)

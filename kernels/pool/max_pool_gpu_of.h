@@ -1,7 +1,7 @@
-/* Template: a GPU's form of max-pool. A work-item takes STRIP outputs, one under another, in
- * LANES interleaved channels (one vector of type PACKET). It reduces each input row once, and
- * shares that among the outputs whose windows hold the row. Adjacent work-items are adjacent in
- * memory. Counts and offsets fit 31 bits.
+/* Template: a GPU's form of max-pool, for small windows. A work-item takes STRIP outputs, one under
+ * another, in LANES interleaved channels (one vector of type PACKET). It reduces each input row
+ * once, and shares that among the outputs whose windows hold the row. Adjacent work-items are
+ * adjacent in memory. Counts and offsets fit 31 bits.
  *
  * TAPS_H, TAPS_W, STRIDE_H, DILATION_H and DILATION_W are the window's, so that the loops unroll.
  * USED_DIMS has a bit for each dim that may be longer than 1. INDEXED is 0 or 1. */

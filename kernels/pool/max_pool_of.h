@@ -10,9 +10,7 @@ CLT_FORM(CLT_FN(max_pool_reference), clt_pool_operands, clt_pool_geometry, pool)
     clt_i64 index_offset = 0;
     CLT_UNROLL
     for (int dim = CLT_POOL_RANK - 1; dim >= 0; dim--) {
-        const clt_i64 size = dims[dim].output_size;
-        position[dim] = size == 1 ? 0 : number % size;
-        number = size == 1 ? number : number / size;
+        position[dim] = clt_take_digit(&number, dims[dim].output_size);
         value_offset += position[dim] * pool->values.strides[dim];
         index_offset += position[dim] * pool->indices.strides[dim];
     }
@@ -26,10 +24,12 @@ CLT_FORM(CLT_FN(max_pool_reference), clt_pool_operands, clt_pool_geometry, pool)
     const clt_tap_range height = clt_taps_inside(&dims[CLT_HEIGHT], position[CLT_HEIGHT]);
     const clt_tap_range width = clt_taps_inside(&dims[CLT_WIDTH], position[CLT_WIDTH]);
     for (clt_i64 d = depth.first; d < depth.end; d += dims[CLT_DEPTH].dilation) {
+        CLT_ROLLED
         for (clt_i64 h = height.first; h < height.end; h += dims[CLT_HEIGHT].dilation) {
             const clt_i64 row = d * strides[CLT_DEPTH] + h * strides[CLT_HEIGHT];
             const clt_i64 row_index =
                 (d * dims[CLT_HEIGHT].input_size + h) * dims[CLT_WIDTH].input_size;
+            CLT_ROLLED
             for (clt_i64 w = width.first; w < width.end; w += dims[CLT_WIDTH].dilation) {
                 const CLT_T tap = input[row + w * strides[CLT_WIDTH]];
                 if (best_index < 0 || CLT_FN(beats)(tap, best)) {

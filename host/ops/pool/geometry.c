@@ -1,5 +1,7 @@
 #include "ops/pool/geometry.h"
 
+#include "os/threads.h"
+
 static void place(clt_pool_layout *layout, const clt_view *view, const int *places) {
     for (int dim = 0; dim < view->rank; dim++)
         layout->strides[places[dim]] = view->strides[dim];
@@ -86,4 +88,60 @@ int64_t clt_pool_taps(const clt_pool_geometry *geometry) {
     for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++)
         taps *= clt_smaller(geometry->dims[d].taps, geometry->dims[d].input_size);
     return taps;
+}
+
+int64_t clt_taps_in_reach(const clt_pool_dim *dim) {
+    if (dim->taps)
+        return clt_smaller(dim->taps, clt_divide_up(dim->input_size, dim->dilation));
+    /* An adaptive window starts at a multiple of common / output_size past a whole position. */
+    int64_t common = dim->input_size;
+    for (int64_t other = dim->output_size; other;) {
+        const int64_t rest = common % other;
+        common = other;
+        other = rest;
+    }
+    return clt_divide_up(dim->input_size + dim->output_size - common, dim->output_size);
+}
+
+bool clt_has_dense_rows(const clt_pool_geometry *pool) {
+    const int64_t lanes = pool->dims[CLT_LANE].input_size;
+    return (lanes == 1 || pool->input.strides[CLT_LANE] == 1) &&
+           (pool->dims[CLT_WIDTH].input_size == 1 || pool->input.strides[CLT_WIDTH] == lanes);
+}
+
+int64_t clt_pack_pool_layout(clt_pool_layout *layout, const int64_t *sizes) {
+    int64_t count = 1;
+    for (int d = CLT_LANE; d >= 0; d--) {
+        layout->strides[d] = count;
+        count = clt_work(count, sizes[d]);
+    }
+    return count;
+}
+
+bool clt_is_dense_pool_layout(const clt_pool_layout *layout, const int64_t *sizes) {
+    clt_pool_layout dense;
+    clt_pack_pool_layout(&dense, sizes);
+    for (int d = 0; d < CLT_POOL_RANK; d++) {
+        if (sizes[d] > 1 && layout->strides[d] != dense.strides[d])
+            return false;
+    }
+    return true;
+}
+
+bool clt_fits_pool_axis(const clt_pool_dim *dim) {
+    enum { LIMIT = 1 << 30 };
+    if (dim->input_size >= LIMIT || dim->output_size >= LIMIT)
+        return false;
+    if (dim->taps == 0)
+        return (dim->input_size + 1) * (dim->output_size + 1) < LIMIT;
+    return dim->output_size * dim->stride + dim->taps * dim->dilation < LIMIT;
+}
+
+clt_pool_axis clt_make_pool_axis(const clt_pool_dim *dim) {
+    return (clt_pool_axis){.input_size = (clt_i32)dim->input_size,
+                           .taps = (clt_i32)dim->taps,
+                           .stride = (clt_i32)dim->stride,
+                           .padding = (clt_i32)dim->padding,
+                           .outputs = clt_make_radix(dim->output_size),
+                           .dilation = clt_make_radix(dim->dilation)};
 }

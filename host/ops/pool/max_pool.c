@@ -3,6 +3,7 @@
 
 #include "backends/cpu/loop.h"
 #include "ops/pool/probes.h"
+#include "ops/pool/stages/stages.h"
 
 #include <string.h>
 
@@ -83,6 +84,9 @@ clt_status clt_run_max_pool(const clt_pooling *pooling, const clt_view *values,
     clt_pool_geometry pool;
     clt_find_pool_geometry(&pool, pooling->windows, pooling->pooled, pooling->input, values,
                            indices);
+    if (clt_is_tuned_for(clt_view_context(values), values->dtype, CLT_ON_GPU) &&
+        !clt_suits_strips(&pool))
+        return clt_max_pool_in_stages(&pool, pooling->input, values, indices);
     return clt_launch_max_pool(&pool, pooling->input, values, indices);
 }
 

@@ -28,6 +28,8 @@ bool clt_plan_pool_tiles(clt_grid *grid, const clt_launch *launch, const clt_pro
 
 /* max_pool_strips.c */
 extern const clt_form clt_max_pool_strips;
+/* Whether the windows are so small, and overlap so little, that a GPU gains nothing by tiles. */
+bool clt_suits_strips(const clt_pool_geometry *pool);
 
 /* small_max_pool.c */
 bool clt_small_windows_pay(clt_variant *variant, const clt_launch *launch,

@@ -5,8 +5,8 @@
 enum {
     PACKET_BYTES = 16,
     /* These bound the strips kernel's code and registers. */
-    MOST_STRIP_ROWS = 64,
-    MOST_ROW_TAPS = 64,
+    MOST_TAPS = 3,
+    MOST_STRIP_ROWS = 16,
     MOST_STRIP_OUTPUTS = 16,
 };
 
@@ -19,6 +19,17 @@ typedef struct {
     uint8_t used_dims;
     uint8_t taps_h, taps_w, stride_h, dilation_h, dilation_w;
 } strips_key;
+
+bool clt_suits_strips(const clt_pool_geometry *pool) {
+    const double most_reads = 2.5; /* of each element, were no load shared among windows */
+    double reads = 1;
+    for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++) {
+        if (pool->dims[d].taps > MOST_TAPS)
+            return false;
+        reads *= (double)pool->dims[d].taps / (double)pool->dims[d].stride;
+    }
+    return reads <= most_reads;
+}
 
 static bool fits_31_bits(const clt_pool_geometry *pool) {
     int64_t plane = 1;
@@ -49,12 +60,12 @@ static int choose_lanes(const clt_launch *launch) {
     return lanes;
 }
 
-static bool suits_strips(const clt_pool_geometry *pool, int strip, int lanes) {
+static bool fits_registers(const clt_pool_geometry *pool, int strip, int lanes) {
     const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
     const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
     const int64_t rows = (strip - 1) * height->stride + (height->taps - 1) * height->dilation + 1;
     return rows <= MOST_STRIP_ROWS && (width->taps == 1 || width->dilation <= UINT8_MAX) &&
-           width->taps * lanes <= MOST_ROW_TAPS && strip * lanes <= MOST_STRIP_OUTPUTS;
+           strip * lanes <= MOST_STRIP_OUTPUTS;
 }
 
 static bool specialise_strips(clt_variant *variant, const clt_launch *launch,
@@ -62,16 +73,11 @@ static bool specialise_strips(clt_variant *variant, const clt_launch *launch,
     const clt_pool_geometry *pool = launch->geometry;
     const clt_pool_dim *height = &pool->dims[CLT_HEIGHT];
     const clt_pool_dim *width = &pool->dims[CLT_WIDTH];
-    int lanes = choose_lanes(launch);
-    /* The more rows that neighbouring windows share, the more a long strip saves. */
-    int strip = height->taps >= 4 * height->stride ? 8 : 4;
-    if (height->output_size < 4)
-        strip = 1;
-    while (strip > 1 && !suits_strips(pool, strip, lanes))
+    const int lanes = choose_lanes(launch);
+    int strip = height->output_size < 4 ? 1 : 4;
+    while (strip > 1 && !fits_registers(pool, strip, lanes))
         strip /= 2;
-    while (lanes > 1 && !suits_strips(pool, strip, lanes))
-        lanes /= 2;
-    if (!suits_strips(pool, strip, lanes) || !fits_31_bits(pool))
+    if (!clt_suits_strips(pool) || !fits_registers(pool, strip, lanes) || !fits_31_bits(pool))
         return false;
 
     strips_key *key = (strips_key *)variant->key;

@@ -122,9 +122,18 @@ static int64_t draw_tap(clt_probe *probe, const clt_pool_geometry *pool, int64_t
 
 static clt_status draw_backward(clt_probe *probe) {
     const clt_dtype dtype = probe->launch.dtype;
-    clt_pool_geometry *pool = CLT_PROBE_GEOMETRY(clt_pool_geometry, probe);
+    clt_pool_backward *backward = CLT_PROBE_GEOMETRY(clt_pool_backward, probe);
+    clt_pool_geometry *pool = &backward->pool;
     draw_pool(pool, probe->number, true);
-    CLT_TRY(clt_add_probe_operand(probe, RESULT, dtype, clt_pool_span(pool, &pool->input)));
+    backward->end = pool->values.strides[CLT_GROUP];
+    if (probe->number % 2) {
+        backward->first = 5 * pool->dims[CLT_LANE].output_size;
+        backward->end -= backward->first;
+    }
+    /* A probe's spare work-items do nothing, so each element is added to once. */
+    backward->continues = probe->number % 4 == 1;
+    CLT_TRY(clt_add_probe_input(probe, RESULT, dtype, clt_pool_span(pool, &pool->input),
+                                (clt_probe_values){0}));
     CLT_TRY(clt_add_probe_input(probe, GRADIENTS, dtype, pool->count,
                                 (clt_probe_values){.special_one_in = 20}));
     CLT_TRY(clt_add_probe_operand(probe, CHOSEN, CLT_INT64, pool->count));

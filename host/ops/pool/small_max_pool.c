@@ -40,10 +40,6 @@ static bool find_runs(clt_small_windows *windows, bool indexed) {
            width->taps >= clt_larger(2, pool->dims[CLT_HEIGHT].taps);
 }
 
-static bool is_unpooled(const clt_pool_dim *dim) {
-    return dim->taps == 1 && dim->stride == 1;
-}
-
 static bool is_worth_compiling(const clt_context *context, const clt_pool_geometry *pool) {
     return clt_is_host(context) || pool->count >= FEWEST_COMPILED ||
            context->kernels == CLT_KERNELS_SPECIALIZED;
@@ -58,8 +54,8 @@ bool clt_small_windows_pay(CLT_UNUSED clt_variant *variant, const clt_launch *la
 static bool find_small_windows(clt_small_windows *windows, clt_dtype dtype,
                                const clt_pool_geometry *pool, bool indexed) {
     const clt_pool_dim *dims = pool->dims;
-    if (dtype != CLT_FLOAT32 || !is_unpooled(&dims[CLT_DEPTH]) || !is_small(&dims[CLT_HEIGHT]) ||
-        !is_small(&dims[CLT_WIDTH]))
+    if (dtype != CLT_FLOAT32 || !clt_is_unpooled(&dims[CLT_DEPTH]) ||
+        !is_small(&dims[CLT_HEIGHT]) || !is_small(&dims[CLT_WIDTH]))
         return false;
     /* An index counts within one layer, in 32 bits. */
     if (dims[CLT_HEIGHT].input_size * dims[CLT_WIDTH].input_size > INT32_MAX ||

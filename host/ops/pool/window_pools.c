@@ -3,6 +3,7 @@
 #include "kernels/pool/windows.h"
 #include "ops/pool/pool.h"
 #include "ops/pool/probes.h"
+#include "ops/pool/stages/stages.h"
 #include "ops/reduce/reduce.h"
 #include "program/run.h"
 
@@ -29,12 +30,6 @@ static bool plan_outputs(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-static bool has_dense_rows(const clt_pool_geometry *pool) {
-    const int64_t lanes = pool->dims[CLT_LANE].input_size;
-    return (lanes == 1 || pool->input.strides[CLT_LANE] == 1) &&
-           (pool->dims[CLT_WIDTH].input_size == 1 || pool->input.strides[CLT_WIDTH] == lanes);
-}
-
 /* Returns false if even one window is too wide for a tile, or if a GPU has left to the host an
  * input whose rows are not dense. */
 static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
@@ -46,7 +41,7 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     while (columns > 1 && row_span(&dims[CLT_WIDTH], columns) > ROW_ELEMENTS / lanes)
         columns = clt_divide_up(columns, 2);
     const int64_t elements = clt_work(row_span(&dims[CLT_WIDTH], columns), lanes);
-    if (elements > 2L * ROW_ELEMENTS || !has_dense_rows(&windows->pool))
+    if (elements > 2L * ROW_ELEMENTS || !clt_has_dense_rows(&windows->pool))
         return false;
     windows->columns = columns;
     windows->capacity = clt_round_up(clt_larger(elements, columns), 16);
@@ -73,28 +68,49 @@ CLT_DEFINE_REFERENCE_FORM(adaptive_max_reference, "kernels/pool/adaptive_max_of.
 static const clt_kernel adaptive_max_kernel = {
     "adaptive_max_pool", &clt_adaptive_max_probes, {&adaptive_max_cpu, &adaptive_max_reference}};
 
-/* Fills in the pool of `windows`. A CPU's tiles need dense rows, so any other input is copied
- * first. */
-static clt_status launch(const clt_kernel *kernel, clt_dtype dtype, clt_windows *windows,
-                         const clt_pooling *pooling, const clt_reduced *outputs) {
-    clt_view input = *pooling->input;
-    clt_context *context = clt_view_context(&input);
-    clt_tensor *copy = NULL;
+static clt_status run_average(const clt_windows *windows, const clt_view *input,
+                              const clt_view *values) {
+    clt_context *context = clt_view_context(input);
+    if (clt_is_tuned_for(context, input->dtype, CLT_ON_GPU) ||
+        clt_average_needs_stages(&windows->pool))
+        return clt_average_in_stages(windows, input, values);
+    return clt_dispatch(&(clt_launch){
+        .kernel = &average_kernel,
+        .context = context,
+        .dtype = input->dtype,
+        .outputs = CLT_VIEWS(values, NULL),
+        .inputs = CLT_VIEWS(input),
+        .geometry = windows,
+    });
+}
+
+/* A CPU's tiles need dense rows, so for a kernel of this dtype any other input is replaced by a
+ * copy, which the caller releases. */
+static clt_status make_rows_dense(clt_view *input, clt_tensor **copy, int pooled, clt_dtype dtype) {
     int order[CLT_MAX_RANK];
-    clt_status status = CLT_OK;
-    if (!clt_pool_order(order, &input, pooling->pooled) &&
-        clt_is_tuned_for(context, dtype, CLT_ON_CPU))
-        status = clt_make_dense(&input, &copy, input.dtype, order);
+    if (clt_pool_order(order, input, pooled) ||
+        !clt_is_tuned_for(clt_view_context(input), dtype, CLT_ON_CPU))
+        return CLT_OK;
+    return clt_make_dense(input, copy, input->dtype, order);
+}
+
+static clt_status run_adaptive_max(const clt_pooling *pooling, const clt_view *values,
+                                   const clt_view *indices) {
+    const clt_dtype bits = clt_bits_dtype(values->dtype);
+    clt_windows windows = {.order = clt_make_order(values->dtype, CLT_LARGEST)};
+    clt_view input = *pooling->input;
+    clt_tensor *copy = NULL;
+    clt_status status = make_rows_dense(&input, &copy, pooling->pooled, bits);
     if (status == CLT_OK) {
-        clt_find_pool_geometry(&windows->pool, pooling->windows, pooling->pooled, &input,
-                               outputs->values, NULL);
+        clt_find_pool_geometry(&windows.pool, pooling->windows, pooling->pooled, &input, values,
+                               NULL);
         status = clt_dispatch(&(clt_launch){
-            .kernel = kernel,
-            .context = context,
-            .dtype = dtype,
-            .outputs = CLT_VIEWS(outputs->values, outputs->indices),
+            .kernel = &adaptive_max_kernel,
+            .context = clt_view_context(&input),
+            .dtype = bits,
+            .outputs = CLT_VIEWS(values, indices),
             .inputs = CLT_VIEWS(&input),
-            .geometry = windows,
+            .geometry = &windows,
         });
     }
     clt_release(copy);
@@ -136,8 +152,17 @@ static clt_status infer_average(clt_op_call *call) {
 static clt_status lower_average(const clt_op_call *call, const clt_view *const *outputs) {
     const window_notes *notes = CLT_NOTES(const window_notes, call);
     clt_windows windows = {.divisor = notes->divisor, .counts_padding = notes->counts_padding};
-    return launch(&average_kernel, outputs[0]->dtype, &windows, &notes->pooling,
-                  &(clt_reduced){outputs[0]});
+    const clt_pooling *pooling = &notes->pooling;
+    clt_view input = *pooling->input;
+    clt_tensor *copy = NULL;
+    clt_status status = make_rows_dense(&input, &copy, pooling->pooled, input.dtype);
+    if (status == CLT_OK) {
+        clt_find_pool_geometry(&windows.pool, pooling->windows, pooling->pooled, &input, outputs[0],
+                               NULL);
+        status = run_average(&windows, &input, outputs[0]);
+    }
+    clt_release(copy);
+    return status;
 }
 
 const clt_op_logic clt_average_pool_logic = {.infer = infer_average, .lower = lower_average};
@@ -185,6 +210,15 @@ static bool has_even_windows(const clt_pooling *pooling) {
            pooling->windows[1].input_size % pooling->windows[1].output_size == 0;
 }
 
+/* A GPU without float64 would leave the stages of that dtype to the host. It can scan a small
+ * window itself, since the kernel here ranks bits. */
+static bool takes_stages(const clt_context *context, clt_dtype dtype,
+                         const clt_pool_geometry *pool) {
+    return clt_is_tuned_for(context, dtype, CLT_ON_GPU) ||
+           (clt_is_tuned_for(context, clt_bits_dtype(dtype), CLT_ON_GPU) &&
+            !clt_fits_one_stage(pool));
+}
+
 static clt_status lower_adaptive_max(const clt_op_call *call, const clt_view *const *outputs) {
     const clt_pooling *pooling = CLT_NOTES(const clt_pooling, call);
     const clt_view *indices = call->result_count > 1 ? outputs[1] : NULL;
@@ -194,14 +228,16 @@ static clt_status lower_adaptive_max(const clt_op_call *call, const clt_view *co
             window->taps = window->stride = window->input_size / window->output_size;
         return clt_run_max_pool(&even, outputs[0], indices);
     }
-    const clt_dtype dtype = outputs[0]->dtype;
-    clt_windows windows = {.order = clt_make_order(dtype, CLT_LARGEST)};
+    clt_pool_geometry pool;
+    clt_find_pool_geometry(&pool, pooling->windows, pooling->pooled, pooling->input, outputs[0],
+                           indices);
+    if (takes_stages(call->context, outputs[0]->dtype, &pool))
+        return clt_max_pool_in_stages(&pool, pooling->input, outputs[0], indices);
     clt_tensor *unwanted = NULL; /* the kernel always writes indices */
     if (!indices)
         CLT_TRY(clt_tensor_like(&unwanted, call->context, CLT_INT64, outputs[0]));
     const clt_status status =
-        launch(&adaptive_max_kernel, clt_bits_dtype(dtype), &windows, pooling,
-               &(clt_reduced){outputs[0], indices ? indices : &unwanted->view});
+        run_adaptive_max(pooling, outputs[0], indices ? indices : &unwanted->view);
     clt_release(unwanted);
     return status;
 }

@@ -36,7 +36,8 @@ def shared_windows():
 
 
 def long_window(kind, length, window):
-    return Case(pool_call(kind, 1, planar(1, 1, length), window, 1, 0), most_reads=4)
+    call = pool_call(kind, 1, planar(1, 1, length), window, 1, 0)
+    return Case(call, most_reads=4, longest=64)
 
 
 def fixed():
@@ -52,6 +53,9 @@ def fixed():
     yield from shared_windows()
     for kind in KINDS:
         yield long_window(kind, 2400, 300)
+    # The middles of these windows are long enough to slide too.
+    for kind in AVERAGE, INDEXED:
+        yield long_window(kind, 6000, 1100)
 
 
 def drawn(draw):
