@@ -122,4 +122,53 @@ CLT_INLINE clt_tap_range clt_taps_inside(const clt_pool_dim *dim, clt_i64 output
     return range;
 }
 
+/* Taps are counted in 32 bits, which spares a GPU's registers. */
+typedef struct {
+    clt_i32 depth, height, width;
+} clt_tap_counts;
+
+/* The taps of a window that lie inside the input. The first has this offset and this index. */
+typedef struct {
+    clt_tap_counts counts;
+    clt_i64 offset, index;
+} clt_tap_box;
+
+/* Moves a box to its first tap along the next dim in, and returns the number of taps there. */
+CLT_INLINE clt_i32 clt_span_box(clt_tap_box *box, const clt_pool_geometry *pool, int d,
+                                clt_tap_range taps) {
+    const clt_pool_dim *dim = &pool->dims[d];
+    box->offset += taps.first * pool->input.strides[d];
+    box->index = box->index * dim->input_size + taps.first;
+    return taps.end > taps.first
+               ? (clt_i32)clt_quotient(taps.end - taps.first - 1, dim->dilation) + 1
+               : 0;
+}
+
+/* `plane` is the offset of the window's plane. */
+CLT_INLINE clt_tap_box clt_make_tap_box(const clt_pool_geometry *pool, clt_i64 plane,
+                                        clt_tap_range depth, clt_tap_range height,
+                                        clt_tap_range width) {
+    clt_tap_box box = {{0, 0, 0}, plane, 0};
+    box.counts.depth = clt_span_box(&box, pool, CLT_DEPTH, depth);
+    box.counts.height = clt_span_box(&box, pool, CLT_HEIGHT, height);
+    box.counts.width = clt_span_box(&box, pool, CLT_WIDTH, width);
+    return box;
+}
+
+/* The offset of a tap from the first of its box. */
+CLT_INLINE clt_i64 clt_tap_offset(const clt_pool_geometry *pool, clt_tap_counts tap) {
+    const clt_pool_dim *dims = pool->dims;
+    const clt_i64 *strides = pool->input.strides;
+    return tap.depth * dims[CLT_DEPTH].dilation * strides[CLT_DEPTH] +
+           tap.height * dims[CLT_HEIGHT].dilation * strides[CLT_HEIGHT] +
+           tap.width * dims[CLT_WIDTH].dilation * strides[CLT_WIDTH];
+}
+
+/* How much greater a tap's index is than that of the first of its box. */
+CLT_INLINE clt_i64 clt_tap_index(const clt_pool_dim *dims, clt_tap_counts tap) {
+    const clt_i64 row = tap.depth * dims[CLT_DEPTH].dilation * dims[CLT_HEIGHT].input_size +
+                        tap.height * dims[CLT_HEIGHT].dilation;
+    return row * dims[CLT_WIDTH].input_size + tap.width * dims[CLT_WIDTH].dilation;
+}
+
 #endif

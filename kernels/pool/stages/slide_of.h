@@ -4,6 +4,29 @@
  * that neighbouring windows can share the work. A total is (head + middle) + tail. */
 #include "kernels/pool/stages/stage_of.h"
 
+typedef struct {
+    CLT_TOTAL total;
+    clt_i64 index;
+} CLT_FN(indexed_total);
+
+CLT_INLINE CLT_FN(indexed_total) CLT_FN(no_taps)(void) {
+    const CLT_FN(indexed_total) empty = {CLT_FN(empty_total)(), -1};
+    return empty;
+}
+
+CLT_INLINE void CLT_FN(append)(CLT_FN(indexed_total) *earlier, CLT_FN(indexed_total) later) {
+    if (CLT_FN(join)(&earlier->total, later.total, earlier->index < 0))
+        earlier->index = later.index;
+}
+
+/* `position` is the element's own index, which stands unless an earlier launch gave it one. */
+CLT_INLINE CLT_FN(indexed_total)
+    CLT_FN(load_tap)(clt_stage_operands at, clt_i64 offset, clt_i64 position) {
+    const CLT_FN(indexed_total) tap = {CLT_TOTAL_OF(((CLT_GLOBAL const CLT_T *)at.input)[offset]),
+                                       at.input_indices ? at.input_indices[offset] : position};
+    return tap;
+}
+
 /* An average slides along its dims from the outermost in, so if a slide finishes it, the dims
  * after its axis are not pooled. */
 CLT_INLINE CLT_TOTAL CLT_FN(slide_divisor)(const clt_pool_slide *slide, clt_i64 outer,

@@ -9,6 +9,7 @@
 #include "kernels/pool/stages/tiles_gpu.h"
 
 #define LOADS_IN_FLIGHT 4
+#define FAN (TWO_PASSES ? CLT_POOL_FAN : 1)
 #define NO_WINNER 0xffff
 
 #define IS_USED(d) (((d) != CLT_DEPTH || HAS_DEPTH) && ((d) != CLT_LANE || HAS_LANES))
@@ -136,55 +137,120 @@ CLT_INLINE void NAMED(load_box)(local CLT_TOTAL *box, const clt_stage_tiles *til
     }
 }
 
-/* Combines the window of one result of a pass, from the array `from` of the shape `shape`. Gives
- * the element that wins, or NO_WINNER. Returns false if the result lies outside the tile. */
-CLT_INLINE bool NAMED(pool_window)(CLT_TOTAL *total, uint *winner, const clt_stage_tiles *tiles,
+/* The distance between neighbours along a dim of an array. */
+CLT_INLINE uint NAMED(pitch)(const clt_tile_shape *shape, int along) {
+    uint pitch = 1;
+    CLT_UNROLL
+    for (int d = CLT_LANE; d > CLT_GROUP; d--)
+        pitch *= d > along && IS_USED(d) ? EXTENT(shape, d).size : 1;
+    return pitch;
+}
+
+/* A window in local memory. Along each dim it has the elements below `lengths`, in `steps`. */
+typedef struct {
+    int corner;
+    int lengths[CLT_POOL_RANK], steps[CLT_POOL_RANK];
+} NAMED(window);
+
+/* Finds the window of a pass's result in that pass's input, which has this shape. Returns false if
+ * the result lies outside the tile. */
+CLT_INLINE bool NAMED(find_window)(NAMED(window) *window, const clt_stage_tiles *tiles,
                                    const NAMED(place) *place, const int *position,
-                                   local const CLT_TOTAL *from, const clt_tile_shape *shape,
-                                   bool is_first_pass) {
-    /* Along each dim the window has the elements below `lengths`, in `steps`, from `corner`. */
-    int lengths[CLT_POOL_RANK];
-    int steps[CLT_POOL_RANK];
-    int corner = 0;
-    int pitch = 1;
+                                   const clt_tile_shape *shape, bool is_first_pass) {
     bool is_wanted = true;
+    window->corner = 0;
     CLT_UNROLL
     for (int d = CLT_LANE; d >= CLT_GROUP; d--) {
+        const int pitch = NAMED(pitch)(shape, d);
         const int output = place->first[d] + position[d];
         const bool is_pooled_now = IS_POOLED(d) && IS_IN_FIRST_PASS(d) == is_first_pass;
         if (is_pooled_now || !is_first_pass)
             is_wanted &= output < place->end[d];
-        lengths[d] = steps[d] = 1;
+        window->lengths[d] = window->steps[d] = 1;
         if (is_pooled_now) {
             const clt_tile_axis *along = &tiles->axes[d - CLT_DEPTH];
             const clt_span taps = NAMED(taps)(along, min(output, place->end[d] - 1));
             const int first = min(taps.first, taps.end);
-            corner += (taps.end > first ? first - place->origin[d] : 0) * pitch;
-            lengths[d] = (taps.end - first) * pitch;
-            steps[d] = min(along->axis.dilation.size, EXTENT(shape, d).size) * pitch;
+            window->corner += (taps.end > first ? first - place->origin[d] : 0) * pitch;
+            window->lengths[d] = (taps.end - first) * pitch;
+            window->steps[d] = min(along->axis.dilation.size, EXTENT(shape, d).size) * pitch;
         } else {
-            corner += position[d] * pitch;
+            window->corner += position[d] * pitch;
         }
-        pitch *= IS_USED(d) ? EXTENT(shape, d).size : 1;
     }
-    *total = CLT_FN(empty_total)();
-    *winner = NO_WINNER;
+    return is_wanted;
+}
+
+/* The results of a fan, and the elements that won them, or NO_WINNER. The first `count` exist. */
+typedef struct {
+    int position[CLT_POOL_RANK]; /* of the first */
+    int spacing;
+    int count;
+    CLT_TOTAL totals[FAN];
+    uint winners[FAN];
+} NAMED(fan);
+
+CLT_INLINE void NAMED(join_taps)(NAMED(fan) *fan, local const CLT_TOTAL *from, uint tap,
+                                 uint spacing) {
+    CLT_UNROLL
+    for (int i = 0; i < FAN; i++) {
+        const uint element = tap + (i < fan->count ? i * spacing : 0);
+        const bool is_empty = INDEXED && fan->winners[i] == NO_WINNER;
+        if (CLT_FN(join)(&fan->totals[i], from[NAMED(slot)(element)], is_empty))
+            fan->winners[i] = element;
+    }
+}
+
+/* Makes fan number `number` of a pass, whose input is `from`. */
+CLT_INLINE void NAMED(make_fan)(NAMED(fan) *fan, const clt_stage_tiles *tiles,
+                                const NAMED(place) *place, local const CLT_TOTAL *from, uint number,
+                                bool is_first_pass) {
+    const clt_tile_shape *fans = is_first_pass ? &tiles->first_fans : &tiles->last_fans;
+    const clt_tile_shape *shape = is_first_pass || !TWO_PASSES ? &tiles->box : &tiles->between;
+    const int along = clt_fan_dim(CLT_POOL_SUMS, is_first_pass);
+    const int extent =
+        is_first_pass ? (int)EXTENT(shape, along).size : place->end[along] - place->first[along];
+    NAMED(locate)(fan->position, fans, number);
+    NAMED(window) window;
+    const bool is_wanted =
+        NAMED(find_window)(&window, tiles, place, fan->position, shape, is_first_pass);
+    fan->spacing = EXTENT(fans, along).size;
+    fan->count = 0;
+    CLT_UNROLL
+    for (int i = 0; i < FAN; i++) {
+        fan->count += is_wanted && fan->position[along] + i * fan->spacing < extent;
+        fan->totals[i] = CLT_FN(empty_total)();
+        fan->winners[i] = NO_WINNER;
+    }
     if (!is_wanted)
-        return false;
+        return;
+    const uint spacing = fan->spacing * NAMED(pitch)(shape, along);
     CLT_ROLLED
-    for (int d = 0; d < lengths[CLT_DEPTH]; d += steps[CLT_DEPTH]) {
+    for (int d = 0; d < window.lengths[CLT_DEPTH]; d += window.steps[CLT_DEPTH]) {
         CLT_ROLLED
-        for (int h = 0; h < lengths[CLT_HEIGHT]; h += steps[CLT_HEIGHT]) {
+        for (int h = 0; h < window.lengths[CLT_HEIGHT]; h += window.steps[CLT_HEIGHT]) {
             CLT_ROLLED
-            for (int w = 0; w < lengths[CLT_WIDTH]; w += steps[CLT_WIDTH]) {
-                const uint element = corner + d + h + w;
-                if (CLT_FN(join)(total, from[NAMED(slot)(element)],
-                                 INDEXED && *winner == NO_WINNER))
-                    *winner = element;
-            }
+            for (int w = 0; w < window.lengths[CLT_WIDTH]; w += window.steps[CLT_WIDTH])
+                NAMED(join_taps)(fan, from, window.corner + d + h + w, spacing);
         }
     }
-    return true;
+}
+
+/* Keeps a fan of the first pass for the last. */
+CLT_INLINE void NAMED(keep_fan)(local CLT_TOTAL *between, local ushort *winners,
+                                const clt_tile_shape *shape, const NAMED(fan) *fan) {
+    const uint spacing = fan->spacing * NAMED(pitch)(shape, clt_fan_dim(CLT_POOL_SUMS, true));
+    uint first = 0;
+    CLT_UNROLL
+    for (int d = CLT_LANE; d >= CLT_GROUP; d--)
+        first += fan->position[d] * NAMED(pitch)(shape, d);
+    CLT_UNROLL
+    for (int i = 0; i < FAN; i++) {
+        if (i < fan->count)
+            between[NAMED(slot)(first + i * spacing)] = fan->totals[i];
+        if (i < fan->count && INDEXED)
+            winners[first + i * spacing] = fan->winners[i];
+    }
 }
 
 /* The index of an element of the box. The element has come through local memory, so it is checked
@@ -209,14 +275,40 @@ CLT_INLINE long NAMED(index_of)(const clt_stage_tiles *tiles, const NAMED(place)
                                        position)];
 }
 
-CLT_INLINE CLT_TOTAL NAMED(divisor)(const clt_tile_finish *finish, const NAMED(place) *place,
-                                    const int *position) {
+/* Stores a fan of the last pass. `winners` are those of the first. */
+CLT_INLINE void NAMED(store_fan)(clt_stage_operands at, const clt_stage_tiles *tiles,
+                                 const NAMED(place) *place, local const ushort *winners,
+                                 const NAMED(fan) *fan) {
+    const clt_tile_finish *finish = &tiles->finish;
+    const int along = clt_fan_dim(CLT_POOL_SUMS, false);
+    const uint value_offset =
+        NAMED(offset)(tiles->value_strides, place->batch, place->first, fan->position);
+    const uint index_offset =
+        NAMED(offset)(tiles->index_strides, place->batch, place->first, fan->position);
     uint sizes[CLT_POOL_RANK];
     CLT_UNROLL
     for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++)
-        sizes[d] = IS_USED(d) ? clt_tile_counted_size(finish, d, place->first[d] + position[d]) : 1;
-    return CLT_FN(divisor_of)(&finish->division, (long)sizes[CLT_DEPTH] * sizes[CLT_HEIGHT],
-                              sizes[CLT_WIDTH]);
+        sizes[d] =
+            IS_USED(d) ? clt_tile_counted_size(finish, d, place->first[d] + fan->position[d]) : 1;
+    CLT_UNROLL
+    for (int i = 0; i < FAN; i++) {
+        if (i >= fan->count)
+            continue;
+        const int distance = i * fan->spacing;
+        sizes[along] = clt_tile_counted_size(finish, along,
+                                             place->first[along] + fan->position[along] + distance);
+        const CLT_TOTAL divisor = CLT_FN(divisor_of)(
+            &finish->division, (long)sizes[CLT_DEPTH] * sizes[CLT_HEIGHT], sizes[CLT_WIDTH]);
+        CLT_FN(store_total)(at.values, value_offset + distance * tiles->value_strides[along],
+                            fan->totals[i], &finish->division, divisor);
+        if (!INDEXED)
+            continue;
+        uint winner = fan->winners[i];
+        if (TWO_PASSES && winner != NO_WINNER)
+            winner = winners[winner];
+        at.indices[index_offset + distance * tiles->index_strides[along]] =
+            NAMED(index_of)(tiles, place, at.input_indices, winner);
+    }
 }
 
 CLT_GROUP_FORM(CLT_STAGE_FORM(stage_gpu), clt_stage_operands, clt_stage_tiles, tiles) {
@@ -227,42 +319,22 @@ CLT_GROUP_FORM(CLT_STAGE_FORM(stage_gpu), clt_stage_operands, clt_stage_tiles, t
     local CLT_TOTAL *between = box + ((NAMED(slot)(tiles->box.count) + 1) & ~1U);
     local ushort *winners =
         (local ushort *)(between + ((NAMED(slot)(tiles->between.count) + 1) & ~1U));
-    int position[CLT_POOL_RANK];
-    CLT_TOTAL total;
-    uint winner;
+    NAMED(fan) fan;
 
     NAMED(load_box)(box, tiles, &place, at.input);
     barrier(CLK_LOCAL_MEM_FENCE);
 #if TWO_PASSES
     CLT_ROLLED
-    for (uint element = get_local_id(0); element < tiles->between.count; element += GROUP_SIZE) {
-        NAMED(locate)(position, &tiles->between, element);
-        NAMED(pool_window)(&total, &winner, tiles, &place, position, box, &tiles->box, true);
-        between[NAMED(slot)(element)] = total;
-        if (INDEXED)
-            winners[element] = winner;
+    for (uint i = get_local_id(0); i < tiles->first_fans.count; i += GROUP_SIZE) {
+        NAMED(make_fan)(&fan, tiles, &place, box, i, true);
+        NAMED(keep_fan)(between, winners, &tiles->between, &fan);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     CLT_ROLLED
-    for (uint element = get_local_id(0); element < tiles->tile.count; element += GROUP_SIZE) {
-        NAMED(locate)(position, &tiles->tile, element);
-        if (!NAMED(pool_window)(&total, &winner, tiles, &place, position,
-                                TWO_PASSES ? between : box,
-                                TWO_PASSES ? &tiles->between : &tiles->box, false))
-            continue;
-        const clt_division *division = &tiles->finish.division;
-        CLT_FN(store_total)(
-            at.values, NAMED(offset)(tiles->value_strides, place.batch, place.first, position),
-            total, division,
-            CLT_POOL_SUMS && division->applies ? NAMED(divisor)(&tiles->finish, &place, position)
-                                               : 1);
-#if INDEXED
-        if (TWO_PASSES && winner != NO_WINNER)
-            winner = winners[winner];
-        at.indices[NAMED(offset)(tiles->index_strides, place.batch, place.first, position)] =
-            NAMED(index_of)(tiles, &place, at.input_indices, winner);
-#endif
+    for (uint i = get_local_id(0); i < tiles->last_fans.count; i += GROUP_SIZE) {
+        NAMED(make_fan)(&fan, tiles, &place, TWO_PASSES ? between : box, i, false);
+        NAMED(store_fan)(at, tiles, &place, winners, &fan);
     }
     return 0;
 }

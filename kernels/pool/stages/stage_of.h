@@ -1,50 +1,27 @@
 /* Template: the reference form of a stage (stage.h). Its parameter is that of fold_of.h. */
+#include "kernels/pool/scan_of.h"
 #include "kernels/pool/stages/fold_of.h"
 
-typedef struct {
-    CLT_TOTAL total;
-    clt_i64 index;
-} CLT_FN(indexed_total);
-
-CLT_INLINE CLT_FN(indexed_total) CLT_FN(no_taps)(void) {
-    const CLT_FN(indexed_total) empty = {CLT_FN(empty_total)(), -1};
-    return empty;
-}
-
-CLT_INLINE void CLT_FN(append)(CLT_FN(indexed_total) *earlier, CLT_FN(indexed_total) later) {
-    if (CLT_FN(join)(&earlier->total, later.total, earlier->index < 0))
-        earlier->index = later.index;
-}
-
-/* `position` is the element's own index, which stands unless an earlier launch gave it one. */
-CLT_INLINE CLT_FN(indexed_total)
-    CLT_FN(load_tap)(clt_stage_operands at, clt_i64 offset, clt_i64 position) {
-    const CLT_FN(indexed_total) tap = {CLT_TOTAL_OF(((CLT_GLOBAL const CLT_T *)at.input)[offset]),
-                                       at.input_indices ? at.input_indices[offset] : position};
-    return tap;
-}
-
-/* Combines the taps of a box in row-major order. `plane` is the offset of the box's plane. */
-CLT_INLINE void CLT_FN(append_box)(CLT_FN(indexed_total) *result, const clt_pool_geometry *pool,
-                                   clt_stage_operands at, clt_i64 plane, clt_tap_range depth,
-                                   clt_tap_range height, clt_tap_range width) {
-    const clt_pool_dim *dims = pool->dims;
-    const clt_i64 *strides = pool->input.strides;
-    for (clt_i64 d = depth.first; d < depth.end; d += dims[CLT_DEPTH].dilation) {
+/* Adds up each column of a box, and then the columns. */
+CLT_INLINE CLT_TOTAL CLT_FN(add_up_box)(const clt_pool_geometry *pool,
+                                        CLT_GLOBAL const CLT_T *first, clt_tap_counts counts) {
+    CLT_TOTAL total = 0;
+    clt_tap_counts tap;
+    CLT_ROLLED
+    for (tap.width = 0; tap.width < counts.width; tap.width++) {
+        CLT_TOTAL column = 0;
         CLT_ROLLED
-        for (clt_i64 h = height.first; h < height.end; h += dims[CLT_HEIGHT].dilation) {
-            const clt_i64 row = plane + d * strides[CLT_DEPTH] + h * strides[CLT_HEIGHT];
-            const clt_i64 row_index =
-                (d * dims[CLT_HEIGHT].input_size + h) * dims[CLT_WIDTH].input_size;
+        for (tap.depth = 0; tap.depth < counts.depth; tap.depth++) {
             CLT_ROLLED
-            for (clt_i64 w = width.first; w < width.end; w += dims[CLT_WIDTH].dilation)
-                CLT_FN(append)(result,
-                               CLT_FN(load_tap)(at, row + w * strides[CLT_WIDTH], row_index + w));
+            for (tap.height = 0; tap.height < counts.height; tap.height++)
+                CLT_FN(join)(&column, CLT_TOTAL_OF(first[clt_tap_offset(pool, tap)]), false);
         }
+        CLT_FN(join)(&total, column, false);
     }
+    return total;
 }
 
-/* An item is an output. A sum adds up each column, and then the columns. */
+/* An item is an output. */
 CLT_FORM(CLT_STAGE_FORM(stage_reference), clt_stage_operands, clt_pool_stage, stage) {
     const clt_pool_geometry *pool = &stage->pool;
     clt_i64 position[CLT_POOL_RANK];
@@ -66,24 +43,25 @@ CLT_FORM(CLT_STAGE_FORM(stage_reference), clt_stage_operands, clt_pool_stage, st
                                      clt_counted_size(finish, CLT_DEPTH, position[CLT_DEPTH]) *
                                          clt_counted_size(finish, CLT_HEIGHT, position[CLT_HEIGHT]),
                                      clt_counted_size(finish, CLT_WIDTH, position[CLT_WIDTH]));
-    const clt_tap_range depth = clt_stage_taps(stage, CLT_DEPTH, position[CLT_DEPTH]);
-    const clt_tap_range height = clt_stage_taps(stage, CLT_HEIGHT, position[CLT_HEIGHT]);
-    const clt_tap_range width = clt_stage_taps(stage, CLT_WIDTH, position[CLT_WIDTH]);
-
-    CLT_FN(indexed_total) result = CLT_FN(no_taps)();
+    const clt_tap_box box =
+        clt_make_tap_box(pool, plane, clt_stage_taps(stage, CLT_DEPTH, position[CLT_DEPTH]),
+                         clt_stage_taps(stage, CLT_HEIGHT, position[CLT_HEIGHT]),
+                         clt_stage_taps(stage, CLT_WIDTH, position[CLT_WIDTH]));
+    CLT_GLOBAL const CLT_T *first = (CLT_GLOBAL const CLT_T *)at.input + box.offset;
+    clt_tap_counts winner = {-1, 0, 0};
 #if CLT_POOL_SUMS
-    CLT_ROLLED
-    for (clt_i64 w = width.first; w < width.end; w++) {
-        const clt_tap_range one = {w, w + 1};
-        CLT_FN(indexed_total) column = CLT_FN(no_taps)();
-        CLT_FN(append_box)(&column, pool, at, plane, depth, height, one);
-        CLT_FN(append)(&result, column);
-    }
+    const CLT_TOTAL total = CLT_FN(add_up_box)(pool, first, box.counts);
 #else
-    CLT_FN(append_box)(&result, pool, at, plane, depth, height, width);
+    const CLT_TOTAL total = CLT_FN(scan_for_maximum)(&winner, pool, first, box.counts);
 #endif
-    CLT_FN(store_total)(at.values, value_offset, result.total, &finish->division, divisor);
-    if (at.indices)
-        at.indices[index_offset] = result.index;
+    CLT_FN(store_total)(at.values, value_offset, total, &finish->division, divisor);
+    if (CLT_POOL_SUMS || !at.indices)
+        return 0;
+    if (winner.depth < 0)
+        at.indices[index_offset] = -1;
+    else if (at.input_indices)
+        at.indices[index_offset] = at.input_indices[box.offset + clt_tap_offset(pool, winner)];
+    else
+        at.indices[index_offset] = box.index + clt_tap_index(pool->dims, winner);
     return 0;
 }

@@ -18,6 +18,14 @@ typedef struct {
     clt_u32 count;
 } clt_tile_shape;
 
+/* In a stage of two passes a work-item makes a fan of this many results at once. They lie evenly
+ * apart along a dim that the pass does not pool, so they share the finding of their window. */
+#define CLT_POOL_FAN 4
+
+CLT_INLINE int clt_fan_dim(bool sums, bool is_first_pass) {
+    return sums == is_first_pass ? CLT_WIDTH : CLT_HEIGHT;
+}
+
 /* A tile has whole windows, or else some parts of one. */
 typedef struct {
     clt_pool_axis axis;
@@ -26,11 +34,12 @@ typedef struct {
 
 typedef struct {
     clt_tile_finish finish;
-    clt_tile_axis axes[3];  /* from CLT_DEPTH on */
-    clt_tile_shape grid;    /* of tiles, in one batch */
-    clt_tile_shape box;     /* the input that a tile reads, with no padding */
-    clt_tile_shape between; /* the results of the first of two passes */
-    clt_tile_shape tile;    /* its outputs */
+    clt_tile_axis axes[3];                /* from CLT_DEPTH on */
+    clt_tile_shape grid;                  /* of tiles, in one batch */
+    clt_tile_shape box;                   /* the input that a tile reads, with no padding */
+    clt_tile_shape between;               /* the results of the first of two passes */
+    clt_tile_shape tile;                  /* its outputs */
+    clt_tile_shape first_fans, last_fans; /* the work of each pass */
     clt_u32 groups, lanes;
     clt_u32 input_strides[CLT_POOL_RANK];
     clt_u32 value_strides[CLT_POOL_RANK];

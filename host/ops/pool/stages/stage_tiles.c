@@ -2,6 +2,8 @@
 #include "ops/pool/stages/kernels.h"
 #include "ops/pool/stages/tiling.h"
 
+#include <string.h>
+
 enum {
     PACKET_BYTES = 16,
     /* Little local memory lets a GPU keep many work-groups in flight. Windows that overlap by
@@ -101,6 +103,15 @@ static clt_tile_shape make_shape(const int64_t *extents) {
     return shape;
 }
 
+static clt_tile_shape make_fans(const int64_t *results, const clt_stage_key *key,
+                                bool is_first_pass) {
+    int64_t fans[CLT_POOL_RANK];
+    memcpy(fans, results, sizeof fans);
+    const int d = clt_fan_dim(key->sums, is_first_pass);
+    fans[d] = clt_divide_up(fans[d], key->two_passes ? CLT_POOL_FAN : 1);
+    return make_shape(fans);
+}
+
 static bool plan(clt_grid *grid, const clt_launch *launch,
                  CLT_UNUSED const clt_processor *processor) {
     const clt_pool_stage *stage = launch->geometry;
@@ -109,15 +120,18 @@ static bool plan(clt_grid *grid, const clt_launch *launch,
     _Static_assert(sizeof *tiles / 8 + CLT_LAUNCH_WORDS(sizeof(clt_stage_operands) / 8) <=
                        CLT_ARGUMENT_WORDS,
                    "a device may refuse arguments of this size");
+    const clt_stage_key *key = (const clt_stage_key *)grid->variant.key;
     clt_stage_tiling tiling;
     if (!fits_31_bits(stage) || !clt_make_tile_finish(&tiles->finish, &stage->finish) ||
-        !clt_choose_stage_tiling(&tiling, stage, (const clt_stage_key *)grid->variant.key,
+        !clt_choose_stage_tiling(&tiling, stage, key,
                                  grid->variant.local_words * (int64_t)sizeof(uint64_t)))
         return false;
     tiles->grid = make_shape(tiling.grid);
     tiles->box = make_shape(tiling.box);
     tiles->between = make_shape(tiling.between);
     tiles->tile = make_shape(tiling.tile);
+    tiles->first_fans = make_fans(tiling.between, key, true);
+    tiles->last_fans = make_fans(tiling.tile, key, false);
     tiles->groups = (clt_u32)pool->dims[CLT_GROUP].input_size;
     tiles->lanes = (clt_u32)pool->dims[CLT_LANE].input_size;
     for (int d = CLT_DEPTH; d <= CLT_WIDTH; d++) {
