@@ -36,7 +36,7 @@ CONTIGUOUS = {
     "mul by a column": lambda: tensor("f4", 257, 256) * tensor("f4", 257, 1),
     "fused chain": lambda: chain(tensor("f4", 65539), tensor("f4", 65539)),
     "gelu": lambda: clt.gelu(tensor("f4", 65539)),
-    "overlapping pool": lambda: clt.max_pool2d(tensor("f4", 2, 40, 48), 5, 1, 2),
+    "overlapping pool": lambda: clt.max_pool2d(tensor("f4", 2, 44, 48), 5, 1, 2),
     "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
 }
 
@@ -66,12 +66,12 @@ BEYOND_ELEMENTWISE = {
     "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
     "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
-    "float16 average pool": lambda: clt.avg_pool2d(channels_last("f2", 8, 20, 21), 7, 1, 3),
+    "float16 average pool": lambda: clt.avg_pool2d(channels_last("f2", 8, 24, 23), 7, 1, 3),
     "3-D pool with indices": lambda: clt.max_pool3d(
-        tensor("f4", 2, 7, 8, 12), 3, 1, 1, return_indices=True
+        tensor("f4", 2, 11, 12, 16), 3, 1, 1, return_indices=True
     ),
     "global max pool": lambda: clt.adaptive_max_pool2d(tensor("f2", 2, 70, 80), 1),
-    "long max pool": lambda: clt.max_pool1d(tensor("f4", 2, 900), 100, 1, return_indices=True),
+    "long max pool": lambda: clt.max_pool1d(tensor("f4", 2, 2100), 100, 1, return_indices=True),
     "long average pool": lambda: clt.avg_pool1d(tensor("f4", 2, 900), 100, 1),
     "long dilated pool": lambda: clt.max_pool1d(tensor("i4", 2, 900), 40, 1, 0, 3),
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),

@@ -27,7 +27,7 @@ CLT_INLINE void CLT_FN(store_total)(CLT_GLOBAL void *values, clt_i64 offset, CLT
                                     const clt_division *division, CLT_TOTAL divisor) {
     if (division->applies)
         total = CLT_WIDE_FN(divide)(total, divisor);
-    const bool may_narrow = division->applies && sizeof total == sizeof(float);
+    const bool may_narrow = sizeof total == sizeof(float) && division->applies;
     if (may_narrow && division->result_tag == CLT_TAG_f16)
         ((CLT_GLOBAL clt_f16 *)values)[offset] = clt_f16_from_f32((float)total);
     else if (may_narrow && division->result_tag == CLT_TAG_bf16)

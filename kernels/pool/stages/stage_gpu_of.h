@@ -75,7 +75,7 @@ CLT_INLINE void NAMED(place_along)(NAMED(place) *place, const clt_stage_tiles *t
         const uint window = clt_divide_by(place->first[d], along->parts.divider);
         place->origin[d] = max(clt_axis_window(&along->axis, window).first, 0);
     }
-    if (d == CLT_WIDTH && !HAS_LANES)
+    if (!HAS_LANES && d == CLT_WIDTH)
         place->origin[d] &= -LANES;
 }
 

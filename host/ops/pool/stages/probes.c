@@ -83,9 +83,8 @@ static void draw_windows(clt_pool_stage *stage, int d, int windows, int64_t dila
 
 /* A stage of one pass takes the width in even probes, and the other dims in odd ones. */
 static void draw_stage_dims(clt_pool_stage *stage, const clt_probe *probe, clt_probed_stage kind) {
-    const bool is_one_long_row = probe->number == PARTS && !kind.pools_width_and_more;
     int64_t sizes[CLT_POOL_RANK] = {1, 1, 1, 1, 1, kind.lanes};
-    if (is_one_long_row) {
+    if (probe->number == PARTS) {
         sizes[CLT_WIDTH] = 2 * STAGE_ELEMENTS / kind.lanes;
     } else {
         sizes[CLT_BATCH] = 2;
@@ -97,13 +96,12 @@ static void draw_stage_dims(clt_pool_stage *stage, const clt_probe *probe, clt_p
         sizes[CLT_WIDTH] = clt_larger(row / sizes[CLT_GROUP], 5);
     }
     sizes[CLT_WIDTH] = clt_round_up(sizes[CLT_WIDTH], kind.width_multiple);
-    const int windows = probe->number == PARTS && !is_one_long_row ? STRIDED : probe->number;
     for (int d = 0; d < CLT_POOL_RANK; d++) {
         stage->pool.dims[d] = clt_unpooled_dim(sizes[d]);
         stage->pieces[d] = 1;
         const bool has_turn = kind.pools_width_and_more || (d == CLT_WIDTH) != probe->number % 2;
         if (d >= CLT_DEPTH && d <= CLT_WIDTH && sizes[d] > 1 && has_turn)
-            draw_windows(stage, d, windows, clt_stage_sums(&probe->launch) ? 1 : 2);
+            draw_windows(stage, d, probe->number, clt_stage_sums(&probe->launch) ? 1 : 2);
     }
 }
 

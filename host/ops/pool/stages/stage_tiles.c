@@ -1,6 +1,7 @@
 /* Plans a GPU's form of a stage (kernels/pool/stages/stage_gpu_of.h). */
 #include "ops/pool/stages/kernels.h"
 #include "ops/pool/stages/tiling.h"
+#include "os/threads.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ enum {
     SMALL_LOCAL_BYTES = 17 << 10,
     LARGE_LOCAL_BYTES = 40 << 10,
     WIDE_OVERLAP = 4,
+    FEWEST_SPECIALISED = 4096, /* elements of input that get a kernel for their kind of stage */
 };
 
 static bool is_aligned(const clt_launch *launch, int packed_dim, int packet) {
@@ -36,8 +38,7 @@ static int choose_packet(const clt_launch *launch, const clt_stage_key *key, boo
     int packet = PACKET_BYTES / clt_item_size(launch->dtype);
     if (needs_room && key->has_lanes) {
         const int bytes = clt_item_size(clt_total_dtype(launch->dtype, key->sums));
-        packet =
-            key->indexed ? (int)clt_smaller(PACKET_BYTES / 2 / bytes, 4) : PACKET_BYTES / bytes;
+        packet = (int)clt_smaller(PACKET_BYTES / bytes, 8) / (key->indexed ? 2 : 1);
     }
     while (packet > 1 && !is_aligned(launch, key->has_lanes ? CLT_LANE : CLT_WIDTH, packet))
         packet /= 2;
@@ -51,31 +52,45 @@ static bool crowds_banks(const clt_pool_stage *stage) {
     return stage->pieces[CLT_WIDTH] > 1 || (stride > 0 && stride % 4 == 0);
 }
 
-static bool specialise(clt_variant *variant, const clt_launch *launch,
-                       const clt_processor *processor) {
+static bool is_small_work(const clt_launch *launch) {
+    const clt_pool_dim *dims = ((const clt_pool_stage *)launch->geometry)->pool.dims;
+    int64_t elements = 1;
+    for (int d = 0; d < CLT_POOL_RANK; d++)
+        elements = clt_work(elements, dims[d].input_size);
+    return elements < FEWEST_SPECIALISED && launch->context->kernels != CLT_KERNELS_SPECIALIZED;
+}
+
+/* Drops from a general key what the launch does not need. Returns the local bytes that it wants. */
+static int64_t narrow_key(clt_stage_key *key, const clt_launch *launch) {
     const clt_pool_stage *stage = launch->geometry;
     const clt_pool_dim *dims = stage->pool.dims;
-    const bool pools_columns =
-        !clt_is_unpooled(&dims[CLT_DEPTH]) || !clt_is_unpooled(&dims[CLT_HEIGHT]);
-    const clt_pool_dim *divided_depth = &stage->finish.windows[0];
+    const bool pools_depth = !clt_is_unpooled(&dims[CLT_DEPTH]);
+    const bool divides_by_depth = !clt_is_unpooled(&stage->finish.windows[0]);
+    key->has_depth = dims[CLT_DEPTH].input_size > 1 || pools_depth || divides_by_depth;
+    key->has_lanes = dims[CLT_LANE].input_size > 1;
+    key->two_passes =
+        (pools_depth || !clt_is_unpooled(&dims[CLT_HEIGHT])) && !clt_is_unpooled(&dims[CLT_WIDTH]);
+    key->skewed = !key->has_lanes && crowds_banks(stage);
+    const bool needs_room = key->two_passes && has_wide_overlap(&stage->pool);
+    key->packet = choose_packet(launch, key, needs_room);
+    return needs_room ? LARGE_LOCAL_BYTES : SMALL_LOCAL_BYTES;
+}
+
+/* Small work of every kind shares one general kernel. */
+static bool specialise(clt_variant *variant, const clt_launch *launch,
+                       const clt_processor *processor) {
     clt_stage_key *key = (clt_stage_key *)variant->key;
     variant->key_bytes = sizeof *key;
-    *key = (clt_stage_key){
-        .dtype = launch->dtype,
-        .sums = clt_stage_sums(launch),
-        .indexed = launch->outputs.views[1] != NULL,
-        .has_depth = dims[CLT_DEPTH].input_size > 1 || !clt_is_unpooled(&dims[CLT_DEPTH]) ||
-                     !clt_is_unpooled(divided_depth),
-        .has_lanes = dims[CLT_LANE].input_size > 1,
-        .two_passes = pools_columns && !clt_is_unpooled(&dims[CLT_WIDTH]),
-    };
-    const bool needs_room = key->two_passes && has_wide_overlap(&stage->pool);
-    key->skewed = !key->has_lanes && crowds_banks(stage);
-    key->packet = choose_packet(launch, key, needs_room);
-    variant->local_words = clt_smaller(needs_room ? LARGE_LOCAL_BYTES : SMALL_LOCAL_BYTES,
-                                       (int64_t)processor->local_bytes) /
-                           sizeof(uint64_t);
-    return !stage->has_phases && variant->local_words > 0;
+    *key = (clt_stage_key){.dtype = launch->dtype,
+                           .packet = 1,
+                           .sums = clt_stage_sums(launch),
+                           .indexed = launch->outputs.views[1] != NULL,
+                           .has_depth = true,
+                           .has_lanes = true,
+                           .two_passes = true};
+    const int64_t wanted = is_small_work(launch) ? SMALL_LOCAL_BYTES : narrow_key(key, launch);
+    variant->local_words = clt_smaller(wanted, (int64_t)processor->local_bytes) / sizeof(uint64_t);
+    return !((const clt_pool_stage *)launch->geometry)->has_phases && variant->local_words > 0;
 }
 
 static bool fits_31_bits(const clt_pool_stage *stage) {

@@ -9,12 +9,15 @@ enum {
     /* Rough costs, in bytes loaded. */
     RUN_COST = 24, /* of each contiguous run of a box */
     TILE_COST = 512,
+    EXCESS_READ_COST = 1000, /* more than any tile's cost for a byte */
 };
 
 /* Tiles are kept from reading the input more often than this, even at the cost of shorter runs. */
 static const double most_reads = 2.4;
 /* A tile that costs no more than this, relative to a copy, ends the search. */
 static const double good_cost = 1.25;
+/* Costs fall and then rise as an extent shrinks. A rise by this factor is past the turn. */
+static const double clear_rise = 1.05;
 
 typedef struct {
     const clt_pool_stage *stage;
@@ -22,7 +25,7 @@ typedef struct {
     int total_bytes; /* of one total */
     int64_t budget;  /* of local memory */
     clt_stage_tiling best;
-    double best_cost;
+    double best_cost, best_reads;
 } tile_search;
 
 /* The extent of a tile along a dim is a multiple of this, unless it is below it. */
@@ -106,45 +109,57 @@ static void stretch(clt_stage_tiling *tiling, const tile_search *search, int d) 
     cut(tiling, search, d, fitting);
 }
 
-static double cost_of(const clt_stage_tiling *tiling, const tile_search *search) {
-    const clt_pool_dim *dims = search->stage->pool.dims;
+static double reads_of(const clt_stage_tiling *tiling, const clt_pool_dim *dims) {
     double reads = 1;
-    double run = clt_item_size(search->key->dtype);
-    bool is_contiguous = true;
-    for (int d = CLT_LANE; d >= CLT_GROUP; d--) {
-        const double loaded = (double)tiling->grid[d] * (double)tiling->box[d];
-        reads *= loaded / (double)dims[d].input_size;
-        run *= is_contiguous ? (double)tiling->box[d] : 1;
-        is_contiguous &= tiling->box[d] == dims[d].input_size;
-    }
-    const double box_bytes = volume(tiling->box) * search->total_bytes;
-    return reads * (1 + RUN_COST / run + TILE_COST / box_bytes) * (reads > most_reads ? 4 : 1);
+    for (int d = CLT_GROUP; d < CLT_POOL_RANK; d++)
+        reads *= (double)tiling->grid[d] * (double)tiling->box[d] / (double)dims[d].input_size;
+    return reads;
 }
 
-/* Gives the height, and then the planes, all the room that the other dims leave. */
-static void complete(tile_search *search, clt_stage_tiling tiling) {
+/* The cost of loading one byte of a box. */
+static double cost_per_byte(const clt_stage_tiling *tiling, const tile_search *search) {
+    double run = clt_item_size(search->key->dtype);
+    for (int d = CLT_LANE; d >= CLT_GROUP; d--) {
+        run *= (double)tiling->box[d];
+        if (tiling->box[d] < search->stage->pool.dims[d].input_size)
+            break;
+    }
+    return 1 + RUN_COST / run + TILE_COST / (volume(tiling->box) * search->total_bytes);
+}
+
+/* Gives the height, and then the planes, all the room that the other dims leave. Returns the cost.
+ */
+static double complete(tile_search *search, clt_stage_tiling tiling) {
     stretch(&tiling, search, CLT_HEIGHT);
     stretch(&tiling, search, CLT_GROUP);
-    const double cost = cost_of(&tiling, search);
+    const double reads = reads_of(&tiling, search->stage->pool.dims);
+    const double cost =
+        reads * (reads > most_reads ? EXCESS_READ_COST : cost_per_byte(&tiling, search));
     if (cost < search->best_cost) {
         search->best = tiling;
         search->best_cost = cost;
+        search->best_reads = reads;
     }
+    return cost;
 }
 
 /* Tries ever shorter extents along the lanes, the width and the depth, from the longest that fits.
- */
+ * Returns the lowest cost that it met. */
 /* NOLINTNEXTLINE(misc-no-recursion): it goes three deep */
-static void try_extents(tile_search *search, clt_stage_tiling tiling, int d) {
+static double try_extents(tile_search *search, clt_stage_tiling tiling, int d) {
+    double lowest = INFINITY;
     stretch(&tiling, search, d);
     for (;;) {
-        if (d == CLT_DEPTH)
-            complete(search, tiling);
-        else
-            try_extents(search, tiling, d == CLT_LANE ? CLT_WIDTH : CLT_DEPTH);
+        const double cost =
+            d == CLT_DEPTH ? complete(search, tiling)
+                           : try_extents(search, tiling, d == CLT_LANE ? CLT_WIDTH : CLT_DEPTH);
+        const bool is_past_the_turn =
+            cost > clear_rise * lowest && search->best_reads <= most_reads;
+        lowest = fmin(lowest, cost);
+        if (tiling.tile[d] == least_extent(search, d) || is_past_the_turn ||
+            search->best_cost <= good_cost)
+            return lowest;
         const int64_t shorter = d == CLT_WIDTH ? tiling.tile[d] * 2 / 3 : tiling.tile[d] / 2;
-        if (tiling.tile[d] == least_extent(search, d) || search->best_cost <= good_cost)
-            return;
         cut(&tiling, search, d, clt_larger(shorter, least_extent(search, d)));
     }
 }
