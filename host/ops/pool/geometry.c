@@ -90,16 +90,20 @@ int64_t clt_pool_taps(const clt_pool_geometry *geometry) {
     return taps;
 }
 
+/* For b > 0. */
+static int64_t greatest_common_divisor(int64_t a, int64_t b) {
+    for (int64_t rest = a % b; rest; rest = a % b) {
+        a = b;
+        b = rest;
+    }
+    return b;
+}
+
 int64_t clt_taps_in_reach(const clt_pool_dim *dim) {
     if (dim->taps)
         return clt_smaller(dim->taps, clt_divide_up(dim->input_size, dim->dilation));
     /* An adaptive window starts at a multiple of common / output_size past a whole position. */
-    int64_t common = dim->input_size;
-    for (int64_t other = dim->output_size; other;) {
-        const int64_t rest = common % other;
-        common = other;
-        other = rest;
-    }
+    const int64_t common = greatest_common_divisor(dim->input_size, dim->output_size);
     return clt_divide_up(dim->input_size + dim->output_size - common, dim->output_size);
 }
 
