@@ -24,7 +24,9 @@ CLT_FORM(CLT_FN(max_pool_reference), clt_pool_operands, clt_pool_geometry, pool)
     clt_tap_counts winner;
     ((CLT_GLOBAL CLT_T *)at.values)[value_offset] = CLT_FN(scan_for_maximum)(
         &winner, pool, (CLT_GLOBAL const CLT_T *)at.input + box.offset, box.counts);
-    if (at.indices)
-        at.indices[index_offset] = winner.depth < 0 ? -1 : box.index + clt_tap_index(dims, winner);
+    if (at.indices) {
+        const clt_i64 best_index = winner.depth < 0 ? -1 : box.index + clt_tap_index(dims, winner);
+        at.indices[index_offset] = best_index;
+    }
     return 0;
 }
