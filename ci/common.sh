@@ -74,6 +74,12 @@ build_quickly() {
     quietly cmake --build "$1" --parallel "$(nproc)" --target ${targets:-all}
 }
 
+# PoCL compiles each kernel a second time to give the library's cache a binary, and few of the tests'
+# kernels are used again. This way every process also runs its probes.
+use_only_pocls_cache() {
+    export CLT_CACHE_DIR=
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local output

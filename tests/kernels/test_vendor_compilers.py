@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from compilers import VENDORS, write_spilling_kernel
-from workload import CALLS, CONTIGUOUS
+from workload import CALLS
 
 NAMES = ["core", *CALLS]
 
@@ -47,9 +47,9 @@ def test_every_kernel_compiles(usages, report, name):
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
-@pytest.mark.parametrize("name", ["core", *CONTIGUOUS])
-def test_the_commonest_kernels_use_no_stack(usages, name, vendor):
-    assert {kernel.stack_bytes for kernel in kernels_of(usages, name, vendor)} == {0}
+@pytest.mark.parametrize("name", NAMES)
+def test_no_kernel_has_a_stack_or_spills(usages, name, vendor):
+    assert {(k.stack_bytes, k.spills) for k in kernels_of(usages, name, vendor)} == {(0, False)}
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
