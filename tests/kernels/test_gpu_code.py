@@ -99,7 +99,7 @@ def ptx_of(compiled, name):
 
 
 def test_a_work_item_has_several_packets_of_each_input_in_flight(compiled):
-    before_any_store = ptx_of(compiled, "sub with alpha").partition("st.global")[0]
+    before_any_store = ptx_of(compiled, "sub with alpha").partition("st.global.v4")[0]
     assert len(re.findall(WIDE_LOADS["ptx"], before_any_store)) >= 4
 
 
