@@ -54,9 +54,34 @@ TEST(a_mismatch_is_saved_where_it_is_asked_to_be_and_replays) {
     clt_context_release(checked);
 }
 
+/* Both operands lie so far into the storage that the case holds only its end. */
+TEST(a_case_keeps_views_of_one_storage_as_two_dtypes) {
+    const clt_context_options options = {test_device(), .check = true};
+    clt_context *checked = NULL;
+    OK(clt_context_create(&checked, &options));
+    OK(clt_set_case_dir(checked, "saved"));
+    const clt_tensor *floats = MADE_BY(clt_full, checked, CLT_FLOAT32, INTS(50000), clt_int(0));
+    const clt_tensor *bytes = MADE_BY(clt_view_dtype, floats, CLT_UINT8);
+    clt_tensor *x = MADE_BY(clt_narrow, floats, 0, -1, 1);
+    clt_tensor *five = MADE_BY(clt_narrow, bytes, 0, -7, 1);
+    OK(clt_fill(x, clt_float(right + 5)));
+    OK(clt_fill(five, clt_int(5)));
+    HOLDS(MADE_BY(clt_sub, x, five, clt_none()), SHAPE(1), right);
+
+    is_faulty = true;
+    REFUSED(clt_sub(slot(), x, five, clt_none()), CLT_MISMATCH, "sub");
+    char saved[4096] = "";
+    snprintf(saved, sizeof saved, "%s", clt_last_case());
+    REFUSED(clt_replay(saved, &options, NULL), CLT_MISMATCH, "uint8");
+    is_faulty = false;
+    OK(clt_replay(saved, &options, NULL));
+    clt_context_release(checked);
+}
+
 int main(void) {
     const struct CMUnitTest cases[] = {
-        ENTRY(a_mismatch_is_saved_where_it_is_asked_to_be_and_replays)};
+        ENTRY(a_mismatch_is_saved_where_it_is_asked_to_be_and_replays),
+        ENTRY(a_case_keeps_views_of_one_storage_as_two_dtypes)};
     enter_scratch_folder();
     return RUN_TESTS(ON_HOST, cases) > 0;
 }

@@ -100,6 +100,33 @@ TEST(arange_counts_in_either_direction) {
             CLT_BAD_SHAPE, "too long");
 }
 
+TEST(linspace_includes_both_ends) {
+    SAME(MADE_BY(clt_linspace, context, CLT_FLOAT16, clt_int(1), clt_int(-1), 5),
+         TENSOR(CLT_FLOAT16, SHAPE(5), 1, 0.5, 0, -0.5, -1));
+    SAME(MADE_BY(clt_linspace, context, CLT_FLOAT64, clt_float(0.1), clt_float(0.3), 2),
+         TENSOR(CLT_FLOAT64, SHAPE(2), 0.1, 0.3));
+    SAME(MADE_BY(clt_linspace, context, CLT_INT8, clt_float(-2.9), clt_int(3), 4),
+         TENSOR(CLT_INT8, SHAPE(4), -2, 0, 1, 3));
+    SAME(MADE_BY(clt_linspace, context, CLT_FLOAT32, clt_int(4), clt_int(9), 1),
+         TENSOR(CLT_FLOAT32, SHAPE(1), 4));
+    SAME(MADE_BY(clt_linspace, context, CLT_FLOAT32, clt_int(4), clt_int(9), 0),
+         TENSOR(CLT_FLOAT32, SHAPE(0), 0));
+    SAME(MADE_BY(clt_linspace, context, CLT_FLOAT32, clt_int(0), clt_int(70000), 70001),
+         counting(CLT_FLOAT32, SHAPE(70001)));
+    REFUSED(clt_linspace(slot(), context, CLT_INT8, clt_int(0), clt_int(300), 2), CLT_BAD_ARGUMENT,
+            "out of range for int8");
+    REFUSED(clt_linspace(slot(), context, CLT_INT8, clt_int(0), clt_int(1), -1), CLT_BAD_ARGUMENT,
+            "steps is -1");
+}
+
+TEST(eye_has_ones_on_its_diagonal) {
+    SAME(MADE_BY(clt_eye, context, CLT_FLOAT32, 2, 3),
+         TENSOR(CLT_FLOAT32, SHAPE(2, 3), 1, 0, 0, 0, 1, 0));
+    SAME(MADE_BY(clt_eye, context, CLT_BOOL, 3, 1), TENSOR(CLT_BOOL, SHAPE(3, 1), 1, 0, 0));
+    SAME(MADE_BY(clt_eye, context, CLT_FLOAT32, 0, 3), TENSOR(CLT_FLOAT32, SHAPE(0, 3), 0));
+    REFUSED(clt_eye(slot(), context, CLT_FLOAT32, 2, -1), CLT_BAD_SHAPE, "negative size");
+}
+
 TEST(impossible_tensors_are_refused) {
     const int64_t ones[17] = {0};
     REFUSED(clt_empty(slot(), context, CLT_FLOAT32, 17, ones), CLT_UNSUPPORTED, "rank 17");
@@ -270,6 +297,8 @@ int main(void) {
         ENTRY(copies_between_contexts_broadcast_cast_and_follow_strides),
         ENTRY(fill_converts_its_value_or_refuses_it),
         ENTRY(arange_counts_in_either_direction),
+        ENTRY(linspace_includes_both_ends),
+        ENTRY(eye_has_ones_on_its_diagonal),
         ENTRY(impossible_tensors_are_refused),
         ENTRY(null_is_refused_by_name),
         ENTRY(tensors_of_another_context_are_refused),

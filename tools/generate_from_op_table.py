@@ -7,11 +7,16 @@ It reads the op table of the cltensor package that Python finds, so build the pa
 Each generated part lies between two marker lines, and the rest of its file is written by hand.
 """
 
+import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
+import cltensor
+from cltensor import _aliases, _composed, _convert, _create, _dtypes, _methods, _shapes
 from cltensor._native import _Op, _op_table, _Param
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,6 +25,11 @@ LINE_LENGTH = 100
 # cltensor/_methods.py replaces these with Python functions that take more arguments.
 WRAPPED_FUNCTIONS = {"nonzero"}
 WRAPPED_METHODS = {"nonzero", "to"}
+
+# The op of each C function whose name does not start with that op's.
+OTHER_C_NAMES = {"clt_cast": "to", "clt_channels_last": "contiguous", "clt_expression_run": "fused"}
+# The C functions that make tensors, by the Python function that is most like each.
+C_MAKERS = {"tensor": "clt_from_data", "from_dlpack": "clt_wrap", "from_numpy": "clt_wrap"}
 
 # The names that start with an underscore are defined at the top of _native.pyi.
 TYPE_OF_KINDS = {
@@ -33,7 +43,8 @@ TYPE_OF_KINDS = {
     ("int", "ints"): "_IntOrInts",
     ("int", "ints", "none items"): "_OutputSize",
     ("bool",): "_Bool",
-    ("dtype",): "_DType",
+    ("dtype",): "_DTypeLike",
+    ("ints", "dtype"): "_IntOrInts | _DTypeLike",
     ("text",): "str",
 }
 
@@ -64,7 +75,7 @@ class Signature:
 
 
 def type_of(op: _Op, param: _Param) -> str:
-    if param.choices:
+    if param.choices and param.name != "memory_format":  # whose names are variables
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
     elif param.role == "decimals":
         name = "int"
@@ -129,9 +140,15 @@ def overloads_of(op: _Op) -> list[Signature]:
     if op.out_count == 2:
         return [signature_of(op, op.params, "_Outs", "ValuesAndIndices")]
     signature = signature_of(op, op.params, "_Out" if op.out_count else None, returns)
-    if len(op.params) == 2 and op.params[1].kinds == ("ints",) and not signature.keyword_only:
+    kinds = op.params[-1].kinds
+    if (
+        len(op.params) == 2
+        and kinds in (("ints",), ("ints", "dtype"))
+        and not signature.keyword_only
+    ):
         # reshape(x, 2, 3) means reshape(x, (2, 3)).
-        signature.positional[1:] = [f"{op.params[1].name}: _IntOrInts", "*more: int"]
+        first = "_IntOrInts" if kinds == ("ints",) else TYPE_OF_KINDS[kinds]
+        signature.positional[1:] = [f"{op.params[1].name}: {first}", "*more: int"]
     return [signature]
 
 
@@ -173,6 +190,25 @@ def method_stubs() -> list[str]:
     return [line for op in ops for line in op_stub_lines(op, is_method=True)]
 
 
+def convenience_stubs() -> list[str]:
+    """Each method that has no `def` in the stubs is declared as the function that it is."""
+    stubs = (ROOT / "python/cltensor/_native.pyi").read_text()
+    by_hand = stubs[stubs.index("class _Casts") : stubs.index("BEGIN methods")]
+    declared = set(re.findall(r"(?m)^    (?:def )?(\w+)[(:]", by_hand))
+    declared |= {op.name + ending for op in _op_table for ending in ("", "_")}
+    lines = []
+    for name, value in sorted(vars(cltensor.Tensor).items()):
+        if name[0] != "_" and name not in declared and callable(value):
+            function = getattr(cltensor.Tensor, name)
+            home = (
+                f"{function.__module__}.".removeprefix("cltensor.")
+                if inspect.isfunction(function)
+                else ""
+            )
+            lines.append(f"    {name} = {home}{function.__name__}")
+    return lines
+
+
 def with_default(param: _Param) -> str:
     return param.name if param.required else f"{param.name}={param.default!r}"
 
@@ -187,8 +223,12 @@ def documented_signature(op: _Op) -> str:
     return f"{op.name}({', '.join(params)})"
 
 
+def escaped(text: str) -> str:
+    return re.sub(r"[|*<\[]", r"\\\g<0>", text)
+
+
 def documented_summary(op: _Op) -> str:
-    summary = re.sub(r"[|*<\[]", r"\\\g<0>", op.summary) + "."
+    summary = escaped(op.summary) + "."
     for param in op.params:
         if param.choices:
             summary += f" `{param.name}` takes {quoted(param.choices)}"
@@ -202,16 +242,85 @@ def quoted(texts: Iterable[str]) -> str:
     return " or ".join(f"`{text!r}`" for text in texts)
 
 
+def as_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def public_c_functions() -> list[str]:
+    """Those whose first parameter is a tensor to make or to write."""
+    headers = "".join(path.read_text() for path in sorted(ROOT.glob("include/cltensor/*.h")))
+    return re.findall(r"CLT_API clt_status\s+(\w+)\(\s*clt_tensor", headers)
+
+
+def c_functions_by_op() -> dict[str, list[str]]:
+    """A function belongs to the op with the longest name that starts its own."""
+    functions: dict[str, list[str]] = {op.name: [] for op in _op_table}
+    for function in public_c_functions():
+        names = [
+            name for name in functions if f"{function}_".startswith(f"clt_{name.rstrip('_')}_")
+        ]
+        if name := OTHER_C_NAMES.get(function) or max(names, key=len, default=None):
+            functions[name].append(function)
+    return functions
+
+
 def ops_page() -> list[str]:
     rows: dict[str, list[str]] = {family: [] for family in SECTIONS}
+    in_c = c_functions_by_op()
     for op in _op_table:
-        rows[op.family].append(f"| `{documented_signature(op)}` | {documented_summary(op)} |")
+        cells = f"`{documented_signature(op)}`", documented_summary(op), as_code(in_c[op.name])
+        rows[op.family].append(f"| {' | '.join(cells)} |")
     lines = []
     for family, (heading, introduction) in SECTIONS.items():
         if rows[family]:
             lines += ["", f"## {heading}", "", introduction, ""]
-            lines += ["| Op | Result |", "|---|---|", *rows[family]]
+            lines += ["| Op | Result | C |", "|---|---|---|", *rows[family]]
     return [*lines, ""]
+
+
+def python_row(function: Callable[..., Any]) -> str:
+    """A function that is only a method is shown as one of `x`."""
+    signature = inspect.signature(function)
+    params = [param.replace(annotation=param.empty) for param in signature.parameters.values()]
+    owner = "x." if params and params[0].name == "self" else ""
+    plain = inspect.Signature(params[1:] if owner else params)
+    summary = escaped((function.__doc__ or "").splitlines()[0])
+    return f"| `{owner}{function.__name__}{plain}` | {summary} |"
+
+
+def functions_of(*modules: ModuleType) -> list[Callable[..., Any]]:
+    """Their public functions and methods, in the order of their source, but for the table's."""
+    ops = {op.name for op in _op_table}
+    return [
+        value
+        for module in modules
+        for name, value in vars(module).items()
+        if inspect.isfunction(value) and value.__module__ == module.__name__
+        if name[0] != "_" and name not in ops
+        if value in (getattr(cltensor, name, None), getattr(cltensor.Tensor, name, None))
+    ]
+
+
+def makers_table() -> list[str]:
+    in_c, rows = public_c_functions(), []
+    for function in functions_of(_convert, _create):
+        name = C_MAKERS.get(function.__name__, f"clt_{function.__name__}")
+        rows.append(f"{python_row(function)} {as_code({name} & set(in_c))} |")
+    return ["", "| Function | Result | C |", "|---|---|---|", *rows, ""]
+
+
+def conveniences_table() -> list[str]:
+    rows = map(python_row, functions_of(_methods, _shapes, _composed, _dtypes))
+    return ["", "| Function | Result |", "|---|---|", *rows, ""]
+
+
+def aliases_table() -> list[str]:
+    aliases: dict[str, list[str]] = {}
+    for alias, value in vars(_aliases).items():
+        if alias[0] != "_" and (callable(value) or isinstance(value, cltensor.dtype)):
+            aliases.setdefault(value.__name__ if callable(value) else value.name, []).append(alias)
+    rows = [f"| `{name}` | {as_code(others)} |" for name, others in sorted(aliases.items())]
+    return ["", "| Name | Aliases |", "|---|---|", *rows, ""]
 
 
 def command_line_usage(op: _Op) -> str:
@@ -230,8 +339,17 @@ def replace_part(text: str, name: str, lines: list[str]) -> str:
 def generate() -> dict[Path, str]:
     """Returns the text that each file should have."""
     parts_by_file = {
-        "python/cltensor/_native.pyi": {"methods": method_stubs(), "functions": function_stubs()},
-        "docs/ops.md": {"ops": ops_page()},
+        "python/cltensor/_native.pyi": {
+            "methods": method_stubs(),
+            "conveniences": convenience_stubs(),
+            "functions": function_stubs(),
+        },
+        "docs/ops.md": {
+            "ops": ops_page(),
+            "makers": makers_table(),
+            "conveniences": conveniences_table(),
+            "aliases": aliases_table(),
+        },
         "docs/command-line.md": {"ops": ["```", *map(command_line_usage, _op_table), "```"]},
     }
     texts = {}

@@ -36,11 +36,22 @@ const clt_op *clt_op_find(const char *name) {
     return op;
 }
 
-int clt_op_param_index(const clt_op *op, const char *name) {
+static int param_named(const clt_op *op, const char *name) {
     for (int i = 0; op && name && i < op->param_count; i++) {
         const clt_param *param = &op->params[i];
         if (strcmp(name, param->name) == 0 || (param->alias && strcmp(name, param->alias) == 0))
             return i;
     }
     return -1;
+}
+
+int clt_op_param_index(const clt_op *op, const char *name) {
+    /* Every op takes NumPy's names for these parameters, as in PyTorch. */
+    static const char *const synonyms[][2] = {{"axis", "dim"}, {"keepdims", "keepdim"}};
+    int index = param_named(op, name);
+    for (size_t i = 0; index < 0 && name && i < sizeof synonyms / sizeof *synonyms; i++) {
+        if (strcmp(name, synonyms[i][0]) == 0)
+            index = param_named(op, synonyms[i][1]);
+    }
+    return index;
 }

@@ -99,9 +99,13 @@ static const clt_device_info *best_device(const clt_device_info *devices, size_t
     return best;
 }
 
+static bool names_the_host(const char *name) {
+    return strcmp(name, "host") == 0 || strcmp(name, "cpu") == 0;
+}
+
 static clt_status choose_device(size_t *index, const char *name) {
     *index = HOST_INDEX;
-    if (strcmp(name, "host") == 0)
+    if (names_the_host(name))
         return CLT_OK;
     const bool automatic = strcmp(name, "auto") == 0;
     const bool needs_gpu = automatic || strcmp(name, "gpu") == 0;
@@ -109,7 +113,8 @@ static clt_status choose_device(size_t *index, const char *name) {
     const bool numbered = number && *number && !number[strspn(number, "0123456789")];
     if (!needs_gpu && !numbered && strcmp(name, "opencl") != 0)
         return clt_fail(CLT_BAD_ARGUMENT,
-                        "unknown device '%s'; use host, opencl, opencl:N, gpu or auto", name);
+                        "unknown device '%s'; use host (or cpu), opencl, opencl:N, gpu or auto",
+                        name);
 
     clt_device_info devices[CLT_MAX_OPENCL_DEVICES];
     size_t count = 0;
@@ -203,7 +208,7 @@ static clt_status create_checked(clt_context **context, const clt_context_option
                                  struct _cl_command_queue *queue) {
     const clt_context_options simplest = {
         .device = "host", .threads = options->threads, .kernels = CLT_KERNELS_REFERENCE};
-    if (strcmp(options->device, "host") == 0)
+    if (names_the_host(options->device))
         return clt_fail(
             CLT_NO_DEVICE,
             "check mode needs an OpenCL device, and would compare the host with itself");
@@ -237,8 +242,7 @@ static clt_status create(clt_context **context, clt_context_options options,
     options.strict |= is_strict;
     /* A program under $CLT_CHECK may well keep some tensors on the host, but there must be a
      * device. */
-    const bool beside_device =
-        !options.check && options.device && strcmp(options.device, "host") == 0;
+    const bool beside_device = !options.check && options.device && names_the_host(options.device);
     size_t index = 0;
     if (switched_on && beside_device)
         CLT_TRY(choose_device(&index, "opencl"));

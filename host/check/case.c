@@ -24,15 +24,31 @@ clt_status clt_copy_region(clt_tensor **copy, const clt_region *region, int64_t 
 clt_view clt_view_in(const clt_tensor *copy, const clt_region *region, const clt_view *view) {
     clt_view twin = *view;
     twin.storage = copy->view.storage;
-    twin.offset = clt_view_count(view) ? view->offset - region->first : 0;
+    const int64_t first =
+        region->first * clt_item_size(copy->view.dtype) / clt_item_size(view->dtype);
+    twin.offset = clt_view_count(view) ? view->offset - first : 0;
     return twin;
+}
+
+/* Views of one storage may have several dtypes, and each must be made of whole elements of the
+ * region's. */
+static clt_dtype narrowest_dtype(const clt_tensor *const *tensors, int count) {
+    const clt_view *narrowest = &tensors[0]->view;
+    for (int i = 1; i < count; i++) {
+        const clt_view *view = &tensors[i]->view;
+        if (view->storage == narrowest->storage &&
+            clt_item_size(view->dtype) < clt_item_size(narrowest->dtype))
+            narrowest = view;
+    }
+    return narrowest->dtype;
 }
 
 /* Copies the part of tensors[0]'s storage that any of the tensors is in or near. */
 static clt_status add_region(clt_case *captured, clt_context *host,
                              const clt_tensor *const *tensors, int count) {
     clt_storage *storage = tensors[0]->view.storage;
-    const int64_t size = clt_item_size(tensors[0]->view.dtype);
+    const clt_dtype dtype = narrowest_dtype(tensors, count);
+    const int64_t size = clt_item_size(dtype);
     const int64_t guard = storage->capacity && storage->context->hook ? CLT_GUARD_BYTES : 0;
     const int64_t limit = ((int64_t)storage->bytes + guard) / size;
     int64_t first = limit;
@@ -42,8 +58,9 @@ static clt_status add_region(clt_case *captured, clt_context *host,
         const bool may_grow = tensors[i]->resize_mode == CLT_RESIZE_BOUNDED ||
                               tensors[i]->resize_mode == CLT_RESIZE_UNBOUNDED;
         if (view->storage == storage) {
-            first = clt_smaller(first, view->offset);
-            end = clt_larger(end, may_grow ? limit : view->offset + clt_view_span(view));
+            const int64_t parts = clt_item_size(view->dtype) / size;
+            first = clt_smaller(first, view->offset * parts);
+            end = clt_larger(end, may_grow ? limit : (view->offset + clt_view_span(view)) * parts);
         }
     }
     first = clt_larger(first - MARGIN_BYTES / size, 0) & -(REGION_ALIGNMENT / size);
@@ -51,7 +68,7 @@ static clt_status add_region(clt_case *captured, clt_context *host,
     clt_region *region = &captured->regions[captured->region_count++];
     *region = (clt_region){.origin = storage, .first = first};
     clt_storage_ref(storage);
-    return clt_copy_region(&region->copy, region, end - first, tensors[0]->view.dtype, host);
+    return clt_copy_region(&region->copy, region, end - first, dtype, host);
 }
 
 static clt_status make_twin(clt_tensor **twin, const clt_tensor *tensor, void *captured) {

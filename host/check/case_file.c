@@ -38,7 +38,9 @@ static json_t *tensor_json(const clt_case *captured, const clt_tensor *tensor) {
     int region = 0;
     while (captured->regions[region].copy->view.storage != view->storage)
         region++;
-    return json_pack("{s:i, s:o, s:o, s:I}", "storage", region, "shape",
+    const bool has_own_dtype = view->dtype != captured->regions[region].copy->view.dtype;
+    return json_pack("{s:i, s:s*, s:o, s:o, s:I}", "storage", region, "dtype",
+                     has_own_dtype ? clt_dtype_name(view->dtype) : NULL, "shape",
                      clt_json_ints(view->rank, view->sizes), "strides",
                      clt_json_ints(view->rank, view->strides), "offset", (json_int_t)view->offset);
 }
@@ -176,8 +178,11 @@ static clt_status read_tensor(clt_tensor **tensor, const clt_case *loaded, json_
         !clt_read_json_ints(strides, CLT_MAX_RANK, steps) ||
         json_array_size(shape) != json_array_size(steps))
         return malformed(name);
-    return clt_as_strided(tensor, loaded->regions[region].copy, (int)json_array_size(shape), sizes,
-                          strides, offset);
+    clt_tensor storage = {.view = loaded->regions[region].copy->view};
+    const char *dtype = json_string_value(json_object_get(value, "dtype"));
+    if (dtype)
+        CLT_TRY(clt_dtype_from_name(&storage.view.dtype, dtype));
+    return clt_as_strided(tensor, &storage, (int)json_array_size(shape), sizes, strides, offset);
 }
 
 static clt_status read_scalar(clt_scalar *scalar, const json_t *value, const char *name) {

@@ -113,8 +113,8 @@ static const char arguments_help[] =
 static const char options_help[] =
     "\n"
     "Options\n"
-    "  -d, --device D   host, opencl (the best one), opencl:N, gpu, or auto (a GPU, else the "
-    "host)\n"
+    "  -d, --device D   host (or cpu), opencl (the best one), opencl:N, gpu, or auto (a GPU, else\n"
+    "                   the host)\n"
     "      --seed N     for random tensors; 0 by default\n"
     "      --json       print the report as JSON\n"
     "  -h, --help, --version\n"

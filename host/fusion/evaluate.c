@@ -285,8 +285,8 @@ static clt_status run_results_apart(runner *run, clt_tensor **outs) {
 static bool share_no_element(const clt_view *a, const clt_view *b) {
     if (clt_overlap_of(a, b) == CLT_APART)
         return true;
-    if (a->storage != b->storage || a->rank == CLT_MAX_RANK || !clt_same_shape(a, b) ||
-        !clt_same_strides(a, b))
+    if (a->storage != b->storage || clt_item_size(a->dtype) != clt_item_size(b->dtype) ||
+        a->rank == CLT_MAX_RANK || !clt_same_shape(a, b) || !clt_same_strides(a, b))
         return false;
     clt_view both = *a;
     both.sizes[both.rank] = 2;

@@ -25,6 +25,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "an integer or a list of integers and Nones";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TENSOR:
         return "an integer, a list of integers or a tensor";
+    case CLT_ARG_INTS | CLT_ARG_DTYPE:
+        return "a list of integers or a dtype";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:

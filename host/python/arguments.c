@@ -4,6 +4,7 @@
 void begin_binding(bound_call *call, const clt_op *op) {
     call->op = op;
     call->tracer = NULL;
+    call->writes_input = false;
     for (int i = 0; i < CLT_MAX_PARAMS; i++)
         call->args[i].kind = CLT_ARG_ABSENT;
     for (int i = 0; i < CLT_MAX_OUTS; i++)
@@ -73,9 +74,25 @@ static conversion bind_list(bound_call *call, int param, PyObject *value) {
     return result == CONVERTED ? CONVERTED : FAILED;
 }
 
-static conversion to_text(const char **text, PyObject *value) {
+/* torch.channels_last stands for the choice "channels_last". */
+static conversion to_memory_format(const char **text, const clt_param *param, PyObject *value) {
+    PyObject *printed = PyObject_Str(value);
+    const char *name = printed ? PyUnicode_AsUTF8(printed) : NULL;
+    conversion result = name ? NOT_THAT_KIND : FAILED;
+    for (const char *const *choice = param->choices; name && choice && *choice; choice++) {
+        if (strcmp(name + strlen("torch."), *choice) == 0) {
+            *text = *choice;
+            result = CONVERTED;
+        }
+    }
+    Py_XDECREF(printed);
+    return result;
+}
+
+static conversion to_text(const char **text, const clt_param *param, PyObject *value) {
     if (!PyUnicode_Check(value))
-        return NOT_THAT_KIND;
+        return has_type_named(value, "torch.memory_format") ? to_memory_format(text, param, value)
+                                                            : NOT_THAT_KIND;
     return PyArg_Parse(value, "s", text) ? CONVERTED : FAILED;
 }
 
@@ -124,12 +141,11 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
     if (accepts & CLT_ARG_LIST)
         return bind_list(call, param, value);
     if (accepts & CLT_ARG_TEXT)
-        return store_kind(arg, CLT_ARG_TEXT, to_text(&arg->text, value));
+        return store_kind(arg, CLT_ARG_TEXT, to_text(&arg->text, &call->op->params[param], value));
     if (accepts & CLT_ARG_BOOL)
         return store_kind(arg, CLT_ARG_BOOL, to_flag(&arg->flag, value));
-    if (accepts & CLT_ARG_DTYPE)
-        return store_kind(arg, CLT_ARG_DTYPE,
-                          is_dtype(value, &arg->dtype) ? CONVERTED : NOT_THAT_KIND);
+    if ((accepts & CLT_ARG_DTYPE) && !PyTuple_Check(value) && !PyList_Check(value))
+        return store_kind(arg, CLT_ARG_DTYPE, to_dtype(&arg->dtype, value));
     return bind_integer_or_integers(call, param, value);
 }
 
@@ -166,6 +182,26 @@ bool bind_outs(bound_call *call, PyObject *out) {
     return true;
 }
 
+/* Whether the op is one of a single tensor, as the activations are, which take inplace=. */
+static bool takes_inplace(const clt_op *op) {
+    return op->family == CLT_FAMILY_ELEMENTWISE &&
+           (op->param_count == 1 || !(op->params[1].accepts & CLT_ARG_TENSOR));
+}
+
+static bool bind_inplace(bound_call *call, PyObject *value) {
+    const conversion result = to_flag(&call->writes_input, value);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "%s: inplace must be true or false, not %s", call->op->name,
+                    Py_TYPE(value)->tp_name);
+    return result == CONVERTED;
+}
+
+static bool bind_input_as_out(bound_call *call) {
+    if (call->outs[0])
+        return fail(DTYPE_ERROR, "%s: inplace=True takes no out", call->op->name);
+    return bind_outs(call, call->objects[0]);
+}
+
 /* `given` has a bit set for each parameter that has an argument so far. */
 static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyObject *value) {
     const clt_op *op = call->op;
@@ -178,6 +214,8 @@ static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyOb
         return bind_outs(call, value);
     }
     const int param = clt_op_param_index(op, text);
+    if (param < 0 && takes_inplace(op) && strcmp(text, "inplace") == 0)
+        return bind_inplace(call, value);
     if (param < 0)
         return fail(DTYPE_ERROR, "%s has no parameter %R", op->name, name);
     if (*given & 1U << param)
@@ -188,8 +226,8 @@ static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyOb
 
 /* Whether a list is given as separate arguments: reshape(x, 2, 3) means reshape(x, (2, 3)). */
 static bool has_unpacked_list(const clt_op *op, PyObject *const *args, Py_ssize_t count) {
-    return op->param_count == 2 && op->params[1].accepts == CLT_ARG_INTS && count >= 2 &&
-           PyIndex_Check(args[1]);
+    return op->param_count == 2 && (op->params[1].accepts & ~CLT_ARG_DTYPE) == CLT_ARG_INTS &&
+           count >= 2 && PyIndex_Check(args[1]);
 }
 
 bool bind_arguments(bound_call *call, PyObject *const *args, Py_ssize_t count, PyObject *names) {
@@ -216,5 +254,5 @@ bool bind_arguments(bound_call *call, PyObject *const *args, Py_ssize_t count, P
         if (!(given & 1U << i) && is_required(&op->params[i]))
             return fail(DTYPE_ERROR, "%s: %s is missing", op->name, op->params[i].name);
     }
-    return true;
+    return !call->writes_input || bind_input_as_out(call);
 }

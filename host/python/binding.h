@@ -43,7 +43,8 @@ static inline bool succeeded(clt_status status) {
 
 /* devices.c */
 bool init_devices(PyObject *module);
-/* name is a str, or NULL or None for the default. Contexts live as long as the process. */
+/* name is a str or a torch.device, or NULL or None for the default. Contexts live as long as the
+ * process. */
 clt_context *context_named(PyObject *name);
 clt_context *host_context(void);
 
@@ -66,14 +67,14 @@ static inline bool takes_long(const clt_context *context, double elements) {
 /* dtypes.c */
 bool init_dtypes(PyObject *module);
 PyObject *dtype_object(clt_dtype dtype);
-/* Returns false, with no exception, if the object is not a dtype. */
-bool is_dtype(PyObject *object, clt_dtype *dtype);
 
 /* values.c. A conversion sets an exception only if it returns FAILED. */
 typedef enum { NOT_THAT_KIND, CONVERTED, FAILED } conversion;
 conversion to_scalar(clt_scalar *scalar, PyObject *object);
 conversion to_flag(bool *flag, PyObject *value);
 conversion to_integer(int64_t *integer, PyObject *object);
+/* Takes PyTorch's and NumPy's dtypes too. It is in dtypes.c. */
+conversion to_dtype(clt_dtype *dtype, PyObject *object);
 
 typedef struct {
     size_t count;
@@ -90,6 +91,8 @@ void free_integers(integer_list *list);
 
 /* Whether the object is an array or a tensor of any library. NumPy's scalars are not. */
 bool is_array(PyObject *object);
+/* Whether the object's type has this full name, such as "torch.device". */
+bool has_type_named(PyObject *object, const char *name);
 /* Calls cltensor.asarray(object, dtype, "host"). dtype is None to keep the object's own. */
 PyObject *as_host_tensor(PyObject *object, PyObject *dtype);
 

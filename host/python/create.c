@@ -11,6 +11,22 @@ static bool to_shape(integer_list *sizes, PyObject *shape) {
     return result == CONVERTED;
 }
 
+/* As in PyTorch, a tensor with one element can stand for a number. */
+static int bound_converter(PyObject *object, void *scalar) {
+    if (!is_tensor(object))
+        return scalar_converter(object, scalar);
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(true, status, clt_item(scalar, tensor_of(object)));
+    return succeeded(status);
+}
+
+static int count_converter(PyObject *object, void *count) {
+    const conversion result = to_integer(count, object);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "a size must be an integer, not %s", Py_TYPE(object)->tp_name);
+    return result == CONVERTED;
+}
+
 static PyObject *empty(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *shape = NULL;
     PyObject *device = NULL;
@@ -36,8 +52,8 @@ static PyObject *arange(PyObject *Py_UNUSED(module), PyObject *args) {
     clt_scalar step;
     PyObject *device = NULL;
     clt_dtype dtype = CLT_DTYPE_COUNT;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O", scalar_converter, &start, scalar_converter, &end,
-                          scalar_converter, &step, dtype_converter, &dtype, &device))
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O", bound_converter, &start, bound_converter, &end,
+                          bound_converter, &step, dtype_converter, &dtype, &device))
         return NULL;
     if (dtype == CLT_DTYPE_COUNT) {
         const bool floats = start.kind == CLT_SCALAR_FLOAT || end.kind == CLT_SCALAR_FLOAT ||
@@ -53,6 +69,43 @@ static PyObject *arange(PyObject *Py_UNUSED(module), PyObject *args) {
     return wrap_result(status, tensor);
 }
 
+static PyObject *linspace(PyObject *Py_UNUSED(module), PyObject *args) {
+    clt_scalar start;
+    clt_scalar end;
+    int64_t steps = 0;
+    PyObject *device = NULL;
+    clt_dtype dtype = CLT_FLOAT32;
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O", bound_converter, &start, bound_converter, &end,
+                          count_converter, &steps, dtype_converter, &dtype, &device))
+        return NULL;
+    clt_context *context = context_named(device);
+    if (!context)
+        return NULL;
+    clt_tensor *tensor = NULL;
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(takes_long(context, (double)steps), status,
+                        clt_linspace(&tensor, context, dtype, start, end, steps));
+    return wrap_result(status, tensor);
+}
+
+static PyObject *eye(PyObject *Py_UNUSED(module), PyObject *args) {
+    int64_t rows = 0;
+    int64_t columns = 0;
+    PyObject *device = NULL;
+    clt_dtype dtype = CLT_FLOAT32;
+    if (!PyArg_ParseTuple(args, "O&O&O&O", count_converter, &rows, count_converter, &columns,
+                          dtype_converter, &dtype, &device))
+        return NULL;
+    clt_context *context = context_named(device);
+    if (!context)
+        return NULL;
+    clt_tensor *tensor = NULL;
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(takes_long(context, (double)rows * (double)columns), status,
+                        clt_eye(&tensor, context, dtype, rows, columns));
+    return wrap_result(status, tensor);
+}
+
 static PyObject *upload(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *tensor = NULL;
     Py_buffer data;
@@ -65,10 +118,9 @@ static PyObject *upload(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 static PyMethodDef functions[] = {
-    {"_empty", empty, METH_VARARGS, NULL},
-    {"_arange", arange, METH_VARARGS, NULL},
-    {"_upload", upload, METH_VARARGS, NULL},
-    {0},
+    {"_empty", empty, METH_VARARGS, NULL},       {"_arange", arange, METH_VARARGS, NULL},
+    {"_linspace", linspace, METH_VARARGS, NULL}, {"_eye", eye, METH_VARARGS, NULL},
+    {"_upload", upload, METH_VARARGS, NULL},     {0},
 };
 
 bool init_constructors(PyObject *module) {

@@ -108,17 +108,25 @@ clt_context *context_on_queue(struct _cl_command_queue *queue) {
     return register_context(context, NULL);
 }
 
-clt_context *context_named(PyObject *name) {
-    if (!name)
-        name = Py_None;
-    if (name != Py_None && !PyUnicode_Check(name)) {
-        (void)fail(DTYPE_ERROR, "device must be a string such as 'host' or 'opencl', not %R", name);
-        return NULL;
-    }
+/* name is a str or None. */
+static clt_context *find_or_open(PyObject *name) {
     PyObject *index = PyDict_GetItemWithError(index_by_name, name);
     if (index)
         return opened[PyLong_AsSsize_t(index)].context;
     return PyErr_Occurred() ? NULL : open_context(name);
+}
+
+clt_context *context_named(PyObject *name) {
+    if (!name || name == Py_None || PyUnicode_Check(name))
+        return find_or_open(name ? name : Py_None);
+    if (!has_type_named(name, "torch.device")) {
+        (void)fail(DTYPE_ERROR, "device must be a string such as 'host' or 'opencl', not %R", name);
+        return NULL;
+    }
+    PyObject *kind = PyObject_GetAttrString(name, "type");
+    clt_context *context = kind ? find_or_open(kind) : NULL;
+    Py_XDECREF(kind);
+    return context;
 }
 
 clt_context *host_context(void) {

@@ -16,11 +16,43 @@ PyObject *dtype_object(clt_dtype dtype) {
     return Py_NewRef(instances[dtype]);
 }
 
-bool is_dtype(PyObject *object, clt_dtype *dtype) {
+static bool is_dtype(PyObject *object, clt_dtype *dtype) {
     if (!Py_IS_TYPE(object, Py_TYPE(instances[0])))
         return false;
     *dtype = value_of(object);
     return true;
+}
+
+conversion to_dtype(clt_dtype *dtype, PyObject *object) {
+    if (is_dtype(object, dtype))
+        return CONVERTED;
+    PyObject *module = PyImport_ImportModule("cltensor._dtypes");
+    PyObject *found = module ? PyObject_CallMethod(module, "matching_dtype", "(O)", object) : NULL;
+    Py_XDECREF(module);
+    if (!found)
+        return FAILED;
+    const conversion result = is_dtype(found, dtype) ? CONVERTED : NOT_THAT_KIND;
+    Py_DECREF(found);
+    return result;
+}
+
+/* Otherwise `x.dtype == torch.float32` would quietly be False. */
+static PyObject *compare(PyObject *self, PyObject *other, int comparison) {
+    if (comparison != Py_EQ && comparison != Py_NE)
+        Py_RETURN_NOTIMPLEMENTED;
+    clt_dtype dtype = CLT_DTYPE_COUNT;
+    if (to_dtype(&dtype, other) == FAILED) {
+        if (!PyErr_ExceptionMatches(error_types[DTYPE_ERROR]))
+            return NULL;
+        PyErr_Clear();
+    }
+    if (dtype == CLT_DTYPE_COUNT)
+        Py_RETURN_NOTIMPLEMENTED;
+    return PyBool_FromLong((dtype == value_of(self)) == (comparison == Py_EQ));
+}
+
+static Py_hash_t hash(PyObject *self) {
+    return PyBaseObject_Type.tp_hash(self);
 }
 
 static PyObject *represent(PyObject *self) {
@@ -53,6 +85,8 @@ static PyMethodDef methods[] = {{"__reduce__", METHOD(get_name), METH_NOARGS, NU
 static PyType_Slot slots[] = {
     {Py_tp_doc, "The type of a tensor's elements, such as cltensor.float32."},
     {Py_tp_repr, represent},
+    {Py_tp_richcompare, compare},
+    {Py_tp_hash, hash},
     {Py_tp_getset, attributes},
     {Py_tp_methods, methods},
     {0},

@@ -93,6 +93,12 @@ static Py_hash_t hash_identity(PyObject *self) {
     return PyBaseObject_Type.tp_hash(self);
 }
 
+static PyObject *refuse_construction(PyTypeObject *Py_UNUSED(type), PyObject *Py_UNUSED(args),
+                                     PyObject *Py_UNUSED(keywords)) {
+    (void)fail(DTYPE_ERROR, "make a tensor with cltensor.tensor(data) or cltensor.empty(shape)");
+    return NULL;
+}
+
 #define BINARY_SLOTS(name, slot, function, in_place_slot, in_place_function) \
     {slot, function}, {in_place_slot, in_place_function},
 #define UNARY_SLOT(name, slot, function) {slot, function},
@@ -114,6 +120,7 @@ PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyTyp
                                     {Py_nb_inplace_power, power_in_place},
                                     {Py_tp_richcompare, compare},
                                     {Py_tp_hash, hash_identity},
+                                    {Py_tp_new, refuse_construction},
                                     BINARY_OPERATORS(BINARY_SLOTS) UNARY_OPERATORS(UNARY_SLOT)};
     int count = 0;
     while (slots[count].slot)
@@ -121,7 +128,6 @@ PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyTyp
     for (int i = 0; own_slots[i].slot; i++)
         slots[count + i] = own_slots[i];
     find_ops();
-    PyType_Spec spec = {name, (int)size, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-                        slots};
+    PyType_Spec spec = {name, (int)size, 0, Py_TPFLAGS_DEFAULT, slots};
     return (PyTypeObject *)PyType_FromSpec(&spec);
 }

@@ -110,19 +110,47 @@ static PyObject *run_on_numbers(bound_call *call) {
  * of its own, and still prints and pickles as a plain function. */
 typedef struct {
     const clt_op *op;
-    const clt_op *pairwise; /* the op that max or min calls when given two tensors, or NULL */
+    const clt_op *pairwise;  /* the op that max or min calls when given two tensors, or NULL */
+    const clt_op *for_numpy; /* the op that it calls for np.max or np.min, which want no indices */
+    bool is_where;
     bool in_place;
     PyMethodDef definition;
     char name[64];
     char doc[512];
 } op_function;
 
+static bool is_keyword(PyObject *names, Py_ssize_t index, const char *name) {
+    return names && index < PyTuple_GET_SIZE(names) &&
+           PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, index), name) == 0;
+}
+
+/* np.max(x, 0) calls x.max(axis=0, out=None). */
+static const clt_op *choose_max_or_min(const op_function *function, PyObject *const *args,
+                                       Py_ssize_t count, PyObject *names) {
+    if (count == 2 && (is_tensor(args[1]) || is_array(args[1])))
+        return function->pairwise;
+    const bool is_from_numpy =
+        is_keyword(names, 0, "axis") && is_keyword(names, 1, "out") && args[count + 1] == Py_None;
+    return is_from_numpy ? function->for_numpy : function->op;
+}
+
+/* where(condition) is nonzero(condition, as_tuple=True). */
+static PyObject *coordinates_of(PyObject *condition) {
+    PyObject *nonzero = PyObject_GetAttrString(condition, "nonzero");
+    PyObject *keywords = nonzero ? Py_BuildValue("{sO}", "as_tuple", Py_True) : NULL;
+    PyObject *result = keywords ? PyObject_VectorcallDict(nonzero, NULL, 0, keywords) : NULL;
+    Py_XDECREF(keywords);
+    Py_XDECREF(nonzero);
+    return result;
+}
+
 static PyObject *call_op(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names) {
     const op_function *function = PyModule_GetState(self);
+    if (function->is_where && count == 1 && !names && is_tensor(args[0]))
+        return coordinates_of(args[0]);
     bound_call call;
-    const bool is_pairwise =
-        function->pairwise && count == 2 && (is_tensor(args[1]) || is_array(args[1]));
-    begin_binding(&call, is_pairwise ? function->pairwise : function->op);
+    begin_binding(&call, function->pairwise ? choose_max_or_min(function, args, count, names)
+                                            : function->op);
     if (function->in_place && count > 0 && (is_tensor(args[0]) || is_tracer(args[0])))
         call.outs[0] = args[0];
     PyObject *result = NULL;
@@ -164,12 +192,14 @@ static void write_doc(op_function *function) {
     fclose(doc);
 }
 
-static const clt_op *pairwise_op_for(const clt_op *op) {
-    if (strcmp(op->name, "max") == 0)
-        return clt_op_find("maximum");
-    if (strcmp(op->name, "min") == 0)
-        return clt_op_find("minimum");
-    return NULL;
+static void find_overloads(op_function *function) {
+    const char *name = function->op->name;
+    const bool is_max = strcmp(name, "max") == 0;
+    if (is_max || strcmp(name, "min") == 0) {
+        function->pairwise = clt_op_find(is_max ? "maximum" : "minimum");
+        function->for_numpy = clt_op_find(is_max ? "amax" : "amin");
+    }
+    function->is_where = strcmp(name, "where") == 0;
 }
 
 static PyObject *make_function(const clt_op *op, bool in_place) {
@@ -181,7 +211,7 @@ static PyObject *make_function(const clt_op *op, bool in_place) {
         return NULL;
     op_function *function = PyModule_GetState(state_module);
     function->op = op;
-    function->pairwise = pairwise_op_for(op);
+    find_overloads(function);
     function->in_place = in_place;
     snprintf(function->name, sizeof function->name, "%s%s", op->name, in_place ? "_" : "");
     write_doc(function);

@@ -64,8 +64,15 @@ static PyObject *storage_offset(PyObject *self, PyObject *Py_UNUSED(unused)) {
     return PyLong_FromLongLong(clt_storage_offset(tensor_of(self)));
 }
 
-static PyObject *is_contiguous(PyObject *self, PyObject *Py_UNUSED(unused)) {
-    return PyBool_FromLong(clt_is_contiguous(tensor_of(self)));
+/* cltensor/_methods.py answers for a memory_format. */
+static PyObject *is_contiguous(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                               PyObject *names) {
+    if (count == 0 && !names)
+        return PyBool_FromLong(clt_is_contiguous(tensor_of(self)));
+    PyObject *method = PyObject_GetAttrString(self, "_has_format");
+    PyObject *result = method ? PyObject_Vectorcall(method, args, (size_t)count, names) : NULL;
+    Py_XDECREF(method);
+    return result;
 }
 
 static bool takes_long_to_read(const clt_tensor *tensor) {
@@ -127,8 +134,9 @@ static PyMethodDef methods[] = {
     {"numel", numel, METH_NOARGS, "numel($self)\n--\n\nThe number of elements."},
     {"storage_offset", storage_offset, METH_NOARGS,
      "storage_offset($self)\n--\n\nWhere the first element is in the storage, in elements."},
-    {"is_contiguous", is_contiguous, METH_NOARGS,
-     "is_contiguous($self)\n--\n\nWhether the elements lie in row-major order with no gaps."},
+    {"is_contiguous", METHOD(is_contiguous), METH_FASTCALL | METH_KEYWORDS,
+     "is_contiguous($self, *, memory_format='contiguous_format')\n--\n\n"
+     "Whether the elements lie in that order, row-major by default, with no gaps."},
     {"item", item, METH_NOARGS, "item($self)\n--\n\nThe only element, as a Python number."},
     {"tobytes", to_bytes, METH_NOARGS, "tobytes($self)\n--\n\nThe elements' bytes, row-major."},
     {"_to_device", to_device, METH_O, NULL},

@@ -39,6 +39,10 @@ bool is_array(PyObject *object) {
             PyObject_HasAttrString(object, "__array__"));
 }
 
+bool has_type_named(PyObject *object, const char *name) {
+    return strcmp(Py_TYPE(object)->tp_name, name) == 0;
+}
+
 PyObject *as_host_tensor(PyObject *object, PyObject *dtype) {
     PyObject *package = PyImport_ImportModule("cltensor");
     PyObject *tensor =
@@ -143,9 +147,10 @@ int scalar_converter(PyObject *object, void *scalar) {
 }
 
 int dtype_converter(PyObject *object, void *dtype) {
-    if (object == Py_None || is_dtype(object, dtype))
-        return true;
-    return fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+    const conversion result = object == Py_None ? CONVERTED : to_dtype(dtype, object);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+    return result == CONVERTED;
 }
 
 PyObject *scalar_to_python(clt_scalar scalar) {

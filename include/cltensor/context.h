@@ -63,8 +63,8 @@ typedef enum {
 
 /* Zero values are the defaults. */
 typedef struct {
-    /* "host", "opencl" (the best one), "opencl:N", "gpu", or "auto" (a GPU, else the host).
-     * Default: $CLT_DEVICE, else "auto". "host" makes no OpenCL call. */
+    /* "host" or "cpu", "opencl" (the best one), "opencl:N", "gpu", or "auto" (a GPU, else the
+     * host). Default: $CLT_DEVICE, else "auto". The host makes no OpenCL call. */
     const char *device;
     clt_profile profile;
     /* Host threads. Default: $CLT_THREADS, else the CPUs that the process may use. */

@@ -149,7 +149,8 @@ CLT_API size_t clt_op_count(void);
 CLT_API const clt_op *clt_op_at(size_t index);
 CLT_API const clt_op *clt_op_find(const char *name);
 
-/* The position of the parameter with this name or alias, or -1. */
+/* The position of the parameter with this name or alias, or -1. NumPy's "axis" and "keepdims" stand
+ * for "dim" and "keepdim". */
 CLT_API int clt_op_param_index(const clt_op *op, const char *name);
 
 /* Runs an op of the table. args has one entry per parameter; CLT_ARG_ABSENT takes the default.

@@ -34,6 +34,15 @@ CLT_API clt_status clt_from_data(clt_tensor **result, clt_context *context, clt_
 CLT_API clt_status clt_arange(clt_tensor **result, clt_context *context, clt_dtype dtype,
                               clt_scalar start, clt_scalar end, clt_scalar step);
 
+/* steps evenly spaced values from start to end, both included. An integer dtype truncates the
+ * bounds, and then each value. */
+CLT_API clt_status clt_linspace(clt_tensor **result, clt_context *context, clt_dtype dtype,
+                                clt_scalar start, clt_scalar end, int64_t steps);
+
+/* A matrix with ones on its diagonal, and zeros elsewhere. */
+CLT_API clt_status clt_eye(clt_tensor **result, clt_context *context, clt_dtype dtype, int64_t rows,
+                           int64_t columns);
+
 typedef struct {
     void *data;             /* the first element, aligned to the dtype's size */
     const int64_t *strides; /* none negative; NULL means row-major */

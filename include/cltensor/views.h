@@ -27,6 +27,22 @@ CLT_API clt_status clt_permute(clt_tensor **view, const clt_tensor *input, int r
 CLT_API clt_status clt_transpose(clt_tensor **view, const clt_tensor *input, int64_t dim0,
                                  int64_t dim1);
 
+/* The transpose of a matrix. A tensor with fewer dims stays as it is. */
+CLT_API clt_status clt_t(clt_tensor **view, const clt_tensor *input);
+
+/* Dim source[i] becomes dim destination[i], and the other dims keep their order. */
+CLT_API clt_status clt_movedim(clt_tensor **view, const clt_tensor *input, int count,
+                               const int64_t *source, const int64_t *destination);
+
+/* Removes dim1 and dim2, and adds a last dim that runs along their diagonal. A positive offset
+ * starts that far along dim2, and a negative one that far along dim1. */
+CLT_API clt_status clt_diagonal(clt_tensor **view, const clt_tensor *input, int64_t offset,
+                                int64_t dim1, int64_t dim2);
+
+/* The windows of this size along a dim, one every step. A new last dim runs along each window. */
+CLT_API clt_status clt_unfold(clt_tensor **view, const clt_tensor *input, int64_t dimension,
+                              int64_t size, int64_t step);
+
 /* Removes those of the dims that have size 1. If dims is NULL, it removes all that do. */
 CLT_API clt_status clt_squeeze(clt_tensor **view, const clt_tensor *input, int count,
                                const int64_t *dims);
@@ -47,12 +63,27 @@ CLT_API clt_status clt_as_strided(clt_tensor **view, const clt_tensor *input, in
 CLT_API clt_status clt_reshape(clt_tensor **result, const clt_tensor *input, int rank,
                                const int64_t *sizes);
 
+/* As clt_reshape, but refuses a shape that needs a copy. */
+CLT_API clt_status clt_view_shaped(clt_tensor **view, const clt_tensor *input, int rank,
+                                   const int64_t *sizes);
+
+/* The same bytes as another dtype. If its size differs, the last dim grows or shrinks, and must
+ * have a stride of 1. */
+CLT_API clt_status clt_view_dtype(clt_tensor **view, const clt_tensor *input, clt_dtype dtype);
+
+/* Cuts a dim into several. One size may be -1. */
+CLT_API clt_status clt_unflatten(clt_tensor **view, const clt_tensor *input, int64_t dim, int count,
+                                 const int64_t *sizes);
+
 /* Merges the dims from start_dim to end_dim, as clt_reshape would. */
 CLT_API clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
                                int64_t end_dim);
 
 /* A view if input is contiguous, else a copy. */
 CLT_API clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input);
+
+/* The same, with dim 1 innermost in memory. input has 4 or 5 dims. */
+CLT_API clt_status clt_channels_last(clt_tensor **result, const clt_tensor *input);
 
 /* Whether the ranges of memory that the two span meet. Interleaved views count as meeting. */
 CLT_API bool clt_may_share_memory(const clt_tensor *a, const clt_tensor *b);

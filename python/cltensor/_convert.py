@@ -10,14 +10,17 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._attach import method
 from ._create import empty, from_bytes
+from ._dtypes import BY_NAME, DTypeLike, as_dtype, matching_dtype
 from ._errors import ArgumentError, DTypeError, ExchangeError, ShapeError
+from ._left_out import advice_for_dtype, refuse_gradients
 from ._native import Tensor
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-__all__ = ["asarray", "from_dlpack"]
+__all__ = ["asarray", "from_dlpack", "from_numpy", "tensor"]
 
 PYTHON_DATA = (list, tuple, int, float)
 _MOST_NUMPY_DIMS = 64
@@ -39,7 +42,9 @@ def _from_array(array: NDArray[Any]) -> Tensor:
     if array.dtype.name == "bfloat16":  # from ml_dtypes; NumPy cannot export it
         return from_bytes(array.tobytes(), _native.bfloat16, array.shape, "host")
     if array.dtype.kind not in "biuf" or array.dtype.itemsize > 8:
-        raise DTypeError(f"cltensor has no dtype for NumPy's {array.dtype}")
+        raise DTypeError(
+            f"cltensor has no dtype for NumPy's {array.dtype}: {advice_for_dtype(array.dtype.name)}"
+        )
     refuse_masked(array)
     if not (array.dtype.isnative and array.flags.aligned) or min(array.strides, default=0) < 0:
         array = array.astype(array.dtype.newbyteorder("="))
@@ -85,7 +90,17 @@ def from_dlpack(x: Any) -> Tensor:
         capsule = _capsule_of(x)
     except BufferError as error:
         raise ExchangeError(f"the {type(x).__name__} cannot be shared: {error}") from None
+    matching_dtype(getattr(x, "dtype", None))  # which has advice for a dtype that we lack
     return _native._import_dlpack(capsule)
+
+
+def from_numpy(ndarray: NDArray[Any]) -> Tensor:
+    """A host tensor that shares a NumPy array's memory, wherever from_dlpack would."""
+    import numpy
+
+    if not isinstance(ndarray, numpy.ndarray):
+        raise DTypeError(f"from_numpy takes an ndarray, not {type(ndarray).__name__}; use tensor")
+    return _from_array(ndarray)
 
 
 def _read_as_integers(data: Any, dtype: str) -> NDArray[Any]:
@@ -125,8 +140,9 @@ def _from_array_like(data: Any) -> Tensor:
 def _dtypes_of_numbers() -> dict[type, _native.dtype]:
     import numpy
 
-    dtypes = [each for each in vars(_native).values() if isinstance(each, _native.dtype)]
-    of_numpy = {getattr(numpy, each.name): each for each in dtypes if hasattr(numpy, each.name)}
+    of_numpy = {
+        getattr(numpy, name): each for name, each in BY_NAME.items() if hasattr(numpy, name)
+    }
     return {bool: _native.bool, int: _native.int64, float: _native.float32, **of_numpy}
 
 
@@ -172,7 +188,7 @@ def _from_lists(data: object, dtype: _native.dtype | None) -> Tensor:
 
 
 def asarray(
-    obj: Any, dtype: _native.dtype | None = None, device: str | None = None, copy: bool = False
+    obj: Any, dtype: DTypeLike | None = None, device: str | None = None, copy: bool = False
 ) -> Tensor:
     """A tensor from an array, a tensor, a number or nested lists of those.
 
@@ -182,8 +198,34 @@ def asarray(
     one, or else to the host.
     """
     if dtype is not None and not isinstance(dtype, _native.dtype):
-        raise DTypeError(f"dtype must be one such as cltensor.float32, not {dtype!r}")
+        dtype = as_dtype(dtype)
     if isinstance(obj, Tensor):
         return obj.to(device=device, dtype=dtype, copy=copy)
     source = _from_lists(obj, dtype) if isinstance(obj, PYTHON_DATA) else _from_array_like(obj)
     return source.to(device=device or empty(0).device, dtype=dtype, copy=copy)
+
+
+def tensor(
+    data: Any,
+    dtype: DTypeLike | None = None,
+    device: str | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """As asarray, but always a copy."""
+    if requires_grad:
+        refuse_gradients()
+    return asarray(data, dtype, device, copy=not isinstance(data, PYTHON_DATA))
+
+
+@method
+def new_tensor(
+    self: Tensor,
+    data: Any,
+    dtype: DTypeLike | None = None,
+    device: str | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A copy of the data, by default with this tensor's dtype and device."""
+    return tensor(
+        data, self.dtype if dtype is None else dtype, device or self.device, requires_grad
+    )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from . import _native
+from ._dtypes import matching_dtype
 from ._errors import FusionError
 from ._methods import CASTS, where
 from ._native import Tensor, _Traced
@@ -32,10 +33,11 @@ def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
 
 
 def _to(self: _Traced, target: object = None, *, dtype: object = None) -> Any:
-    target = dtype or target
+    target = target if dtype is None else dtype
     if isinstance(target, Tensor | _Traced):
         target = target.dtype
-    if not isinstance(target, _native.dtype):
+    target = matching_dtype(target)
+    if target is None:
         raise FusionError("only a cast to a dtype can be fused, not a move to a device")
     return _native.to(self, target)  # type: ignore[arg-type]
 
@@ -82,6 +84,8 @@ for _name in [
     "device",
     "ndim",
     "T",
+    "mT",
+    "is_floating_point",
     "size",
     "dim",
     "numel",

@@ -6,41 +6,63 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._attach import fusable_method, method
 from ._convert import asarray, readable, refuse_masked
-from ._create import from_bytes
+from ._create import empty_like, from_bytes
+from ._dtypes import BY_NAME, as_dtype, matching_dtype
 from ._errors import ArgumentError, DTypeError, RangeError, ShapeError
+from ._layouts import format_name, has_format, preserve_format
+from ._left_out import refuse_gradients
 from ._native import Tensor
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 
-def _method(function: Callable[..., Any]) -> Callable[..., Any]:
-    setattr(Tensor, function.__name__, function)
-    return function
+__all__ = ["clone", "is_floating_point", "numel"]
 
 
-@_method
-def to(
-    self: Tensor,
-    *targets: str | _native.dtype | Tensor,
-    device: str | None = None,
-    dtype: _native.dtype | None = None,
-    copy: bool = False,
-) -> Tensor:
-    """This tensor on a device, as a dtype, or both. It is itself if nothing changes."""
+def _read_targets(
+    targets: tuple[Any, ...], device: Any, dtype: Any, copy: bool
+) -> tuple[Any, Any, bool]:
+    """A device, a dtype or a tensor with both, and then non_blocking and copy."""
+    flags = []
     for target in targets:
         if isinstance(target, Tensor):
             device, dtype = target.device, target.dtype
-        elif isinstance(target, _native.dtype):
-            dtype = target
+        elif isinstance(target, bool):
+            flags.append(target)
+        elif found := matching_dtype(target):
+            dtype = found
         else:
             device = target
-    if (
-        device is not None
-        and isinstance(dtype, _native.dtype)
-        and dtype.itemsize < self.dtype.itemsize
-    ):
+    return device, dtype, copy or any(flags[1:])
+
+
+@method
+def to(
+    self: Tensor,
+    *targets: object,
+    device: str | None = None,
+    dtype: Any = None,
+    non_blocking: bool = False,
+    copy: bool = False,
+    memory_format: object = None,
+) -> Tensor:
+    """This tensor on a device, as a dtype, or both. It is itself if nothing changes."""
+    for target in targets:  # the usual ones are read here, with no further call
+        if isinstance(target, _native.dtype):
+            dtype = target
+        elif isinstance(target, str) and target not in BY_NAME:
+            device = target
+        else:
+            device, dtype, copy = _read_targets(targets, device, dtype, copy)
+            break
+    if dtype is not None and not isinstance(dtype, _native.dtype):
+        dtype = as_dtype(dtype)
+    if memory_format is not None and _needs_new_layout(self, memory_format):
+        return empty_like(self, dtype=dtype, device=device, memory_format=memory_format).copy_(self)
+    if device is not None and dtype is not None and dtype.itemsize < self.dtype.itemsize:
         return self.to(dtype).to(device)  # fewer bytes cross
     moved = self if device is None else self._to_device(device)
     if (dtype is not None and dtype is not self.dtype) or (copy and moved is self):
@@ -48,13 +70,69 @@ def to(
     return moved
 
 
-@_method
-def clone(self: Tensor) -> Tensor:
+def _needs_new_layout(tensor: Tensor, memory_format: object) -> bool:
+    is_kept = format_name(memory_format) == preserve_format
+    return not (is_kept or has_format(tensor, memory_format=memory_format))
+
+
+@method
+def clone(input: Tensor, *, memory_format: object = None) -> Tensor:
     """A copy on the same device."""
-    return self.to(copy=True)
+    if memory_format is None:
+        return _native.to(input, input.dtype)
+    return input.to(copy=True, memory_format=memory_format)
 
 
-@_method
+@method
+def cpu(self: Tensor) -> Tensor:
+    """This tensor on the host."""
+    return self._to_device("host")
+
+
+@fusable_method
+def detach(self: Tensor) -> Tensor:
+    """This tensor itself, since no gradient is ever recorded."""
+    return self
+
+
+@method
+def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
+    """Refuses True, since there is no autograd."""
+    if requires_grad:
+        refuse_gradients()
+    return self
+
+
+@fusable_method
+def type_as(self: Tensor, other: Tensor) -> Tensor:
+    """This tensor with the other's dtype, and on its device."""
+    return self.to(other)
+
+
+@fusable_method
+def astype(self: Tensor, dtype: object) -> Tensor:
+    """A copy with this dtype, as in NumPy."""
+    return _native.to(self, as_dtype(dtype))
+
+
+def numel(input: Tensor) -> int:
+    """The number of elements."""
+    return input.numel()
+
+
+@method
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is a float."""
+    return input.dtype.is_floating_point
+
+
+@method
+def element_size(self: Tensor) -> int:
+    """The bytes of one element."""
+    return self.dtype.itemsize
+
+
+@method
 def where(self: Tensor, condition: Tensor, other: Tensor | float) -> Tensor:
     """This tensor where condition is true, and other elsewhere."""
     return _native.where(condition, self, other)
@@ -63,7 +141,7 @@ def where(self: Tensor, condition: Tensor, other: Tensor | float) -> Tensor:
 _coordinates = _native.nonzero
 
 
-@_method
+@method
 def nonzero(
     input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False
 ) -> Tensor | tuple[Tensor, ...]:
@@ -73,12 +151,20 @@ def nonzero(
     return _coordinates(input, out=out)
 
 
-def _cast_to(dtype: _native.dtype) -> Callable[[Tensor], Tensor]:
-    return lambda self: self.to(dtype)
+def _cast_to(dtype: _native.dtype) -> Callable[..., Tensor]:
+    def cast(self: Tensor, memory_format: object = None) -> Tensor:
+        return (
+            self.to(dtype) if memory_format is None else self.to(dtype, memory_format=memory_format)
+        )
+
+    return cast
 
 
 CASTS = {
     "bool": _cast_to(_native.bool),
+    "byte": _cast_to(_native.uint8),
+    "char": _cast_to(_native.int8),
+    "short": _cast_to(_native.int16),
     "int": _cast_to(_native.int32),
     "long": _cast_to(_native.int64),
     "half": _cast_to(_native.float16),
@@ -94,26 +180,26 @@ def _along(values: tuple[int, ...], dim: int | None) -> int | tuple[int, ...]:
     return values if dim is None else values[dim]
 
 
-@_method
+@method
 def size(self: Tensor, dim: int | None = None) -> int | tuple[int, ...]:
     """The shape, or the size of one dim."""
     return _along(self.shape, dim)
 
 
-@_method
+@method
 def stride(self: Tensor, dim: int | None = None) -> int | tuple[int, ...]:
     """The step in elements along each dim, or along one."""
     return _along(self._strides, dim)
 
 
-@_method
+@method
 def dim(self: Tensor) -> int:
     """The number of dims."""
     return self.ndim
 
 
-@_method
-def numpy(self: Tensor) -> NDArray[Any]:
+@method
+def numpy(self: Tensor, *, force: bool = False) -> NDArray[Any]:
     """A NumPy array: a view of a host tensor, and a copy of a device tensor."""
     import numpy as np
 
@@ -122,7 +208,7 @@ def numpy(self: Tensor) -> NDArray[Any]:
     return np.from_dlpack(self)
 
 
-@_method
+@method
 def __array__(
     self: Tensor, dtype: DTypeLike | None = None, copy: bool | None = None
 ) -> NDArray[Any]:
@@ -133,7 +219,7 @@ def __array__(
     return np.asarray(self.numpy(), dtype, copy=copy)
 
 
-@_method
+@method
 def __array_wrap__(
     self: Tensor,
     array: NDArray[Any],
@@ -146,13 +232,13 @@ def __array_wrap__(
     return asarray(array, device=self.device)
 
 
-@_method
+@method
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
     return readable(self).tolist()
 
 
-@_method
+@method
 def __repr__(self: Tensor) -> str:
     import numpy as np
 
@@ -163,48 +249,58 @@ def __repr__(self: Tensor) -> str:
     return f"{prefix}{values}{shape}, dtype={self.dtype.name}, device={self.device!r})"
 
 
-@_method
+@method
 def __format__(self: Tensor, specification: str) -> str:
     return format(self.item() if self.ndim == 0 else repr(self), specification)
 
 
-@_method
+@method
 def __reduce__(self: Tensor) -> tuple[Callable[..., Tensor], tuple[object, ...]]:
     return from_bytes, (self.tobytes(), self.dtype, self.shape, self.device)
 
 
-@_method
+@method
 def __iter__(self: Tensor) -> Iterator[Tensor]:
     return (self[index] for index in range(len(self)))
 
 
-@_method
+@method
+def __contains__(self: Tensor, element: Tensor | float) -> bool:
+    return bool(self.eq(element).any())
+
+
+@method
 def __bool__(self: Tensor) -> bool:
     if self.numel() != 1:
         raise ShapeError(f"the truth of a tensor with {self.numel()} elements is ambiguous")
     return bool(self.item())
 
 
-@_method
+@method
 def __float__(self: Tensor) -> float:
     return float(self.item())
 
 
-@_method
+@method
 def __int__(self: Tensor) -> int:
     return int(self.item())
 
 
-@_method
+@method
 def __index__(self: Tensor) -> int:
     if self.numel() != 1 or "int" not in self.dtype.name:
         raise DTypeError("only an integer tensor with one element can be an index")
     return int(self.item())
 
 
-@_method
+@method
 def __pos__(self: Tensor) -> Tensor:
     return self
+
+
+def _type(self: Tensor, dtype: object) -> Tensor:
+    """This tensor as a dtype."""
+    return self.to(as_dtype(dtype))
 
 
 def _reverse_dims(self: Tensor) -> Tensor:
@@ -212,6 +308,29 @@ def _reverse_dims(self: Tensor) -> Tensor:
     return self.permute(tuple(reversed(range(self.ndim))))
 
 
-# A high priority makes NumPy's scalars leave `scalar - tensor` to the tensor.
-for name, value in {"T": property(_reverse_dims), "__array_priority__": 1000, **CASTS}.items():
+def _transpose_matrices(self: Tensor) -> Tensor:
+    """A view with the last two dims swapped."""
+    if self.ndim == 1:
+        raise ShapeError("mT needs at least 2 dims, and the tensor has 1")
+    return self.transpose(-2, -1) if self.ndim else self
+
+
+def _set_requires_grad(self: Tensor, requires_grad: bool) -> None:
+    requires_grad_(self, requires_grad)
+
+
+_ATTRIBUTES = {
+    "T": property(_reverse_dims),
+    "mT": property(_transpose_matrices),
+    "data": property(detach),
+    "itemsize": property(element_size),
+    "is_cpu": property(lambda self: self.device == "host"),
+    "is_cuda": property(lambda self: False),
+    "requires_grad": property(lambda self: False, _set_requires_grad),
+    "type": _type,
+    "_has_format": has_format,
+    "__array_priority__": 1000,  # makes NumPy's scalars leave `scalar - tensor` to the tensor
+    **CASTS,
+}
+for name, value in _ATTRIBUTES.items():
     setattr(Tensor, name, value)

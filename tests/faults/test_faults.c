@@ -91,6 +91,12 @@ static clt_status move_strided_data(clt_tensor **results, const void *square) {
     return clt_copy(results[1], results[2]);
 }
 
+static clt_status make_eye_and_linspace(clt_tensor **results, const void *square) {
+    TRY(clt_eye(&results[0], context, CLT_FLOAT32, clt_sizes(square)[0], 4));
+    return clt_linspace(&results[1], context, CLT_FLOAT32, clt_int(0), clt_int(1),
+                        clt_numel(square));
+}
+
 static clt_status move_much_data(clt_tensor **results, const void *large) {
     return clt_to_context(&results[0], large, context);
 }
@@ -124,6 +130,7 @@ TEST(outs_transfers_and_files) {
     SWEEP(divide_by_zero_and_by_one, counting(CLT_INT32, SHAPE(6)));
     SWEEP(write_to_overlapping_outs, square);
     SWEEP(move_strided_data, square);
+    SWEEP(make_eye_and_linspace, square);
     SWEEP(move_much_data, *large);
     SWEEP(save_and_load, square);
     assert_int_equal(symlink("a.npy", ".link"), 0);

@@ -285,8 +285,13 @@ def view_calls(draws, op):
         shape = draws.shape()
         required = sum(param.required for param in op.params)
         given = op.params[1 : draws.randint(required, len(op.params))]
-        args = [draw_view_argument(draws, param, shape) for param in given]
-        yield [draws.tensor(shape, dtype), *args], {}
+        args = [draw_view_argument(draws, param, shape) for param in given if not param.choices]
+        formats = {
+            param.name: getattr(torch, draws.choice(param.choices))
+            for param in given
+            if param.choices
+        }
+        yield [draws.tensor(shape, dtype), *args], formats
 
 
 def in_place_calls(draws, op):

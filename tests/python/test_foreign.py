@@ -112,8 +112,7 @@ def test_a_0_dim_array_is_a_dim_a_size_or_a_count(library):
 
 
 def test_a_numpy_dtype_is_not_taken_for_no_dtype():
-    with pytest.raises(clt.DTypeError, match="must be a dtype"):
-        clt.ones(1, device="host").to(dtype=np.dtype("float64"))
+    assert clt.ones(1, device="host").to(dtype=np.dtype("float64")).dtype is clt.float64
 
 
 @pytest.mark.filterwarnings("ignore:Creating a tensor from a list of numpy")

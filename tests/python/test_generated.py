@@ -8,7 +8,7 @@ import cltensor as clt
 import pytest
 from cltensor._native import _op_table
 
-from tools.generate_from_op_table import ROOT, generate
+from tools.generate_from_op_table import ROOT, WRAPPED_FUNCTIONS, WRAPPED_METHODS, generate
 
 STUBS = ast.parse((ROOT / "python/cltensor/_native.pyi").read_text())
 CLASSES = {node.name: node.body for node in STUBS.body if isinstance(node, ast.ClassDef)}
@@ -59,6 +59,16 @@ def test_a_stub_has_the_signature_of_its_function(op):
 def test_every_public_attribute_of_a_tensor_has_a_stub():
     body = CLASSES["Tensor"] + CLASSES["_Casts"]
     declared = {node.name for node in body if isinstance(node, ast.FunctionDef)}
+    declared |= {node.targets[0].id for node in body if isinstance(node, ast.Assign)}
+    declared |= {node.target.id for node in body if isinstance(node, ast.AnnAssign)}
     assert {name for name in declared if name[0] != "_"} == {
-        name for name in dir(clt.Tensor) if name[0] != "_"
+        name for name in dir(clt.Tensor) if name[0] != "_" and hasattr(clt.Tensor, name)
     }
+
+
+def test_no_python_function_hides_an_op_unawares():
+    def hidden(owner):
+        return {op.name for op in _op_table if inspect.isfunction(getattr(owner, op.name, None))}
+
+    assert hidden(clt) == WRAPPED_FUNCTIONS
+    assert hidden(clt.Tensor) == WRAPPED_METHODS | {"where"}

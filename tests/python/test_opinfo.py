@@ -1,4 +1,4 @@
-"""PyTorch's own OpInfo samples, for every op whose name has an OpInfo entry.
+"""PyTorch's own OpInfo samples, for every function and method whose name has an OpInfo entry.
 
 A new op needs no edit here, unless it refuses some samples or its values are not PyTorch's.
 """
@@ -9,6 +9,7 @@ from collections import defaultdict
 import cltensor as clt
 import pytest
 import torch
+from cltensor import _aliases, _left_out
 from draws import assert_same, ours
 from oracle import OPS, Unjudged, expected, torch_op
 from torch.testing._internal.common_methods_invocations import op_db
@@ -26,6 +27,13 @@ UNSPECIFIED_VALUES = re.compile(r".*empty.*|rand.*|multinomial|bernoulli|normal|
 # The samples that cltensor may refuse: a pattern for the test's id, one for the error, and why.
 ALLOWED_REFUSALS = [
     (r"pad/(reflect|replicate|circular).*", "mode", "only constant padding is supported"),
+    (r"arange", "must be an int64", "an integer dtype needs whole bounds"),
+    (r"dropout", "training=False", "there is no training"),
+    (
+        r"__getitem__",
+        "an index must be|cannot be an index",
+        "indexing is by integers and slices alone",
+    ),
     (r"gather", "index is uint8", "PyTorch takes any dtype if there are no indices"),
 ]
 
@@ -45,6 +53,9 @@ def entries_by_name():
 
 
 def callable_named(name):
+    """None for a name that cltensor lacks, and for an alias, whose function has its own test."""
+    if name in _left_out.ABSENT_NAMES or callable(getattr(_aliases, name, None)):
+        return None
     function = getattr(clt, name, None)
     if function is None or isinstance(function, clt.dtype) or name in SAMPLED_AS_METHODS:
         function = getattr(clt.Tensor, name, None)
@@ -53,7 +64,7 @@ def callable_named(name):
 
 def cases():
     for name, infos in sorted(entries_by_name().items()):
-        for info in infos if name in OPS and name != "to" else ():
+        for info in infos if callable_named(name) else ():
             if any(info.supports_dtype(dtype, "cpu") for dtype in HOST_DTYPES):
                 yield pytest.param(name, info, id=f"{name}/{info.variant_test_name}".rstrip("/"))
 
@@ -108,6 +119,13 @@ def is_same(actual, wanted):
     return True
 
 
+def assert_close(actual, wanted):
+    """For what the oracle does not know: a few ULP of the largest result, and integers exact."""
+    eps = torch.finfo(wanted.dtype).eps if wanted.is_floating_point() else 0
+    largest = wanted.double().nan_to_num(0, 0, 0).abs().max() if wanted.numel() else 0
+    torch.testing.assert_close(actual, wanted, rtol=0, atol=4 * eps * largest, equal_nan=True)
+
+
 def check_results(name, args, options, got, wanted):
     assert len(got) == len(wanted)
     if not all(map(torch.is_tensor, wanted)):
@@ -122,7 +140,8 @@ def check_results(name, args, options, got, wanted):
             raise Unjudged
         judged = as_list(expected(name, *as_the_oracle_takes_it(OPS[name], args, options)))
     except Unjudged:
-        torch.testing.assert_close(list(map(torch.from_dlpack, got)), wanted, equal_nan=True)
+        for actual, reference in zip(got, wanted, strict=True):
+            assert_close(torch.from_dlpack(actual), reference)
         return
     for actual, reference in zip(got, judged, strict=True):
         assert_same(actual, reference, name)

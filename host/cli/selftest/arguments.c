@@ -151,7 +151,8 @@ static clt_arg draw_non_tensor(trial_call *call, int position) {
         return clt_scalar_arg(draw_number(call, param->role));
     if (param->accepts & CLT_ARG_BOOL)
         return (clt_arg){CLT_ARG_BOOL, .flag = !one_in(&call->param_random, 4)};
-    if (param->accepts & CLT_ARG_DTYPE) {
+    if (param->accepts == CLT_ARG_DTYPE ||
+        ((param->accepts & CLT_ARG_DTYPE) && one_in(&call->param_random, 2))) {
         const bool has_one_dtype = trial->other_dtype == trial->input_dtype;
         return (clt_arg){CLT_ARG_DTYPE, .dtype = has_one_dtype ? CLT_FLOAT32 : trial->other_dtype};
     }

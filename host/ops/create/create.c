@@ -51,6 +51,24 @@ clt_status clt_full(clt_tensor **result, clt_context *context, clt_dtype dtype, 
     return CLT_PUBLIC_CALL("full", full(result, context, dtype, rank, sizes, value));
 }
 
+static clt_status eye(clt_tensor **result, clt_context *context, clt_dtype dtype, int64_t rows,
+                      int64_t columns) {
+    CLT_REQUIRE(result);
+    clt_tensor *made = NULL;
+    clt_tensor *diagonal = NULL;
+    CLT_TRY(full(&made, context, dtype, 2, (int64_t[]){rows, columns}, clt_int(0)));
+    clt_status status = clt_diagonal(&diagonal, made, 0, 0, 1);
+    if (status == CLT_OK)
+        status = clt_fill(diagonal, clt_int(1));
+    clt_release(diagonal);
+    return clt_deliver(result, made, status);
+}
+
+clt_status clt_eye(clt_tensor **result, clt_context *context, clt_dtype dtype, int64_t rows,
+                   int64_t columns) {
+    return CLT_PUBLIC_CALL("eye", eye(result, context, dtype, rows, columns));
+}
+
 static clt_status from_data(clt_tensor **result, clt_context *context, clt_dtype dtype, int rank,
                             const int64_t *sizes, const void *data) {
     CLT_REQUIRE(result);

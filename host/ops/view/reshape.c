@@ -1,7 +1,9 @@
-/* reshape, flatten and contiguous, which give a view where the strides allow one, and otherwise a
- * row-major copy. */
+/* The ops that give the same elements another shape or layout. They give a view where the strides
+ * allow one, and otherwise most of them copy. */
 #include "ops/view/views.h"
 #include "program/run.h"
+
+#include <string.h>
 
 static clt_status infer_shape(clt_view *shape, const clt_view *old, int rank,
                               const int64_t *sizes) {
@@ -75,6 +77,40 @@ static clt_status infer_reshape(clt_op_call *call) {
     return infer_reshaped(call, clt_rank_of_list(shape), shape->ints.values);
 }
 
+static clt_status infer_view(clt_op_call *call) {
+    const clt_view *input = clt_view_arg(call, 0);
+    if (call->args[1].kind == CLT_ARG_DTYPE) {
+        call->results[0] = *input;
+        CLT_TRY(clt_reinterpret(&call->results[0], call->args[1].dtype));
+        return give_view(call);
+    }
+    CLT_TRY(infer_reshape(call));
+    if (!call->returns_view)
+        return clt_fail(
+            CLT_BAD_SHAPE, "shape %s with strides %s cannot become %s without a copy; use reshape",
+            clt_view_shape(input).text, clt_shape_text(input->rank, input->strides).text,
+            clt_view_shape(&call->results[0]).text);
+    return CLT_OK;
+}
+
+static clt_status infer_unflatten(clt_op_call *call) {
+    const clt_view *input = clt_view_arg(call, 0);
+    const clt_arg *given = &call->args[2];
+    int dim = 0;
+    CLT_TRY(clt_wrap_dim(&dim, call->args[1].integer, input));
+    if (given->ints.count == 0)
+        return clt_fail(CLT_BAD_ARGUMENT, "sizes is empty");
+    const clt_view line = {.dtype = input->dtype, .rank = 1, .sizes = {input->sizes[dim]}};
+    clt_view cut;
+    CLT_TRY(infer_shape(&cut, &line, clt_rank_of_list(given), given->ints.values));
+    int64_t sizes[2 * CLT_MAX_RANK];
+    const int after = input->rank - dim - 1;
+    memcpy(sizes, input->sizes, dim * sizeof *sizes);
+    memcpy(sizes + dim, cut.sizes, cut.rank * sizeof *sizes);
+    memcpy(sizes + dim + cut.rank, input->sizes + dim + 1, after * sizeof *sizes);
+    return infer_reshaped(call, dim + cut.rank + after, sizes);
+}
+
 static clt_status infer_flatten(clt_op_call *call) {
     clt_view flat = *clt_view_arg(call, 0);
     int first = 0;
@@ -96,7 +132,23 @@ static clt_status infer_flatten(clt_op_call *call) {
     return infer_reshaped(call, flat.rank, flat.sizes);
 }
 
+static clt_status infer_channels_last(clt_op_call *call, const char *format) {
+    const clt_view *input = clt_view_arg(call, 0);
+    const int rank = strcmp(format, "channels_last") == 0 ? 4 : 5;
+    if (input->rank != rank)
+        return clt_fail(CLT_BAD_SHAPE, "the input is %s, but %s needs %d dims",
+                        clt_view_shape(input).text, format, rank);
+    clt_view packed = *input;
+    clt_view_pack(&packed, rank == 4 ? (int[]){1, 3, 2, 0} : (int[]){1, 4, 3, 2, 0});
+    const bool is_packed = clt_same_strides(&packed, input);
+    call->results[0] = is_packed ? *input : packed;
+    return is_packed ? give_view(call) : CLT_OK;
+}
+
 static clt_status infer_contiguous(clt_op_call *call) {
+    const clt_arg *format = &call->args[1];
+    if (format->kind == CLT_ARG_TEXT && strcmp(format->text, "contiguous_format") != 0)
+        return infer_channels_last(call, format->text);
     clt_view *result = &call->results[0];
     *result = *clt_view_arg(call, 0);
     if (clt_view_is_contiguous(result))
@@ -114,6 +166,12 @@ static clt_status lower(const clt_op_call *call, const clt_view *const *outputs)
     return clt_copy_view(&copy, input);
 }
 
+static clt_status lower_contiguous(const clt_op_call *call, const clt_view *const *outputs) {
+    return clt_copy_view(outputs[0], clt_view_arg(call, 0));
+}
+
 const clt_op_logic clt_reshape_logic = {.infer = infer_reshape, .lower = lower};
+const clt_op_logic clt_view_logic = {.infer = infer_view};
+const clt_op_logic clt_unflatten_logic = {.infer = infer_unflatten};
 const clt_op_logic clt_flatten_logic = {.infer = infer_flatten, .lower = lower};
-const clt_op_logic clt_contiguous_logic = {.infer = infer_contiguous, .lower = lower};
+const clt_op_logic clt_contiguous_logic = {.infer = infer_contiguous, .lower = lower_contiguous};

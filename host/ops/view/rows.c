@@ -19,12 +19,18 @@ enum {
     SELECT,
     SLICE,
     RESHAPE,
+    VIEW,
     PERMUTE,
     TRANSPOSE,
+    TRANSPOSE_MATRIX,
+    MOVEDIM,
     SQUEEZE,
     UNSQUEEZE,
     FLATTEN,
+    UNFLATTEN,
     EXPAND,
+    DIAGONAL,
+    UNFOLD,
     AS_STRIDED,
     CONTIGUOUS,
     TO,
@@ -99,6 +105,18 @@ static clt_status squeeze(clt_tensor **view, const clt_tensor *input, const clt_
                        dim->ints.count ? dim->ints.values : no_dims);
 }
 
+static clt_status movedim(clt_tensor **view, const clt_tensor *input, const clt_arg *source,
+                          const clt_arg *destination) {
+    if (source->kind != destination->kind ||
+        (source->kind == CLT_ARG_INTS && source->ints.count != destination->ints.count))
+        return clt_fail(CLT_BAD_ARGUMENT,
+                        "source and destination must be two integers, or two lists of one length");
+    if (source->kind == CLT_ARG_INT)
+        return clt_movedim(view, input, 1, &source->integer, &destination->integer);
+    return clt_movedim(view, input, clt_rank_of_list(source), source->ints.values,
+                       destination->ints.values);
+}
+
 static clt_status as_strided(clt_tensor **view, const clt_op_call *call) {
     const clt_tensor *input = call->args[0].tensor;
     const clt_arg *sizes = &call->args[1];
@@ -128,6 +146,15 @@ static clt_status make_view(clt_op_call *call, CLT_UNUSED clt_tensor_list *piece
         return clt_expand(view, input, clt_rank_of_list(&args[1]), args[1].ints.values);
     case TRANSPOSE:
         return clt_transpose(view, input, args[1].integer, args[2].integer);
+    case TRANSPOSE_MATRIX:
+        return clt_t(view, input);
+    case MOVEDIM:
+        return movedim(view, input, &args[1], &args[2]);
+    case DIAGONAL:
+        return clt_diagonal(view, input, integer_arg(call, 1), integer_arg(call, 2),
+                            integer_arg(call, 3));
+    case UNFOLD:
+        return clt_unfold(view, input, args[1].integer, args[2].integer, args[3].integer);
     case SQUEEZE:
         return squeeze(view, input, &args[1]);
     case UNSQUEEZE:
@@ -175,18 +202,32 @@ static const clt_op_row rows[] = {
              PARAM("end", POSITION, INT_KIND, DEFAULT_NONE), PARAM("step", COUNT, INT_KIND, DEFAULT_INT(1))),
     ROW(RESHAPE, "reshape", "The same elements in a new shape; a copy if no view will do", VIEW,
         clt_reshape_logic, PARAM("shape", SHAPE, LIST_KIND)),
+    ROW(VIEW, "view", "The same elements in a new shape, or the same bytes as another dtype", VIEW,
+        clt_view_logic, PARAM("size", SHAPE, LIST_KIND | CLT_ARG_DTYPE, .alias = "dtype")),
     VIEW_ROW(PERMUTE, "permute", "The dims in a new order", PARAM("dims", PERMUTATION, LIST_KIND)),
     VIEW_ROW(TRANSPOSE, "transpose", "Two dims swapped", PARAM("dim0", DIM, INT_KIND), PARAM("dim1", DIM, INT_KIND)),
+    ROW(TRANSPOSE_MATRIX, "t", "The transpose of a matrix", VIEW, view_logic),
+    VIEW_ROW(MOVEDIM, "movedim", "Some dims moved, and the rest in their old order",
+             PARAM("source", DIM, INT_KIND | LIST_KIND), PARAM("destination", DIM, INT_KIND | LIST_KIND)),
     VIEW_ROW(SQUEEZE, "squeeze", "Dims of size 1 removed", PARAM("dim", DIM, INT_KIND | LIST_KIND, DEFAULT_NONE)),
     VIEW_ROW(UNSQUEEZE, "unsqueeze", "A dim of size 1 added", DIM),
     ROW(FLATTEN, "flatten", "A run of dims merged; a copy if no view will do", VIEW, clt_flatten_logic,
         PARAM("start_dim", DIM, INT_KIND, DEFAULT_INT(0)), PARAM("end_dim", DIM, INT_KIND, DEFAULT_INT(-1))),
+    ROW(UNFLATTEN, "unflatten", "A dim cut into several", VIEW, clt_unflatten_logic,
+        DIM, PARAM("sizes", SHAPE, LIST_KIND)),
     VIEW_ROW(EXPAND, "expand", "Dims of size 1 repeated", PARAM("size", SHAPE, LIST_KIND)),
+    VIEW_ROW(DIAGONAL, "diagonal", "A diagonal of two dims, as a new last dim",
+             PARAM("offset", POSITION, INT_KIND, DEFAULT_INT(0)),
+             PARAM("dim1", DIM, INT_KIND, DEFAULT_INT(0)), PARAM("dim2", DIM, INT_KIND, DEFAULT_INT(1))),
+    VIEW_ROW(UNFOLD, "unfold", "Windows along a dim, as PyTorch's method and not its function gives them",
+             PARAM("dimension", DIM, INT_KIND), PARAM("size", COUNT, INT_KIND), PARAM("step", COUNT, INT_KIND)),
     VIEW_ROW(AS_STRIDED, "as_strided", "Any view of the storage",
              PARAM("size", SHAPE, LIST_KIND), PARAM("stride", STRIDES, LIST_KIND),
              PARAM("storage_offset", POSITION, INT_KIND, DEFAULT_NONE)),
-    ROW(CONTIGUOUS, "contiguous", "The elements in row-major order; a copy unless they already are", VIEW,
-        clt_contiguous_logic),
+    ROW(CONTIGUOUS, "contiguous", "The elements with no gaps, row-major by default; a copy unless they already are",
+        VIEW, clt_contiguous_logic,
+        PARAM("memory_format", OPTION, CLT_ARG_TEXT, DEFAULT_TEXT("contiguous_format"), KEYWORD_ONLY,
+              CHOICES("contiguous_format", "channels_last", "channels_last_3d"))),
     ROW(TO, "to", "A copy, cast to a dtype", VIEW, clt_cast_logic, PARAM("dtype", OPTION, CLT_ARG_DTYPE)),
 
     ROW(COPY, "copy_", "Copy src in, from any device, broadcasting and casting it", IN_PLACE, clt_copy_logic,
@@ -197,23 +238,46 @@ static const clt_op_row rows[] = {
 
 const clt_op_rows clt_view_rows = ROWS(rows);
 
-/* The typed functions of the ops that can copy. */
+/* The typed functions of the ops that have a logic of their own. */
 
 static clt_status call_for_result(int which, clt_tensor **result, const clt_arg *args) {
     CLT_REQUIRE(result);
     return clt_call_for_handle(&rows[which], result, args);
 }
 
-static clt_status reshape(clt_tensor **result, const clt_tensor *input, int rank,
+static clt_status reshape(int which, clt_tensor **result, const clt_tensor *input, int rank,
                           const int64_t *sizes) {
     CLT_TRY(clt_check_rank(rank, sizes, "sizes"));
     const clt_arg args[] = {clt_tensor_arg(input), clt_ints_arg((size_t)rank, sizes)};
-    return call_for_result(RESHAPE, result, args);
+    return call_for_result(which, result, args);
 }
 
 clt_status clt_reshape(clt_tensor **result, const clt_tensor *input, int rank,
                        const int64_t *sizes) {
-    return CLT_PUBLIC_CALL("reshape", reshape(result, input, rank, sizes));
+    return CLT_PUBLIC_CALL("reshape", reshape(RESHAPE, result, input, rank, sizes));
+}
+
+clt_status clt_view_shaped(clt_tensor **view, const clt_tensor *input, int rank,
+                           const int64_t *sizes) {
+    return CLT_PUBLIC_CALL("view", reshape(VIEW, view, input, rank, sizes));
+}
+
+clt_status clt_view_dtype(clt_tensor **view, const clt_tensor *input, clt_dtype dtype) {
+    const clt_arg args[] = {clt_tensor_arg(input), {CLT_ARG_DTYPE, .dtype = dtype}};
+    return CLT_PUBLIC_CALL("view", call_for_result(VIEW, view, args));
+}
+
+static clt_status unflatten(clt_tensor **view, const clt_tensor *input, int64_t dim, int count,
+                            const int64_t *sizes) {
+    CLT_TRY(clt_check_rank(count, sizes, "sizes"));
+    const clt_arg args[] = {clt_tensor_arg(input), clt_int_arg(dim),
+                            clt_ints_arg((size_t)count, sizes)};
+    return call_for_result(UNFLATTEN, view, args);
+}
+
+clt_status clt_unflatten(clt_tensor **view, const clt_tensor *input, int64_t dim, int count,
+                         const int64_t *sizes) {
+    return CLT_PUBLIC_CALL("unflatten", unflatten(view, input, dim, count, sizes));
 }
 
 clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t start_dim,
@@ -223,7 +287,13 @@ clt_status clt_flatten(clt_tensor **result, const clt_tensor *input, int64_t sta
 }
 
 clt_status clt_contiguous(clt_tensor **result, const clt_tensor *input) {
-    const clt_arg args[] = {clt_tensor_arg(input)};
+    const clt_arg args[] = {clt_tensor_arg(input), {CLT_ARG_ABSENT}};
+    return CLT_PUBLIC_CALL("contiguous", call_for_result(CONTIGUOUS, result, args));
+}
+
+clt_status clt_channels_last(clt_tensor **result, const clt_tensor *input) {
+    const char *format = clt_rank(input) == 5 ? "channels_last_3d" : "channels_last";
+    const clt_arg args[] = {clt_tensor_arg(input), {CLT_ARG_TEXT, .text = format}};
     return CLT_PUBLIC_CALL("contiguous", call_for_result(CONTIGUOUS, result, args));
 }
 

@@ -118,6 +118,48 @@ clt_status clt_transpose(clt_tensor **view, const clt_tensor *input, int64_t dim
     return CLT_PUBLIC_CALL("transpose", transpose(view, input, dim0, dim1));
 }
 
+static clt_status transpose_matrix(clt_tensor **result, const clt_tensor *input) {
+    if (clt_rank(input) > 2)
+        return clt_fail(CLT_BAD_SHAPE,
+                        "the input is %s, and must have at most 2 dims; use transpose",
+                        clt_view_shape(&input->view).text);
+    return transpose(result, input, 0, -1);
+}
+
+clt_status clt_t(clt_tensor **view, const clt_tensor *input) {
+    return CLT_PUBLIC_CALL("t", transpose_matrix(view, input));
+}
+
+static clt_status movedim(clt_tensor **result, const clt_tensor *input, int count,
+                          const int64_t *source, const int64_t *destination) {
+    CLT_REQUIRE(input);
+    const clt_view *old = &input->view;
+    unsigned moved = 0;
+    unsigned filled = 0;
+    CLT_TRY(clt_check_rank(count, source, "source"));
+    CLT_TRY(clt_check_rank(count, destination, "destination"));
+    CLT_TRY(clt_wrap_dims(&moved, (size_t)count, source, old));
+    CLT_TRY(clt_wrap_dims(&filled, (size_t)count, destination, old));
+    int64_t dims[CLT_MAX_RANK] = {0};
+    for (int i = 0; i < count; i++) {
+        int place = 0;
+        CLT_TRY(clt_wrap_any_dim(&place, destination[i], old));
+        dims[place] = source[i];
+    }
+    for (int place = 0, next = 0; place < old->rank; place++) {
+        while (moved >> next & 1)
+            next++;
+        if (!(filled >> place & 1))
+            dims[place] = next++;
+    }
+    return permute(result, input, old->rank, dims);
+}
+
+clt_status clt_movedim(clt_tensor **view, const clt_tensor *input, int count, const int64_t *source,
+                       const int64_t *destination) {
+    return CLT_PUBLIC_CALL("movedim", movedim(view, input, count, source, destination));
+}
+
 static clt_status squeeze(clt_tensor **result, const clt_tensor *input, int count,
                           const int64_t *dims) {
     clt_view view;
