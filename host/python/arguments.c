@@ -4,7 +4,6 @@
 void begin_binding(bound_call *call, const clt_op *op) {
     call->op = op;
     call->tracer = NULL;
-    call->writes_input = false;
     for (int i = 0; i < CLT_MAX_PARAMS; i++)
         call->args[i].kind = CLT_ARG_ABSENT;
     for (int i = 0; i < CLT_MAX_OUTS; i++)
@@ -137,7 +136,7 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
     if (value == Py_None)
         return is_required(&call->op->params[param]) ? NOT_THAT_KIND : CONVERTED;
     if (accepts & CLT_ARG_SCALAR)
-        return store_kind(arg, CLT_ARG_SCALAR, to_scalar(&arg->scalar, value));
+        return store_kind(arg, CLT_ARG_SCALAR, to_number(&arg->scalar, value));
     if (accepts & CLT_ARG_LIST)
         return bind_list(call, param, value);
     if (accepts & CLT_ARG_TEXT)
@@ -188,8 +187,12 @@ static bool takes_inplace(const clt_op *op) {
            (op->param_count == 1 || !(op->params[1].accepts & CLT_ARG_TENSOR));
 }
 
-static bool bind_inplace(bound_call *call, PyObject *value) {
-    const conversion result = to_flag(&call->writes_input, value);
+enum { IN_PLACE = 1 << CLT_MAX_PARAMS }; /* the call has inplace=True */
+
+static bool bind_inplace(const bound_call *call, unsigned *given, PyObject *value) {
+    bool flag = false;
+    const conversion result = to_flag(&flag, value);
+    *given |= flag ? IN_PLACE : 0;
     if (result == NOT_THAT_KIND)
         return fail(DTYPE_ERROR, "%s: inplace must be true or false, not %s", call->op->name,
                     Py_TYPE(value)->tp_name);
@@ -202,7 +205,7 @@ static bool bind_input_as_out(bound_call *call) {
     return bind_outs(call, call->objects[0]);
 }
 
-/* `given` has a bit set for each parameter that has an argument so far. */
+/* `given` has a bit set for each parameter that has an argument so far, and may have IN_PLACE. */
 static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyObject *value) {
     const clt_op *op = call->op;
     const char *text = PyUnicode_AsUTF8(name);
@@ -215,7 +218,7 @@ static bool bind_keyword(bound_call *call, unsigned *given, PyObject *name, PyOb
     }
     const int param = clt_op_param_index(op, text);
     if (param < 0 && takes_inplace(op) && strcmp(text, "inplace") == 0)
-        return bind_inplace(call, value);
+        return bind_inplace(call, given, value);
     if (param < 0)
         return fail(DTYPE_ERROR, "%s has no parameter %R", op->name, name);
     if (*given & 1U << param)
@@ -254,5 +257,5 @@ bool bind_arguments(bound_call *call, PyObject *const *args, Py_ssize_t count, P
         if (!(given & 1U << i) && is_required(&op->params[i]))
             return fail(DTYPE_ERROR, "%s: %s is missing", op->name, op->params[i].name);
     }
-    return !call->writes_input || bind_input_as_out(call);
+    return !(given & IN_PLACE) || bind_input_as_out(call);
 }

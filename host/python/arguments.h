@@ -12,7 +12,6 @@ typedef struct {
     PyObject *objects[CLT_MAX_PARAMS];
     PyObject *outs[CLT_MAX_OUTS]; /* borrowed tensors, or NULL */
     PyObject *tracer;             /* a tracer among the arguments, or NULL */
-    bool writes_input;            /* the call has inplace=True */
 } bound_call;
 
 static inline bool makes_views(const clt_op *op) {

@@ -71,6 +71,8 @@ PyObject *dtype_object(clt_dtype dtype);
 /* values.c. A conversion sets an exception only if it returns FAILED. */
 typedef enum { NOT_THAT_KIND, CONVERTED, FAILED } conversion;
 conversion to_scalar(clt_scalar *scalar, PyObject *object);
+/* The same, but as in PyTorch a 0-dim tensor can stand for the number. */
+conversion to_number(clt_scalar *scalar, PyObject *object);
 conversion to_flag(bool *flag, PyObject *value);
 conversion to_integer(int64_t *integer, PyObject *object);
 /* Takes PyTorch's and NumPy's dtypes too. It is in dtypes.c. */

@@ -1,7 +1,10 @@
 /* The functions that make tensors. cltensor/_create.py gives them PyTorch's signatures. */
 #include "binding.h"
 
+/* The shape may be a maker's *sizes, which holds either one list or separate integers. */
 static bool to_shape(integer_list *sizes, PyObject *shape) {
+    if (PyTuple_Check(shape) && PyTuple_GET_SIZE(shape) == 1)
+        shape = PyTuple_GET_ITEM(shape, 0);
     conversion result = to_integers(sizes, shape);
     if (result == NOT_THAT_KIND)
         result = items_to_integers(sizes, &shape, 1);
@@ -9,15 +12,6 @@ static bool to_shape(integer_list *sizes, PyObject *shape) {
         return fail(DTYPE_ERROR, "a shape must be an integer or a tuple of integers, not %R",
                     shape);
     return result == CONVERTED;
-}
-
-/* As in PyTorch, a tensor with one element can stand for a number. */
-static int bound_converter(PyObject *object, void *scalar) {
-    if (!is_tensor(object))
-        return scalar_converter(object, scalar);
-    clt_status status = CLT_OK;
-    CALL_WITHOUT_GIL_IF(true, status, clt_item(scalar, tensor_of(object)));
-    return succeeded(status);
 }
 
 static int count_converter(PyObject *object, void *count) {
@@ -52,8 +46,8 @@ static PyObject *arange(PyObject *Py_UNUSED(module), PyObject *args) {
     clt_scalar step;
     PyObject *device = NULL;
     clt_dtype dtype = CLT_DTYPE_COUNT;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O", bound_converter, &start, bound_converter, &end,
-                          bound_converter, &step, dtype_converter, &dtype, &device))
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O", scalar_converter, &start, scalar_converter, &end,
+                          scalar_converter, &step, dtype_converter, &dtype, &device))
         return NULL;
     if (dtype == CLT_DTYPE_COUNT) {
         const bool floats = start.kind == CLT_SCALAR_FLOAT || end.kind == CLT_SCALAR_FLOAT ||
@@ -75,7 +69,7 @@ static PyObject *linspace(PyObject *Py_UNUSED(module), PyObject *args) {
     int64_t steps = 0;
     PyObject *device = NULL;
     clt_dtype dtype = CLT_FLOAT32;
-    if (!PyArg_ParseTuple(args, "O&O&O&O&O", bound_converter, &start, bound_converter, &end,
+    if (!PyArg_ParseTuple(args, "O&O&O&O&O", scalar_converter, &start, scalar_converter, &end,
                           count_converter, &steps, dtype_converter, &dtype, &device))
         return NULL;
     clt_context *context = context_named(device);

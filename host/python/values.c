@@ -65,6 +65,15 @@ conversion to_scalar(clt_scalar *scalar, PyObject *object) {
     return result;
 }
 
+conversion to_number(clt_scalar *scalar, PyObject *object) {
+    if (!is_tensor(object) || clt_rank(tensor_of(object)) > 0)
+        return to_scalar(scalar, object);
+    const clt_tensor *tensor = tensor_of(object);
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(takes_long(clt_context_of(tensor), 1), status, clt_item(scalar, tensor));
+    return succeeded(status) ? CONVERTED : FAILED;
+}
+
 conversion to_flag(bool *flag, PyObject *value) {
     clt_scalar scalar = clt_none();
     const conversion result = to_scalar(&scalar, value);
@@ -140,7 +149,7 @@ void free_integers(integer_list *list) {
 }
 
 int scalar_converter(PyObject *object, void *scalar) {
-    const conversion result = to_scalar(scalar, object);
+    const conversion result = to_number(scalar, object);
     if (result == NOT_THAT_KIND)
         return fail(DTYPE_ERROR, "expected a number, not %s", Py_TYPE(object)->tp_name);
     return result == CONVERTED;

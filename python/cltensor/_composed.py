@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from . import _native
 from ._attach import method
-from ._create import arange
-from ._errors import ArgumentError, DTypeError, RangeError, ShapeError, UnsupportedError
+from ._errors import ArgumentError, DTypeError, ShapeError, UnsupportedError
 from ._fuse import fuse
 from ._native import Tensor
 
@@ -17,15 +16,27 @@ __all__ = [
     "adaptive_avg_pool1d",
     "allclose",
     "aminmax",
+    "device",
     "diff",
     "dropout",
     "equal",
+    "get_default_dtype",
     "is_tensor",
     "isclose",
     "no_grad",
-    "one_hot",
+    "outer",
     "trace",
 ]
+
+
+def device(name: str | None = None) -> str:
+    """The name that tensors on this device, or on the default one, give as their `.device`."""
+    return _native._empty(0, None, name).device
+
+
+def get_default_dtype() -> _native.dtype:
+    """float32, which cannot be changed."""
+    return _native.float32
 
 
 def is_tensor(obj: object) -> bool:
@@ -109,6 +120,15 @@ def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False) -> 
 
 
 @method
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of each element of one vector with each of another."""
+    _check_pair("outer", input, vec2)
+    if (input.ndim, vec2.ndim) != (1, 1):
+        raise ShapeError(f"outer takes two vectors, not the shapes {input.shape} and {vec2.shape}")
+    return _native.mul(input[:, None], vec2, out=out)
+
+
+@method
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
     if input.ndim != 2:
@@ -135,23 +155,6 @@ def diff(
         later, earlier = _native.slice(result, dim, 1), _native.slice(result, dim, 0, -1)
         result = later ^ earlier if result.dtype is _native.bool else later - earlier
     return result
-
-
-def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
-    """A new last dim, with 1 at each class and 0 elsewhere. It waits to check the classes."""
-    if not isinstance(tensor, Tensor) or tensor.dtype is not _native.int64:
-        raise DTypeError("one_hot takes an int64 tensor")
-    if tensor.numel():
-        lowest, highest = map(int, aminmax(tensor))
-        num_classes = highest + 1 if num_classes == -1 else num_classes
-        if lowest < 0 or highest >= num_classes:
-            raise RangeError(
-                f"one_hot: the classes run from {lowest} to {highest}, but there are {num_classes}"
-            )
-    if num_classes < 1:
-        raise ArgumentError("one_hot: num_classes must be positive for an empty tensor")
-    classes = arange(num_classes, device=tensor.device)
-    return _native.eq(tensor[..., None], classes, out=tensor.new_empty(*tensor.shape, num_classes))
 
 
 def adaptive_avg_pool1d(input: Tensor, output_size: int | tuple[int]) -> Tensor:

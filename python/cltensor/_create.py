@@ -30,10 +30,7 @@ __all__ = [
 Shape = int | Sequence[int]
 
 
-def _shape_of(sizes: tuple[Shape, ...], size: Shape | None) -> object:
-    """A shape comes as one list, as separate integers, or by name."""
-    if size is None:
-        return sizes[0] if len(sizes) == 1 else sizes
+def _size_by_name(sizes: tuple[Shape, ...], size: Shape) -> Shape:
     if sizes:
         raise DTypeError("size is given twice")
     return size
@@ -49,7 +46,8 @@ def empty(
     """A tensor with unspecified contents; float32 by default."""
     if requires_grad:
         refuse_gradients()
-    return _native._empty(_shape_of(sizes, size), dtype, device)
+    shape = sizes if size is None else _size_by_name(sizes, size)
+    return _native._empty(shape, dtype, device)
 
 
 def zeros(
@@ -62,7 +60,8 @@ def zeros(
     """A tensor of zeros; float32 by default."""
     if requires_grad:
         refuse_gradients()
-    return _native._empty(_shape_of(sizes, size), dtype, device).fill_(0)
+    shape = sizes if size is None else _size_by_name(sizes, size)
+    return _native._empty(shape, dtype, device).fill_(0)
 
 
 def ones(
@@ -75,7 +74,8 @@ def ones(
     """A tensor of ones; float32 by default."""
     if requires_grad:
         refuse_gradients()
-    return _native._empty(_shape_of(sizes, size), dtype, device).fill_(1)
+    shape = sizes if size is None else _size_by_name(sizes, size)
+    return _native._empty(shape, dtype, device).fill_(1)
 
 
 def full(
@@ -191,7 +191,8 @@ def new_empty(
     if requires_grad:
         refuse_gradients()
     dtype = self.dtype if dtype is None else dtype
-    return _native._empty(_shape_of(sizes, size), dtype, device or self.device)
+    shape = sizes if size is None else _size_by_name(sizes, size)
+    return _native._empty(shape, dtype, device or self.device)
 
 
 @method

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 from . import _native
 from ._dtypes import matching_dtype
 from ._errors import FusionError
-from ._methods import CASTS, where
+from ._methods import CAST_DTYPES, where
 from ._native import Tensor, _Traced
 
 __all__ = ["fuse"]
@@ -40,6 +40,10 @@ def _to(self: _Traced, target: object = None, *, dtype: object = None) -> Any:
     if target is None:
         raise FusionError("only a cast to a dtype can be fused, not a move to a device")
     return _native.to(self, target)  # type: ignore[arg-type]
+
+
+def _cast_to(dtype: _native.dtype) -> Callable[[Any], Any]:
+    return lambda self: _native.to(self, dtype)
 
 
 def _clone(self: _Traced) -> _Traced:
@@ -76,7 +80,7 @@ _ATTRIBUTES: dict[str, object] = {
     "__array_priority__": 1000,
     "__bool__": _needs_values("a branch on a tensor (use clt.where)"),
     "__setitem__": _needs_values("assignment to elements (use clt.where)"),
-    **CASTS,
+    **{name: _cast_to(dtype) for name, dtype in CAST_DTYPES.items()},
 }
 for _name in [
     "shape",

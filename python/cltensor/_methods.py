@@ -14,6 +14,8 @@ from ._errors import ArgumentError, DTypeError, RangeError, ShapeError
 from ._layouts import format_name, has_format, preserve_format
 from ._left_out import refuse_gradients
 from ._native import Tensor
+from ._native import dtype as _DType
+from ._native import to as _cast
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -51,23 +53,25 @@ def to(
 ) -> Tensor:
     """This tensor on a device, as a dtype, or both. It is itself if nothing changes."""
     for target in targets:  # the usual ones are read here, with no further call
-        if isinstance(target, _native.dtype):
+        if type(target) is _DType:
             dtype = target
-        elif isinstance(target, str) and target not in BY_NAME:
+        elif type(target) is str and target not in BY_NAME:
             device = target
         else:
             device, dtype, copy = _read_targets(targets, device, dtype, copy)
             break
-    if dtype is not None and not isinstance(dtype, _native.dtype):
+    if dtype is not None and type(dtype) is not _DType:
         dtype = as_dtype(dtype)
     if memory_format is not None and _needs_new_layout(self, memory_format):
         return empty_like(self, dtype=dtype, device=device, memory_format=memory_format).copy_(self)
-    if device is not None and dtype is not None and dtype.itemsize < self.dtype.itemsize:
-        return self.to(dtype).to(device)  # fewer bytes cross
-    moved = self if device is None else self._to_device(device)
-    if (dtype is not None and dtype is not self.dtype) or (copy and moved is self):
-        return _native.to(moved, self.dtype if dtype is None else dtype)
-    return moved
+    if dtype is None or dtype is self.dtype:
+        moved = self if device is None else self._to_device(device)
+        return _cast(self, self.dtype) if copy and moved is self else moved
+    if device is None:
+        return _cast(self, dtype)
+    if dtype.itemsize < self.dtype.itemsize:
+        return _cast(self, dtype)._to_device(device)  # fewer bytes cross
+    return _cast(self._to_device(device), dtype)
 
 
 def _needs_new_layout(tensor: Tensor, memory_format: object) -> bool:
@@ -79,7 +83,7 @@ def _needs_new_layout(tensor: Tensor, memory_format: object) -> bool:
 def clone(input: Tensor, *, memory_format: object = None) -> Tensor:
     """A copy on the same device."""
     if memory_format is None:
-        return _native.to(input, input.dtype)
+        return _cast(input, input.dtype)
     return input.to(copy=True, memory_format=memory_format)
 
 
@@ -112,7 +116,7 @@ def type_as(self: Tensor, other: Tensor) -> Tensor:
 @fusable_method
 def astype(self: Tensor, dtype: object) -> Tensor:
     """A copy with this dtype, as in NumPy."""
-    return _native.to(self, as_dtype(dtype))
+    return _cast(self, as_dtype(dtype))
 
 
 def numel(input: Tensor) -> int:
@@ -153,24 +157,24 @@ def nonzero(
 
 def _cast_to(dtype: _native.dtype) -> Callable[..., Tensor]:
     def cast(self: Tensor, memory_format: object = None) -> Tensor:
-        return (
-            self.to(dtype) if memory_format is None else self.to(dtype, memory_format=memory_format)
-        )
+        if memory_format is not None:
+            return self.to(dtype, memory_format=memory_format)
+        return self if self.dtype is dtype else _cast(self, dtype)
 
     return cast
 
 
-CASTS = {
-    "bool": _cast_to(_native.bool),
-    "byte": _cast_to(_native.uint8),
-    "char": _cast_to(_native.int8),
-    "short": _cast_to(_native.int16),
-    "int": _cast_to(_native.int32),
-    "long": _cast_to(_native.int64),
-    "half": _cast_to(_native.float16),
-    "bfloat16": _cast_to(_native.bfloat16),
-    "float": _cast_to(_native.float32),
-    "double": _cast_to(_native.float64),
+CAST_DTYPES = {
+    "bool": _native.bool,
+    "byte": _native.uint8,
+    "char": _native.int8,
+    "short": _native.int16,
+    "int": _native.int32,
+    "long": _native.int64,
+    "half": _native.float16,
+    "bfloat16": _native.bfloat16,
+    "float": _native.float32,
+    "double": _native.float64,
 }
 
 
@@ -330,7 +334,7 @@ _ATTRIBUTES = {
     "type": _type,
     "_has_format": has_format,
     "__array_priority__": 1000,  # makes NumPy's scalars leave `scalar - tensor` to the tensor
-    **CASTS,
+    **{name: _cast_to(dtype) for name, dtype in CAST_DTYPES.items()},
 }
 for name, value in _ATTRIBUTES.items():
     setattr(Tensor, name, value)

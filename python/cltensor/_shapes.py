@@ -8,7 +8,6 @@ from typing import Any
 
 from . import _native
 from ._attach import fusable_method, method
-from ._convert import asarray
 from ._create import Shape
 from ._errors import ArgumentError, DTypeError, ShapeError
 from ._native import Tensor
@@ -27,8 +26,6 @@ __all__ = [
     "pixel_shuffle",
     "pixel_unshuffle",
     "ravel",
-    "repeat_interleave",
-    "take_along_dim",
     "vstack",
 ]
 
@@ -177,76 +174,6 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     matrix = input.new_zeros(side, side)
     matrix.diagonal(diagonal).copy_(input)
     return matrix
-
-
-@method
-def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Tensor:
-    """As gather, but the other dims broadcast, and a negative index counts from the end."""
-    _checked("take_along_dim", [input, indices])
-    if dim is None:
-        input, indices, dim = input.flatten(), indices.flatten(), 0
-    if input.ndim != indices.ndim:
-        raise ShapeError(
-            f"take_along_dim: input has {input.ndim} dims, but indices has {indices.ndim}"
-        )
-    length = input.size(dim)
-    shapes = [list(input.shape), list(indices.shape)]
-    shapes[0][dim] = shapes[1][dim] = 1
-    shape = list(broadcast_shapes(*shapes))
-    shape[dim] = -1
-    indices = _native.where(indices < 0, indices + length, indices)
-    return input.expand(shape).gather(dim, indices.expand(shape))
-
-
-def _repeated_positions(counts: Tensor) -> Tensor:
-    """Position i, counts[i] times. The counts decide the shape, so the host has to read them."""
-    import numpy
-
-    if counts.ndim != 1 or counts.dtype not in (_native.int32, _native.int64):
-        raise DTypeError("repeat_interleave: repeats must be an integer, or a vector of them")
-    values = counts.numpy()
-    if (values < 0).any():
-        raise ArgumentError("repeat_interleave: repeats has a negative count")
-    positions = numpy.arange(len(values), dtype=values.dtype).repeat(values)
-    return asarray(positions, device=counts.device)
-
-
-@method
-def repeat_interleave(
-    input: Tensor,
-    repeats: int | Tensor | None = None,
-    dim: int | None = None,
-    *,
-    output_size: int | None = None,
-) -> Tensor:
-    """Each position along a dim, repeated a number of times, which may be its own."""
-    _checked("repeat_interleave", [input])
-    if repeats is None:
-        result, dim = _repeated_positions(input), 0
-    elif dim is None:
-        result, dim = _repeated(input.flatten(), repeats, 0), 0
-    else:
-        result = _repeated(input, repeats, dim)
-    if output_size not in (None, result.size(dim)):
-        raise ShapeError(
-            f"repeat_interleave: output_size is {output_size}, and must be {result.size(dim)}"
-        )
-    return result
-
-
-def _repeated(input: Tensor, repeats: int | Tensor, dim: int) -> Tensor:
-    length = input.size(dim)
-    if isinstance(repeats, Tensor) and repeats.numel() != 1:
-        if repeats.numel() != length:
-            raise ShapeError(
-                f"repeat_interleave: there are {repeats.numel()} repeats for a size of {length}"
-            )
-        return input.index_select(dim, _repeated_positions(repeats))
-    if repeats < 0:
-        raise ArgumentError(f"repeat_interleave: repeats is {int(repeats)}, which is negative")
-    dim %= input.ndim
-    result = input.new_empty([*input.shape[: dim + 1], repeats, *input.shape[dim + 1 :]])  # type: ignore[list-item]
-    return result.copy_(input.unsqueeze(dim + 1)).flatten(dim, dim + 1)
 
 
 def _check_image(name: str, input: Tensor, factor: int) -> None:
