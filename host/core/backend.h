@@ -25,6 +25,7 @@ typedef struct {
     size_t group_size;  /* the most work-items in a GPU's work-group */
     size_t local_bytes; /* of local memory for one of those */
     bool is_real_gpu;   /* rather than a CPU under a GPU's profile */
+    int shuffle_width;  /* the fewest work-items in a sub-group, or 0 if it has no shuffles */
 } clt_processor;
 
 typedef struct {
