@@ -388,15 +388,14 @@ class Tensor(_Casts):
     new_zeros = _create.new_zeros
     not_equal = ne
     not_equal_ = ne_
+    outer = _composed.outer
     ravel = _shapes.ravel
-    repeat_interleave = _shapes.repeat_interleave
     requires_grad_ = _methods.requires_grad_
     reshape_as = _shapes.reshape_as
     subtract = sub
     subtract_ = sub_
     swapaxes = transpose
     swapdims = transpose
-    take_along_dim = _shapes.take_along_dim
     trace = _composed.trace
     true_divide = div
     true_divide_ = div_
