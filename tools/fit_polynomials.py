@@ -1,4 +1,4 @@
-"""Prints kernels/maths/polynomials.h: the constants and minimax polynomials of functions_of.h.
+"""Prints kernels/maths/polynomials.h: the constants and minimax polynomials of our functions.
 
 It needs mpmath. Pass the output through clang-format.
 """
@@ -120,6 +120,52 @@ def fits(double: bool) -> Iterator[Fit]:
     )
 
 
+def further_fits(double: bool) -> Iterator[Fit]:
+    """The polynomials that the functions of functions_of.h do not need."""
+    root, zero, one = mp.sqrt, mp.mpf(0), mp.mpf(1)
+    yield Fit(
+        "LOG1P",
+        "log(1 + x) = x + x^2 P(x), for x from 0 to 1",
+        lambda x: (mp.log1p(x) - x) / x**2,
+        lambda x: x**2 / mp.log1p(x),
+        zero,
+        one,
+        19 if double else 8,
+    )
+    yield Fit(
+        "ATAN",
+        "atan(x) = x + x^3 P(x^2), for x up to 1",
+        lambda z: (mp.atan(root(z)) / root(z) - 1) / z,
+        lambda z: z,
+        zero,
+        one,
+        19 if double else 7,
+    )
+    yield Fit(
+        "ASIN",
+        "asin(x) = x + x^3 P(x^2), for x up to 1 / 2",
+        lambda z: (mp.asin(root(z)) / root(z) - 1) / z,
+        lambda z: z,
+        zero,
+        one / 4,
+        11 if double else 4,
+    )
+
+    def x_of(t: Any) -> Any:
+        return 3 * (1 + t) / (1 - t)
+
+    last = mp.mpf(28 if double else 11)
+    yield Fit(
+        "ERFC",
+        "erfc(x) = exp(-x^2) / (1 + x P((x - 3) / (x + 3))), for x > 0",
+        lambda t: (mp.exp(-(x_of(t) ** 2)) / mp.erfc(x_of(t)) - 1) / x_of(t),
+        lambda t: 1 - mp.erfc(x_of(t)) * mp.exp(x_of(t) ** 2),
+        -one,
+        (last - 3) / (last + 3),
+        25 if double else 10,
+    )
+
+
 def rounded(value: Any, double: bool) -> Any:
     with mp.workprec(53 if double else 24):
         return +value
@@ -134,7 +180,9 @@ def print_type(double: bool) -> None:
     tag = "f64" if double else "f32"
     print("\n/* Each constant is the sum of its parts. */")
     constants = {
-        "LOG2_E": (1 / mp.ln2, 1),
+        "LOG2_E": (1 / mp.ln2, 2),
+        "LOG10_E": (1 / mp.ln10, 2),
+        "LOG10_2": (mp.ln2 / mp.ln10, 2),
         "LN_2": (mp.ln2, 2),
         "TWO_THIRDS": (mp.mpf(2) / 3, 2),
         "TWO_OVER_PI": (2 / mp.pi, 1),
@@ -149,7 +197,7 @@ def print_type(double: bool) -> None:
         for suffix in ["", "_LOW", "_LOWEST"][:parts]:
             print(f"#define CLT_{name}{suffix}_{tag} ({literal(rest, double)})")
             rest -= rounded(rest, double)
-    for fit in fits(double):
+    for fit in [*fits(double), *further_fits(double)]:
         coefficients = ", ".join(literal(c, double) for c in remez(fit))
         print(f"/* {fit.meaning} */\n#define CLT_{fit.name}_{tag} {coefficients}")
 

@@ -137,6 +137,12 @@ bool read_scalar(clt_scalar *scalar, const char *text);
  * is read as CLT_KEEP_SIZE. The caller frees *numbers. */
 bool read_list(int64_t **numbers, size_t *count, const char *text, char separator, bool takes_none);
 
+/* random_makers.c */
+/* As clt_op_find, but rand, randn and randint give the ops of their names with _like added. */
+const clt_op *find_op(const char *name);
+/* Makes the input of such an op, which holds one element, from a shape such as "8x64". */
+bool make_model(clt_arg *model, clt_context *context, const clt_op *op, const char *shape);
+
 /* random.c */
 uint64_t next_random(uint64_t *state);
 /* A random signed integer that fits `size` bytes and is not 0. */

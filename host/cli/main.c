@@ -147,8 +147,7 @@ static const command *find_command(const char *name) {
 }
 
 static void print_command_help(const command *chosen, const command_line *line) {
-    const clt_op *op =
-        chosen->takes_op && line->word_count > 0 ? clt_op_find(line->words[0]) : NULL;
+    const clt_op *op = chosen->takes_op && line->word_count > 0 ? find_op(line->words[0]) : NULL;
     if (op)
         print_op_help(op);
     else

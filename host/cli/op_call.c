@@ -174,9 +174,9 @@ static bool numbers_to_tensors(op_call *call, clt_context *context) {
 }
 
 static bool read_arguments(op_call *call, clt_context *context, const char *const *texts,
-                           const char *const *list_items, uint64_t seed) {
-    bool valid = true;
-    for (int i = 0; valid && i < call->op->param_count; i++) {
+                           const char *const *list_items, uint64_t seed, bool takes_shape) {
+    bool valid = !takes_shape || make_model(&call->args[0], context, call->op, texts[0]);
+    for (int i = takes_shape ? 1 : 0; valid && i < call->op->param_count; i++) {
         const uint64_t param_seed = seed * CLT_MAX_PARAMS + i;
         if (call->op->params[i].accepts == CLT_ARG_LIST)
             valid = read_items(&call->args[i], call, context, list_items, param_seed);
@@ -191,7 +191,7 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
     *call = (op_call){0};
     if (word_count == 0)
         return fail("name an op; cltensor run --help lists them");
-    call->op = clt_op_find(words[0]);
+    call->op = find_op(words[0]);
     if (!call->op)
         return fail("unknown op '%s'; cltensor run --help lists them", words[0]);
     const char *texts[CLT_MAX_PARAMS] = {0};
@@ -201,8 +201,9 @@ bool parse_call(op_call *call, clt_context *context, int word_count, const char 
         free(list_items);
         return fail("out of memory");
     }
+    const bool takes_shape = strcmp(words[0], call->op->name) != 0;
     const bool parsed = assign_words(texts, list_items, call->op, word_count - 1, words + 1) &&
-                        read_arguments(call, context, texts, list_items, seed) &&
+                        read_arguments(call, context, texts, list_items, seed, takes_shape) &&
                         numbers_to_tensors(call, context) &&
                         succeeded(clt_place_numbers(call->args, call->op, context));
     free(list_items);

@@ -18,6 +18,7 @@ static const char *typical_value(const clt_op *op, const clt_param *param) {
     case CLT_ROLE_MASK:
         return "random:bool:4096x1024";
     case CLT_ROLE_WEIGHTS:
+    case CLT_ROLE_SLOPES:
         return "random:float32:1024";
     case CLT_ROLE_LAST_SIZES:
         return "1024";
@@ -30,6 +31,8 @@ static const char *typical_value(const clt_op *op, const clt_param *param) {
     case CLT_ROLE_EXPONENT:
     case CLT_ROLE_FILL_VALUE:
         return "2";
+    case CLT_ROLE_BOUND:
+        return param == &op->params[1] ? "0" : "100";
     case CLT_ROLE_PADDING:
         return "1,1";
     default:

@@ -10,6 +10,7 @@
 typedef struct {
     clt_arg value;         /* absent for an op that is yet to be computed */
     clt_tensor *temporary; /* the value, if it is ours */
+    clt_tensor *slopes;    /* for a prelu: its weight, as it broadcasts */
     bool needed;
     int steps;          /* the length of the node's own program, when that was last built */
     int program_number; /* the program that `term` belongs to */
@@ -51,9 +52,9 @@ static clt_status emit_op(clt_term *result, clt_program *program, const clt_op *
  * would. */
 static clt_status fold_constants_as(clt_arg *value, runner *run, const clt_node_parts *node,
                                     bool as_floats) {
-    clt_term args[CLT_MAX_ARITY] = {0};
+    clt_term args[CLT_MAX_TERMS] = {0};
     clt_program_init(&run->program);
-    for (int i = 0; i < CLT_MAX_ARITY; i++) {
+    for (int i = 0; i < CLT_MAX_TERMS; i++) {
         if (node->args[i] == CLT_NO_NODE)
             continue;
         const clt_arg *arg = &run->states[node->args[i]].value;
@@ -94,7 +95,7 @@ static clt_status bind_values(runner *run, const clt_arg *inputs) {
     for (int number = 0; number < expression->count; number++) {
         const clt_node_parts *node = &expression->nodes[number];
         bool has_tensor = false;
-        for (int i = 0; node->op && i < CLT_MAX_ARITY; i++)
+        for (int i = 0; node->op && i < CLT_MAX_TERMS; i++)
             has_tensor |= node->args[i] != CLT_NO_NODE && is_tensor(&run->states[node->args[i]]);
         if (!node->op)
             run->states[number].value = node->constant.kind ? node->constant : *inputs++;
@@ -108,6 +109,13 @@ static clt_status bind_values(runner *run, const clt_arg *inputs) {
     return CLT_OK;
 }
 
+static clt_term load_tensor(runner *run, const clt_tensor *tensor) {
+    const int operand = (int)clt_smaller(run->view_count, CLT_MAX_OPERANDS - 1);
+    run->views[operand] = &tensor->view;
+    run->view_count = operand + 1;
+    return clt_load_term(&run->program, operand, &tensor->view);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): at most CLT_MAX_NODES deep */
 static clt_status emit_node(clt_term *term, runner *run, clt_node number) {
     node_state *state = &run->states[number];
@@ -116,17 +124,16 @@ static clt_status emit_node(clt_term *term, runner *run, clt_node number) {
         return CLT_OK;
     }
     if (state->value.kind == CLT_ARG_TENSOR) {
-        const int operand = (int)clt_smaller(run->view_count, CLT_MAX_OPERANDS - 1);
-        run->views[operand] = &state->value.tensor->view;
-        run->view_count = operand + 1;
-        *term = clt_load_term(&run->program, operand, run->views[operand]);
+        *term = load_tensor(run, state->value.tensor);
     } else if (state->value.kind) {
         *term = clt_constant_term(&state->value);
     } else {
         const clt_node_parts *node = &run->expression->nodes[number];
-        clt_term args[CLT_MAX_ARITY] = {0};
-        for (int i = 0; i < CLT_MAX_ARITY; i++) {
-            if (node->args[i] != CLT_NO_NODE)
+        clt_term args[CLT_MAX_TERMS] = {0};
+        for (int i = 0; i < CLT_MAX_TERMS; i++) {
+            if (i == 1 && state->slopes)
+                args[i] = load_tensor(run, state->slopes);
+            else if (node->args[i] != CLT_NO_NODE)
                 CLT_TRY(emit_node(&args[i], run, node->args[i]));
         }
         CLT_TRY(emit_op(term, &run->program, node->op, args));
@@ -195,7 +202,7 @@ static void mark_needed(runner *run) {
         run->states[expression->results[i]].needed = true;
     for (int number = expression->count - 1; number >= 0; number--) {
         node_state *state = &run->states[number];
-        for (int i = 0; state->needed && !state->value.kind && i < CLT_MAX_ARITY; i++) {
+        for (int i = 0; state->needed && !state->value.kind && i < CLT_MAX_TERMS; i++) {
             if (expression->nodes[number].args[i] != CLT_NO_NODE)
                 run->states[expression->nodes[number].args[i]].needed = true;
         }
@@ -204,6 +211,17 @@ static void mark_needed(runner *run) {
             state->temporary = NULL;
         }
     }
+}
+
+static clt_status build_fitting_program(runner *run, clt_tensor *out, clt_node number);
+
+static clt_status compute_temporary(runner *run, clt_node number) {
+    node_state *state = &run->states[number];
+    CLT_TRY(build_fitting_program(run, NULL, number));
+    CLT_TRY(launch_program(run, &state->temporary));
+    state->value = clt_tensor_arg(state->temporary);
+    mark_needed(run);
+    return CLT_OK;
 }
 
 /* Builds the node's program. While that does not fit one kernel, it computes the argument with the
@@ -215,19 +233,68 @@ static clt_status build_fitting_program(runner *run, clt_tensor *out, clt_node n
         if (run->fits)
             return CLT_OK;
         node_state *longest = NULL;
-        for (int i = 0; i < CLT_MAX_ARITY; i++) {
+        for (int i = 0; i < CLT_MAX_TERMS; i++) {
             const clt_node arg = run->expression->nodes[number].args[i];
             if (arg != CLT_NO_NODE && !run->states[arg].value.kind &&
                 (!longest || run->states[arg].steps > longest->steps))
                 longest = &run->states[arg];
         }
-        CLT_TRY(build_fitting_program(run, NULL, (clt_node)(longest - run->states)));
-        CLT_TRY(launch_program(run, &longest->temporary)); /* NOLINT: one op always fits */
-        longest->value = clt_tensor_arg(longest->temporary);
-        mark_needed(run);
+        CLT_TRY(compute_temporary(run, (clt_node)(longest - run->states)));
     }
 }
 /* NOLINTEND(misc-no-recursion) */
+
+static bool is_prelu(const clt_node_parts *node) {
+    return node->op == &clt_elementwise_table[CLT_OP_prelu].op;
+}
+
+/* Gives the shape of a node, whose arguments' shapes are known. A prelu gets its slopes too. A
+ * weight that is not an input is computed first, since it is not laid out as the other terms are.
+ */
+static clt_status find_shape(clt_view *shapes, runner *run, clt_node number) {
+    const clt_node_parts *node = &run->expression->nodes[number];
+    node_state *state = &run->states[number];
+    if (state->value.kind) {
+        if (state->value.kind == CLT_ARG_TENSOR)
+            shapes[number] = state->value.tensor->view;
+        return CLT_OK;
+    }
+    const clt_view *args[CLT_MAX_TERMS];
+    int count = 0;
+    for (int i = 0; i < CLT_MAX_TERMS; i++) {
+        if (node->args[i] != CLT_NO_NODE)
+            args[count++] = &shapes[node->args[i]];
+    }
+    if (!is_prelu(node) || !is_tensor(&run->states[node->args[1]]))
+        return clt_broadcast(&shapes[number], args, count);
+    node_state *weight = &run->states[node->args[1]];
+    if (!weight->value.kind)
+        CLT_TRY(compute_temporary(run, node->args[1]));
+    shapes[number] = shapes[node->args[0]];
+    clt_view aligned;
+    CLT_TRY(clt_align_with_channels(&aligned, &weight->value.tensor->view, &shapes[number]));
+    return clt_tensor_share(&state->slopes, &aligned);
+}
+
+/* prelu's weight broadcasts along dim 1, so it depends on the shape of prelu's input. */
+static clt_status bind_slopes(runner *run) {
+    int count = run->expression->count;
+    while (count > 0 && !is_prelu(&run->expression->nodes[count - 1]))
+        count--;
+    if (count == 0)
+        return CLT_OK;
+    clt_view *shapes = calloc((size_t)count, sizeof *shapes);
+    if (!shapes)
+        return clt_out_of_memory((size_t)count * sizeof *shapes);
+    mark_needed(run);
+    clt_status status = CLT_OK;
+    for (int number = 0; number < count && status == CLT_OK; number++) {
+        if (run->states[number].needed)
+            status = find_shape(shapes, run, number);
+    }
+    free(shapes);
+    return status;
+}
 
 /* Splits an expression that is too long for one kernel. Working from the inputs towards the results
  * makes each part as long as it can be. */
@@ -328,6 +395,7 @@ static clt_status build_joint_program(bool *is_joint, runner *run, clt_tensor *c
 static clt_status run_all(runner *run, clt_tensor **outs, const clt_arg *inputs) {
     const clt_expression *expression = run->expression;
     CLT_TRY(bind_values(run, inputs));
+    CLT_TRY(bind_slopes(run));
     if (expression->result_count == 1) {
         CLT_TRY(build_program(run, outs, expression->results, 1));
         if (!run->fits) {
@@ -353,8 +421,10 @@ clt_status clt_evaluate(clt_tensor **outs, const clt_expression *expression,
     if (!run.states)
         return clt_out_of_memory((size_t)expression->count * sizeof *run.states);
     const clt_status status = run_all(&run, outs, inputs);
-    for (int number = 0; number < expression->count; number++)
+    for (int number = 0; number < expression->count; number++) {
         clt_release(run.states[number].temporary);
+        clt_release(run.states[number].slopes);
+    }
     free(run.states);
     if (status == CLT_ZERO_DIVISION)
         clt_set_error("integer division by zero: a divisor is or holds 0");

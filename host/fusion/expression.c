@@ -85,7 +85,7 @@ static clt_status add_op(clt_node *node, clt_expression *expression, const clt_o
     CLT_REQUIRE(args);
     if (op->family != CLT_FAMILY_ELEMENTWISE && strcmp(op->name, "to") != 0)
         return clt_fail(CLT_BAD_ARGUMENT, "it cannot be fused, since it is not elementwise");
-    clt_node_parts parts = {op, {CLT_NO_NODE, CLT_NO_NODE, CLT_NO_NODE}, {0}};
+    clt_node_parts parts = {op, {CLT_NO_NODE, CLT_NO_NODE, CLT_NO_NODE, CLT_NO_NODE}, {0}};
     for (int i = 0; i < op->param_count; i++) {
         parts.args[i] = args[i];
         if (args[i] == CLT_NO_NODE) {

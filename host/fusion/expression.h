@@ -8,7 +8,7 @@
 
 typedef struct {
     const clt_op *op; /* NULL for an input or a constant */
-    clt_node args[CLT_MAX_ARITY];
+    clt_node args[CLT_MAX_TERMS];
     clt_arg constant; /* owned; absent for an input */
 } clt_node_parts;
 

@@ -71,6 +71,10 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_WEIGHTS] = "weights",
         [CLT_ROLE_EPSILON] = "epsilon",
         [CLT_ROLE_FORMULA] = "formula",
+        [CLT_ROLE_BOUND] = "bound",
+        [CLT_ROLE_SLOPES] = "slopes",
+        [CLT_ROLE_PROBABILITIES] = "probabilities",
+        [CLT_ROLE_SEED] = "seed",
     };
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }

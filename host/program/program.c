@@ -161,7 +161,7 @@ clt_status clt_program_evaluate(clt_value *value, const clt_program *program, in
     uint64_t values[CLT_MAX_STEPS] = {0};
     clt_u8 *const no_operands[CLT_MAX_OPERANDS] = {0};
     const clt_u32 fault = clt_interpret(program->steps, program->step_count, &program->scalars->u64,
-                                        no_operands, values, true);
+                                        no_operands, values, CLT_WITH_ALL_STEPS);
     value->u64 = values[step];
     return fault ? CLT_ZERO_DIVISION : CLT_OK;
 }

@@ -25,6 +25,7 @@ static const char *const family_names[] = {[CLT_FAMILY_ELEMENTWISE] = "elementwi
                                            [CLT_FAMILY_REDUCTION] = "reduction",
                                            [CLT_FAMILY_MOVEMENT] = "movement",
                                            [CLT_FAMILY_FUSED] = "fused",
+                                           [CLT_FAMILY_RANDOM] = "random",
                                            [CLT_FAMILY_NORM] = "norm"};
 
 static const struct {

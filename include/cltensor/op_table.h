@@ -100,7 +100,11 @@ typedef enum {
     CLT_ROLE_LAST_SIZES,    /* the sizes of the input's last few dims */
     CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
     CLT_ROLE_EPSILON,       /* a small positive number */
-    CLT_ROLE_FORMULA        /* text, as expression.h parses it */
+    CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
+    CLT_ROLE_BOUND,         /* a number that values are compared with, or are kept within */
+    CLT_ROLE_SLOPES, /* a tensor that lists one factor, or one for each position along dim 1 */
+    CLT_ROLE_PROBABILITIES, /* a row of finite floats, or several rows, with none below 0 */
+    CLT_ROLE_SEED           /* any integer, which chooses the random numbers */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */
@@ -128,7 +132,8 @@ typedef enum {
     CLT_FAMILY_REDUCTION,   /* along dims: values, indices, or both */
     CLT_FAMILY_MOVEMENT,    /* one result, put together from the inputs' elements or positions */
     CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
-    CLT_FAMILY_NORM         /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_NORM,        /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_RANDOM       /* one result, which its seed and its offset decide (random.h) */
 } clt_op_family;
 
 /* Only the library makes these, so a later release may add fields at the end. */

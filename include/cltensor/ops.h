@@ -7,8 +7,10 @@
 #define CLTENSOR_OPS_H
 
 #include <cltensor/elementwise.h>
+#include <cltensor/functions.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
+#include <cltensor/random.h>
 #include <cltensor/reductions.h>
 
 #endif

@@ -104,11 +104,17 @@ CLT_INLINE clt_u64 clt_cast_bits(clt_u64 bits, int from, int to) {
         }                                                                   \
         break;
 
-CLT_WORKER clt_u64 clt_apply_op(clt_step step, const clt_u64 *values, bool has_functions) {
+CLT_WORKER clt_u64 clt_apply_op(clt_step step, const clt_u64 *values, int step_lists) {
     clt_u64 result = 0;
     switch (step.code) { CLT_ARITHMETIC_STEPS(CLT_APPLY_OP) }
-    if (has_functions) {
+    if (step_lists & CLT_WITH_FUNCTIONS) {
         switch (step.code) { CLT_FUNCTION_STEPS(CLT_APPLY_OP) }
+    }
+    if (step_lists & CLT_WITH_EXPONENTIALS) {
+        switch (step.code) { CLT_EXPONENTIAL_STEPS(CLT_APPLY_OP) }
+    }
+    if (step_lists & CLT_WITH_TRIGONOMETRY) {
+        switch (step.code) { CLT_TRIGONOMETRIC_STEPS(CLT_APPLY_OP) }
     }
     return result;
 }
@@ -125,11 +131,11 @@ CLT_INLINE clt_i64 clt_element_offset(clt_i64 number, int rank, const clt_i64 *s
 }
 
 /* elements[k] points at operand k's element, and values has room for each step's bits.
- * has_functions is a constant, which leaves CLT_FUNCTION_STEPS out if false. Returns non-zero if a
- * check failed. */
+ * step_lists is a constant, with a bit for each list of functions to compile in. Returns non-zero
+ * if a check failed. */
 CLT_INLINE clt_u32 clt_interpret(const clt_step *steps, int step_count, const clt_u64 *scalars,
                                  CLT_GLOBAL clt_u8 *const *elements, clt_u64 *values,
-                                 bool has_functions) {
+                                 int step_lists) {
     clt_u32 fault = 0;
     for (int i = 0; i < step_count; i++) {
         const clt_step step = steps[i];
@@ -142,7 +148,7 @@ CLT_INLINE clt_u32 clt_interpret(const clt_step *steps, int step_count, const cl
         else if (step.code == CLT_STEP_CAST)
             values[i] = clt_cast_bits(values[step.args[0]], step.arg_dtype, step.dtype);
         else
-            values[i] = clt_apply_op(step, values, has_functions);
+            values[i] = clt_apply_op(step, values, step_lists);
         if (step.code == CLT_STEP_IS_ZERO_DIVISOR)
             fault |= (clt_u32)values[i];
     }

@@ -1,5 +1,5 @@
 /* Runs any short program on any layout, slowly, so that small work compiles nothing new.
- * The transcendental functions take long to compile, so they are left out unless HAS_FUNCTIONS. */
+ * The transcendental functions take long to compile, so it has only those of STEP_LISTS. */
 #include "kernels/elementwise/interpret.h"
 #include "kernels/elementwise/plan_argument.cl"
 
@@ -27,7 +27,7 @@ KERNEL KERNEL_NAME(global uchar *operand0, global uchar *operand1, global uchar 
         }
         ulong values[CLT_SHORT_STEPS];
         fault |= clt_interpret(program->steps, program->step_count, plan->scalars.bits, elements,
-                               values, HAS_FUNCTIONS);
+                               values, STEP_LISTS);
     }
     clt_report_fault(fault_flag, fault);
 }

@@ -68,19 +68,24 @@ CLT_INLINE CLT_T CLT_FN(exp_minus_one)(CLT_T x) {
     return CLT_FMA(fraction, scale, scale - 1);
 }
 
-/* Returns exp(x + tail), for a small tail. It multiplies by 2^k in two halves, because 2^k alone is
- * not a normal number when the result is near infinity or denormal. */
-CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
-    x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
-    CLT_UNSIGNED exponent;
-    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
-    const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
-    const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
+/* Returns exp(high + low) * 2^k, with k as nearest_power_of_two leaves it in `exponent`. It
+ * multiplies by 2^k in two halves, because 2^k alone is not a normal number when the result is near
+ * infinity or denormal. */
+CLT_INLINE CLT_T CLT_FN(exp_of_reduced)(CLT_T high, CLT_T low, CLT_UNSIGNED exponent) {
     const CLT_T r = high + low;
     const CLT_T fraction = high + CLT_FMA(r * r, CLT_FN(exp_series)(r), low);
     const CLT_T first = CLT_FN(from_bits)((exponent >> 1) << CLT_FRACTION_BITS);
     const CLT_T second = CLT_FN(from_bits)((exponent - (exponent >> 1)) << CLT_FRACTION_BITS);
     return CLT_FMA(fraction, first, first) * second;
+}
+
+/* Returns exp(x + tail), for a small tail. */
+CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
+    x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
+    CLT_UNSIGNED exponent;
+    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
+    return CLT_FN(exp_of_reduced)(CLT_FMA(k, -CLT_K(LN_2), x), CLT_FMA(k, -CLT_K(LN_2_LOW), tail),
+                                  exponent);
 }
 
 CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
@@ -108,14 +113,19 @@ CLT_INLINE CLT_T CLT_FN(log_or_limit)(CLT_T x, CLT_T usual) {
     return x > 0 ? positive : not_positive;
 }
 
-CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
-    CLT_T exponent;
-    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+/* Returns log(1 + f) - f + tail, for an f from log_fraction and a small tail. */
+CLT_INLINE CLT_T CLT_FN(log_excess)(CLT_T f, CLT_T tail) {
     const CLT_T s = CLT_FN(divide)(f, f + 2);
     const CLT_T z = s * s;
     const CLT_T rest = z * CLT_FMA(z, CLT_FN(log_series)(z), CLT_K(TWO_THIRDS));
     /* 2 s is f - s f, which keeps the exact f as the leading term. */
-    const CLT_T small = CLT_FMA(s, rest - f, exponent * CLT_K(LN_2_LOW));
+    return CLT_FMA(s, rest - f, tail);
+}
+
+CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
+    CLT_T exponent;
+    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+    const CLT_T small = CLT_FN(log_excess)(f, exponent * CLT_K(LN_2_LOW));
     return CLT_FN(log_or_limit)(x, CLT_FMA(exponent, CLT_K(LN_2), f + small));
 }
 
@@ -221,19 +231,19 @@ CLT_INLINE CLT_T CLT_FN(sin_of_reduced)(CLT_T r, CLT_UNSIGNED quarters) {
     return CLT_FN(from_bits)(chosen ^ ((quarters >> 1) << CLT_SIGN_SHIFT));
 }
 
-/* sin(x + quarters * pi / 2), for x >= 0. Three parts of pi reduce all but a huge x. */
-CLT_INLINE CLT_T CLT_FN(shifted_sin_fast)(CLT_T x, CLT_UNSIGNED quarters, clt_u32 *unsure) {
+/* An x >= 0 is the result + *quarters * pi / 2. Three parts of pi reduce all but a huge x. */
+CLT_INLINE CLT_T CLT_FN(reduce_angle_fast)(CLT_T x, CLT_UNSIGNED *quarters, clt_u32 *unsure) {
     const CLT_T shifted = CLT_FMA(x, CLT_K(TWO_OVER_PI), CLT_SHIFTER);
     const CLT_T k = shifted - CLT_SHIFTER;
     const CLT_T rough = CLT_FMA(k, -CLT_K(HALF_PI_LOW), CLT_FMA(k, -CLT_K(HALF_PI), x));
     *unsure |= (x >= CLT_BY_TYPE(0x1p17f, 0x1p45f)) & (x < INFINITY);
-    return CLT_FN(sin_of_reduced)(CLT_FMA(k, -CLT_K(HALF_PI_LOWEST), rough),
-                                  CLT_FN(bits_of)(shifted) + quarters);
+    *quarters = CLT_FN(bits_of)(shifted);
+    return CLT_FMA(k, -CLT_K(HALF_PI_LOWEST), rough);
 }
 
-CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
+CLT_INLINE CLT_T CLT_FN(reduce_angle)(CLT_T x, CLT_UNSIGNED *quarters) {
     clt_u32 huge = 0;
-    const CLT_T usual = CLT_FN(shifted_sin_fast)(x, quarters, &huge);
+    const CLT_T usual = CLT_FN(reduce_angle_fast)(x, quarters, &huge);
     if (!huge)
         return usual;
     const CLT_UNSIGNED bits = CLT_FN(bits_of)(x);
@@ -245,7 +255,21 @@ CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
         CLT_FMA((CLT_T)turns.low, (CLT_T)0x1p-64f, (CLT_T)(turns.high - (clt_i64)high));
     const CLT_T r =
         CLT_FMA(high, CLT_K(HALF_PI), CLT_FMA(high, CLT_K(HALF_PI_LOW), low * CLT_K(HALF_PI)));
-    return CLT_FN(sin_of_reduced)(r * 0x1p-62f, turns.whole + quarters);
+    *quarters = turns.whole;
+    return r * 0x1p-62f;
+}
+
+/* sin(x + shift * pi / 2), for x >= 0. */
+CLT_INLINE CLT_T CLT_FN(shifted_sin_fast)(CLT_T x, CLT_UNSIGNED shift, clt_u32 *unsure) {
+    CLT_UNSIGNED quarters;
+    const CLT_T r = CLT_FN(reduce_angle_fast)(x, &quarters, unsure);
+    return CLT_FN(sin_of_reduced)(r, quarters + shift);
+}
+
+CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED shift) {
+    CLT_UNSIGNED quarters;
+    const CLT_T r = CLT_FN(reduce_angle)(x, &quarters);
+    return CLT_FN(sin_of_reduced)(r, quarters + shift);
 }
 
 /* Returns the quarter turns that stand for x's sign, since sin(-x) is sin(x + pi). */

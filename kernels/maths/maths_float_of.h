@@ -3,6 +3,10 @@
 #include "kernels/maths/functions_of.h"
 #include "kernels/maths/maths_number_of.h"
 
+/* Each of these builds on those above it. */
+#include "kernels/maths/exponentials_of.h"
+#include "kernels/maths/trigonometry_of.h"
+
 CLT_INLINE CLT_T CLT_FN(add)(CLT_T a, CLT_T b) {
     return a + b;
 }
@@ -43,6 +47,46 @@ CLT_INLINE CLT_T CLT_FN(leaky_relu)(CLT_T a, CLT_T slope) {
     return a > 0 ? a : a * slope;
 }
 
+CLT_INLINE CLT_T CLT_FN(frac)(CLT_T a) {
+    return a - CLT_LIBM(trunc)(a);
+}
+
+CLT_INLINE CLT_T CLT_FN(copysign)(CLT_T a, CLT_T sign) {
+    return CLT_LIBM(copysign)(a, sign);
+}
+
+CLT_INLINE clt_b8 CLT_FN(signbit)(CLT_T a) {
+    return (clt_b8)(CLT_FN(bits_of)(a) >> CLT_SIGN_SHIFT);
+}
+
+CLT_INLINE CLT_T CLT_FN(hardsigmoid)(CLT_T a) {
+    return CLT_FN(divide)(CLT_FN(within)(a + 3, 0, 6), 6);
+}
+
+CLT_INLINE CLT_T CLT_FN(hardswish)(CLT_T a) {
+    return CLT_FN(divide)(a * CLT_FN(within)(a + 3, 0, 6), 6);
+}
+
+CLT_INLINE CLT_T CLT_FN(softsign)(CLT_T a) {
+    return CLT_FN(divide)(a, CLT_LIBM(fabs)(a) + 1);
+}
+
+/* It starts from the nearer end, so that weights of 0 and 1 give the ends exactly. */
+CLT_INLINE CLT_T CLT_FN(lerp)(CLT_T start, CLT_T end, CLT_T weight) {
+    const bool is_near_start = CLT_LIBM(fabs)(weight) < 0.5f;
+    return CLT_FN(fma)(is_near_start ? weight : weight - 1, end - start,
+                       is_near_start ? start : end);
+}
+
+CLT_INLINE CLT_T CLT_FN(replace_nan)(CLT_T a, CLT_T replacement) {
+    return a != a ? replacement : a;
+}
+
+CLT_INLINE CLT_T CLT_FN(replace_infinities)(CLT_T a, CLT_T positive, CLT_T negative) {
+    const CLT_T unless_positive = a == -INFINITY ? negative : a;
+    return a == INFINITY ? positive : unless_positive;
+}
+
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
     return CLT_FN(fma)(alpha, b, a);
 }
@@ -57,6 +101,14 @@ CLT_INLINE CLT_T CLT_FN(minimum)(CLT_T a, CLT_T b) {
 
 CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
     return -CLT_FN(minimum)(-a, -b);
+}
+
+CLT_INLINE CLT_T CLT_FN(fmin)(CLT_T a, CLT_T b) {
+    return CLT_FN(minimum)(CLT_FN(replace_nan)(a, b), CLT_FN(replace_nan)(b, a));
+}
+
+CLT_INLINE CLT_T CLT_FN(fmax)(CLT_T a, CLT_T b) {
+    return CLT_FN(maximum)(CLT_FN(replace_nan)(a, b), CLT_FN(replace_nan)(b, a));
 }
 
 /* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients

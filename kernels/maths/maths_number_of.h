@@ -42,6 +42,10 @@ CLT_INLINE CLT_T CLT_FN(relu)(CLT_T x) {
     return x;
 }
 
+CLT_INLINE CLT_T CLT_FN(threshold)(CLT_T x, CLT_T threshold, CLT_T replacement) {
+    return x <= threshold ? replacement : x;
+}
+
 CLT_INLINE CLT_T CLT_FN(sign)(CLT_T x) {
     return (CLT_T)((x > 0 ? (CLT_T)1 : (CLT_T)0) - (x < 0 ? (CLT_T)1 : (CLT_T)0));
 }

@@ -2,7 +2,7 @@
 
 import atexit as _atexit
 
-from . import _methods, _native
+from . import _methods, _native, _random
 from . import testing as testing
 from ._compare import *  # noqa: F403
 from ._convert import *  # noqa: F403
@@ -10,8 +10,10 @@ from ._create import *  # noqa: F403
 from ._errors import *  # noqa: F403
 from ._fuse import *  # noqa: F403
 from ._native import *  # noqa: F403
+from ._random import *  # noqa: F403
 
 globals()["nonzero"] = _methods.nonzero  # which adds as_tuple
+globals().update(_random.WRAPPERS)  # which take a generator
 
 __version__: str = _native._version
 _atexit.register(_native.synchronize)

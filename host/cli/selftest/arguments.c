@@ -54,6 +54,10 @@ static int64_t draw_integer(trial_call *call, clt_role role) {
         return trial->rank > 0 ? trial->sizes[trial->rank - 1] : 1;
     case CLT_ROLE_PADDING:
         return random_between(random, -1, 3);
+    case CLT_ROLE_SEED:
+        return (int64_t)next_random(random);
+    case CLT_ROLE_BOUND:
+        return one_in(random, 2) ? 0 : random_integer(random, one_in(random, 4) ? 8 : 1);
     case CLT_ROLE_STRIDES:
         return random_between(random, 0, 1);
     case CLT_ROLE_WINDOW_SIZE:
@@ -188,6 +192,10 @@ static clt_status draw_tensor_arg(clt_arg *arg, trial_call *call, clt_role role,
         status = draw_positions(&tensor, call, trial->rank, trial->sizes, size_along_dim(call));
     else if (role == CLT_ROLE_INDEX_LIST)
         status = draw_positions(&tensor, call, 1, (int64_t[]){7}, size_along_dim(call));
+    else if (role == CLT_ROLE_SLOPES)
+        status = draw_slopes(&tensor, call);
+    else if (role == CLT_ROLE_PROBABILITIES)
+        status = draw_probabilities(&tensor, call);
     else
         status = draw_tensor(&tensor, call, request_for(call, role, is_input));
     *arg = clt_tensor_arg(tensor);

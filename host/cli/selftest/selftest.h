@@ -61,6 +61,7 @@ typedef struct {
     int first_dim;      /* the tensor has the trial's sizes from this dim on */
     bool may_broadcast; /* some of those sizes may be replaced with 1 */
     bool nonzero;       /* no element of an integer tensor is 0 */
+    bool positive;      /* every element of a float tensor is finite and above 0 */
 } tensor_request;
 
 /* Makes a tensor of random elements, which may be permuted, have gaps and start at an offset. */
@@ -68,6 +69,10 @@ clt_status draw_tensor(clt_tensor **tensor, trial_call *call, tensor_request req
 /* Makes an int64 tensor of positions from 0 to limit - 1. In some tensors, one is out of range. */
 clt_status draw_positions(clt_tensor **tensor, trial_call *call, int rank, const int64_t *sizes,
                           int64_t limit);
+
+/* These two have the input's dtype. */
+clt_status draw_slopes(clt_tensor **tensor, trial_call *call);
+clt_status draw_probabilities(clt_tensor **tensor, trial_call *call);
 
 /* outcomes.c */
 typedef struct {

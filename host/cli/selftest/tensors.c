@@ -10,6 +10,7 @@ typedef struct {
     int special_one_in; /* one element in this many is a special value; if 0, none is */
     bool has_denormals;
     bool nonzero;
+    bool positive;
 } element_options;
 
 static bool is_special(uint64_t *random, const element_options *options) {
@@ -51,7 +52,7 @@ static uint64_t draw_float_bits(uint64_t *random, const element_options *options
         if (exponent == 0 && !options->has_denormals)
             fraction = 0;
     }
-    const uint64_t sign = next_random(random) & 1;
+    const uint64_t sign = next_random(random) & (options->positive ? 0 : 1);
     return sign << (width - 1) | (uint64_t)exponent << fraction_bits | fraction;
 }
 
@@ -80,9 +81,11 @@ static int draw_special_rate(trial_call *call, int64_t count) {
 static clt_status draw_elements(clt_tensor **tensor, trial_call *call, tensor_request request,
                                 int64_t count) {
     const element_options options = {.dtype = request.dtype,
-                                     .special_one_in = draw_special_rate(call, count),
+                                     .special_one_in =
+                                         request.positive ? 0 : draw_special_rate(call, count),
                                      .has_denormals = clt_context_device(call->context)->denormals,
-                                     .nonzero = request.nonzero};
+                                     .nonzero = request.nonzero,
+                                     .positive = request.positive};
     const size_t size = clt_dtype_size(request.dtype);
     char *data = malloc((size_t)count * size + 1);
     for (int64_t i = 0; data && i < count; i++) {
@@ -137,6 +140,20 @@ clt_status draw_tensor(clt_tensor **tensor, trial_call *call, tensor_request req
         status = clt_as_strided(tensor, storage, rank, sizes, strides, offset);
     clt_release(storage);
     return status;
+}
+
+clt_status draw_slopes(clt_tensor **tensor, trial_call *call) {
+    const selftest_trial *trial = call->trial;
+    return draw_elements(tensor, call, (tensor_request){.dtype = trial->input_dtype},
+                         trial->rank > 1 ? trial->sizes[1] : 1);
+}
+
+clt_status draw_probabilities(clt_tensor **tensor, trial_call *call) {
+    const selftest_trial *trial = call->trial;
+    const tensor_request request = {.dtype = trial->input_dtype,
+                                    .first_dim = trial->rank > 2 ? trial->rank - 2 : 0,
+                                    .positive = true};
+    return draw_tensor(tensor, call, request);
 }
 
 clt_status draw_positions(clt_tensor **tensor, trial_call *call, int rank, const int64_t *sizes,

@@ -7,6 +7,7 @@ typedef struct {
     clt_program program;
     int input_count;
     const clt_view *inputs[CLT_MAX_ARITY]; /* the operands that are tensors */
+    clt_view slopes;                       /* prelu's weight, as it broadcasts */
 } elementwise_notes;
 
 static clt_status refuse_zero_divisor(clt_dtype dtype) {
@@ -14,11 +15,29 @@ static clt_status refuse_zero_divisor(clt_dtype dtype) {
                     clt_dtype_name(dtype));
 }
 
+clt_status clt_align_with_channels(clt_view *aligned, const clt_view *weight,
+                                   const clt_view *input) {
+    const int64_t count = clt_view_count(weight);
+    const int64_t channels = input->rank > 1 ? input->sizes[1] : 1;
+    if (weight->rank > 1 || (count != 1 && count != channels))
+        return clt_fail(CLT_BAD_SHAPE,
+                        "weight has shape %s, and must list one slope, or one for each of the %lld "
+                        "channels of the input %s",
+                        clt_view_shape(weight).text, (long long)channels,
+                        clt_view_shape(input).text);
+    *aligned = *weight;
+    if (count == 1)
+        aligned->rank = 0;
+    for (int dim = 2; count != 1 && dim < input->rank; dim++)
+        clt_view_add_dim(aligned, aligned->rank);
+    return CLT_OK;
+}
+
 CLT_FLATTEN static clt_status infer(clt_op_call *call) {
     const clt_op *op = &call->row->op;
     elementwise_notes *notes = CLT_NOTES(elementwise_notes, call);
     clt_program *program = &notes->program;
-    clt_term terms[CLT_MAX_ARITY] = {0};
+    clt_term terms[CLT_MAX_TERMS] = {0};
     clt_program_init(program);
     notes->input_count = 0;
     for (int i = 0; i < op->param_count; i++) {
@@ -28,6 +47,10 @@ CLT_FLATTEN static clt_status infer(clt_op_call *call) {
         }
         const clt_view *input = clt_view_arg(call, i);
         CLT_TRY(clt_check_context(input, op->params[i].name, call->context));
+        if (op->params[i].role == CLT_ROLE_SLOPES) {
+            CLT_TRY(clt_align_with_channels(&notes->slopes, input, clt_view_arg(call, 0)));
+            input = &notes->slopes;
+        }
         notes->inputs[notes->input_count++] = input;
         terms[i] = clt_load_term(program, notes->input_count, input); /* operand 0 is the output */
     }

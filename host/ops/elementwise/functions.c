@@ -1,8 +1,8 @@
-/* The functions of <cltensor/elementwise.h>. */
+/* The functions of <cltensor/elementwise.h> and <cltensor/functions.h>. */
 #include "ops/elementwise/ops.h"
 
 #define CALL(op, ...) \
-    clt_call_row(&clt_elementwise_table[op], out, NULL, (const clt_arg[CLT_MAX_ARITY]){__VA_ARGS__})
+    clt_call_row(&clt_elementwise_table[op], out, NULL, (const clt_arg[CLT_MAX_TERMS]){__VA_ARGS__})
 
 /* Initialisers, since copying each argument from a function's result costs a tenth of a small op.
  */
@@ -28,6 +28,17 @@
 #define OF_TENSOR_AND_NUMBER(function, op)                                             \
     clt_status function(clt_tensor **out, const clt_tensor *input, clt_scalar other) { \
         return CALL(op, TENSOR_ARG(input), NUMBER_ARG(other));                         \
+    }
+
+#define WITH_PARAMETER(function, op)                                                       \
+    clt_status function(clt_tensor **out, const clt_tensor *input, clt_scalar parameter) { \
+        return CALL(op, TENSOR_ARG(input), OPTIONAL_NUMBER(parameter));                    \
+    }
+
+#define WITH_TWO_PARAMETERS(function, op)                                                    \
+    clt_status function(clt_tensor **out, const clt_tensor *input, clt_scalar first,         \
+                        clt_scalar second) {                                                 \
+        return CALL(op, TENSOR_ARG(input), OPTIONAL_NUMBER(first), OPTIONAL_NUMBER(second)); \
     }
 
 #define WITH_ALPHA(function, scalar_function, op)                                           \
@@ -103,6 +114,51 @@ OF_TENSOR(clt_erf, CLT_OP_erf)
 OF_TENSOR(clt_sigmoid, CLT_OP_sigmoid)
 OF_TENSOR(clt_relu, CLT_OP_relu)
 OF_TENSOR(clt_silu, CLT_OP_silu)
+OF_TENSOR(clt_hardsigmoid, CLT_OP_hardsigmoid)
+OF_TENSOR(clt_hardswish, CLT_OP_hardswish)
+OF_TENSOR(clt_relu6, CLT_OP_relu6)
+OF_TENSOR(clt_selu, CLT_OP_selu)
+OF_TENSOR(clt_softsign, CLT_OP_softsign)
+OF_TENSOR(clt_mish, CLT_OP_mish)
+OF_TENSOR(clt_logsigmoid, CLT_OP_logsigmoid)
+OF_TENSOR(clt_exp2, CLT_OP_exp2)
+OF_TENSOR(clt_expm1, CLT_OP_expm1)
+OF_TENSOR(clt_log1p, CLT_OP_log1p)
+OF_TENSOR(clt_log2, CLT_OP_log2)
+OF_TENSOR(clt_log10, CLT_OP_log10)
+OF_TENSOR(clt_erfc, CLT_OP_erfc)
+OF_TENSOR(clt_tan, CLT_OP_tan)
+OF_TENSOR(clt_asin, CLT_OP_asin)
+OF_TENSOR(clt_acos, CLT_OP_acos)
+OF_TENSOR(clt_atan, CLT_OP_atan)
+OF_TENSOR(clt_sinh, CLT_OP_sinh)
+OF_TENSOR(clt_cosh, CLT_OP_cosh)
+OF_TENSOR(clt_asinh, CLT_OP_asinh)
+OF_TENSOR(clt_acosh, CLT_OP_acosh)
+OF_TENSOR(clt_atanh, CLT_OP_atanh)
+OF_TENSOR(clt_deg2rad, CLT_OP_deg2rad)
+OF_TENSOR(clt_rad2deg, CLT_OP_rad2deg)
+OF_TENSOR(clt_square, CLT_OP_square)
+OF_TENSOR(clt_frac, CLT_OP_frac)
+OF_TENSOR(clt_signbit, CLT_OP_signbit)
+OF_TWO_TENSORS(clt_prelu, CLT_OP_prelu)
+OF_TWO_TENSORS(clt_logaddexp, CLT_OP_logaddexp)
+OF_TWO_TENSORS(clt_atan2, CLT_OP_atan2)
+OF_TWO_TENSORS(clt_hypot, CLT_OP_hypot)
+OF_TWO_TENSORS(clt_copysign, CLT_OP_copysign)
+OF_TWO_TENSORS(clt_fmin, CLT_OP_fmin)
+OF_TWO_TENSORS(clt_fmax, CLT_OP_fmax)
+OF_TENSOR_AND_NUMBER(clt_copysign_scalar, CLT_OP_copysign)
+WITH_PARAMETER(clt_elu, CLT_OP_elu)
+WITH_PARAMETER(clt_celu, CLT_OP_celu)
+WITH_PARAMETER(clt_hardshrink, CLT_OP_hardshrink)
+WITH_PARAMETER(clt_softshrink, CLT_OP_softshrink)
+WITH_PARAMETER(clt_logit, CLT_OP_logit)
+WITH_PARAMETER(clt_clamp_min, CLT_OP_clamp_min)
+WITH_PARAMETER(clt_clamp_max, CLT_OP_clamp_max)
+WITH_TWO_PARAMETERS(clt_hardtanh, CLT_OP_hardtanh)
+WITH_TWO_PARAMETERS(clt_threshold, CLT_OP_threshold)
+WITH_TWO_PARAMETERS(clt_softplus, CLT_OP_softplus)
 
 clt_status clt_div(clt_tensor **out, const clt_tensor *input, const clt_tensor *other,
                    const char *rounding_mode) {
@@ -148,4 +204,37 @@ clt_status clt_leaky_relu(clt_tensor **out, const clt_tensor *input, clt_scalar 
 
 clt_status clt_gelu(clt_tensor **out, const clt_tensor *input, const char *approximate) {
     return CALL(CLT_OP_gelu, TENSOR_ARG(input), OPTIONAL_TEXT(approximate));
+}
+
+clt_status clt_glu(clt_tensor **out, const clt_tensor *input, int64_t dim) {
+    const clt_arg args[] = {TENSOR_ARG(input), {CLT_ARG_INT, .integer = dim}};
+    return clt_call_row(&clt_glu_row, out, NULL, args);
+}
+
+clt_status clt_nan_to_num(clt_tensor **out, const clt_tensor *input, clt_scalar nan,
+                          clt_scalar posinf, clt_scalar neginf) {
+    return CALL(CLT_OP_nan_to_num, TENSOR_ARG(input), OPTIONAL_NUMBER(nan), OPTIONAL_NUMBER(posinf),
+                OPTIONAL_NUMBER(neginf));
+}
+
+clt_status clt_lerp(clt_tensor **out, const clt_tensor *input, const clt_tensor *end,
+                    const clt_tensor *weight) {
+    return CALL(CLT_OP_lerp, TENSOR_ARG(input), TENSOR_ARG(end), TENSOR_ARG(weight));
+}
+
+clt_status clt_lerp_scalar(clt_tensor **out, const clt_tensor *input, const clt_tensor *end,
+                           clt_scalar weight) {
+    return CALL(CLT_OP_lerp, TENSOR_ARG(input), TENSOR_ARG(end), NUMBER_ARG(weight));
+}
+
+clt_status clt_addcmul(clt_tensor **out, const clt_tensor *input, const clt_tensor *tensor1,
+                       const clt_tensor *tensor2, clt_scalar value) {
+    return CALL(CLT_OP_addcmul, TENSOR_ARG(input), TENSOR_ARG(tensor1), TENSOR_ARG(tensor2),
+                OPTIONAL_NUMBER(value));
+}
+
+clt_status clt_addcdiv(clt_tensor **out, const clt_tensor *input, const clt_tensor *tensor1,
+                       const clt_tensor *tensor2, clt_scalar value) {
+    return CALL(CLT_OP_addcdiv, TENSOR_ARG(input), TENSOR_ARG(tensor1), TENSOR_ARG(tensor2),
+                OPTIONAL_NUMBER(value));
 }

@@ -24,7 +24,7 @@ enum {
 };
 
 /* A row is X(name, PARAMETERS, emitter, STEP, traits, summary). PARAMETERS is a list in rows.c, the
- * emitter is a function of emit.c, and STEP is the row of kernels/elementwise/steps.h that the
+ * emitter is a function of emission.h, and STEP is the row of kernels/elementwise/steps.h that the
  * emitter uses. */
 /* clang-format off */
 #define CLT_ELEMENTWISE_OPS(X)                                                                     \
@@ -79,13 +79,64 @@ enum {
     X(erf, UNARY, plain, ERF, CLT_MAKES_FLOAT, "The error function")                               \
     X(sigmoid, UNARY, plain, SIGMOID, CLT_MAKES_FLOAT, "1 / (1 + exp(-input))")                    \
     X(relu, UNARY, plain, RELU, CLT_NO_BOOL, "input, or 0 if it is negative")                      \
-    X(leaky_relu, LEAKY, leaky, LEAKY_RELU, CLT_ONLY_FLOAT, "input, times negative_slope if it is negative") \
+    X(leaky_relu, LEAKY, with_parameters, LEAKY_RELU, CLT_ONLY_FLOAT, "input, times negative_slope if it is negative") \
     X(silu, UNARY, plain, SILU, CLT_ONLY_FLOAT, "input * sigmoid(input)")                          \
-    X(gelu, GELU, plain, GELU, CLT_ONLY_FLOAT, "input times the normal distribution's CDF")
+    X(gelu, GELU, plain, GELU, CLT_ONLY_FLOAT, "input times the normal distribution's CDF")        \
+    X(hardsigmoid, UNARY, plain, HARDSIGMOID, CLT_ONLY_FLOAT, "relu6(input + 3) / 6")              \
+    X(hardswish, UNARY, plain, HARDSWISH, CLT_ONLY_FLOAT, "input * relu6(input + 3) / 6")          \
+    X(hardtanh, HARDTANH, hardtanh, CLAMP, CLT_NO_BOOL, "input, kept from min_val to max_val")     \
+    X(relu6, UNARY, relu6, CLAMP, CLT_NO_BOOL, "input, kept from 0 to 6")                          \
+    X(threshold, THRESHOLD, with_parameters, THRESHOLD, CLT_NO_BOOL, "input, or value if it is at most threshold") \
+    X(prelu, PRELU, prelu, LEAKY_RELU, CLT_ONLY_FLOAT, "input, times its channel's weight if it is negative") \
+    X(elu, ELU, elu, ELU, CLT_ONLY_FLOAT, "input, or alpha * expm1(input) if it is negative")      \
+    X(celu, ELU, celu, ELU, CLT_ONLY_FLOAT, "input, or alpha * expm1(input / alpha) if it is negative") \
+    X(selu, UNARY, selu, ELU, CLT_ONLY_FLOAT, "1.0507 * elu(input, 1.6733)")                       \
+    X(softplus, SOFTPLUS, with_parameters, SOFTPLUS, CLT_ONLY_FLOAT, "log(1 + exp(beta * input)) / beta") \
+    X(softsign, UNARY, plain, SOFTSIGN, CLT_MAKES_FLOAT | CLT_NO_BOOL_OPERAND, "input / (1 + abs(input))") \
+    X(mish, UNARY, plain, MISH, CLT_ONLY_FLOAT, "input * tanh(softplus(input))")                   \
+    X(logsigmoid, UNARY, plain, LOGSIGMOID, CLT_ONLY_FLOAT, "log(sigmoid(input))")                 \
+    X(hardshrink, SHRINK, hardshrink, CHOICE, CLT_ONLY_FLOAT, "input, or 0 if it is within lambd of 0") \
+    X(softshrink, SHRINK, softshrink, SUB, CLT_ONLY_FLOAT, "input, moved toward 0 by up to lambd") \
+    X(exp2, UNARY, plain, EXP2, CLT_MAKES_FLOAT, "2 to the power input")                           \
+    X(expm1, UNARY, plain, EXPM1, CLT_MAKES_FLOAT, "exp(input) - 1, accurate near 0")              \
+    X(log1p, UNARY, plain, LOG1P, CLT_MAKES_FLOAT, "log(1 + input), accurate near 0")              \
+    X(log2, UNARY, plain, LOG2, CLT_MAKES_FLOAT, "The logarithm to base 2")                        \
+    X(log10, UNARY, plain, LOG10, CLT_MAKES_FLOAT, "The logarithm to base 10")                     \
+    X(logit, LOGIT, logit, LOG, CLT_MAKES_FLOAT, "log(input / (1 - input)), with input kept eps from 0 and 1") \
+    X(logaddexp, TENSORS, plain, LOGADDEXP, CLT_ONLY_FLOAT, "log(exp(input) + exp(other))")        \
+    X(erfc, UNARY, plain, ERFC, CLT_MAKES_FLOAT, "1 - erf(input), accurate for a large input")     \
+    X(tan, UNARY, plain, TAN, CLT_MAKES_FLOAT, "The tangent")                                      \
+    X(asin, UNARY, plain, ASIN, CLT_MAKES_FLOAT, "The inverse sine")                               \
+    X(acos, UNARY, plain, ACOS, CLT_MAKES_FLOAT, "The inverse cosine")                             \
+    X(atan, UNARY, plain, ATAN, CLT_MAKES_FLOAT, "The inverse tangent")                            \
+    X(atan2, TENSORS, plain, ATAN2, CLT_MAKES_FLOAT, "The angle of the point whose y is input and whose x is other") \
+    X(sinh, UNARY, plain, SINH, CLT_MAKES_FLOAT, "The hyperbolic sine")                            \
+    X(cosh, UNARY, plain, COSH, CLT_MAKES_FLOAT, "The hyperbolic cosine")                          \
+    X(asinh, UNARY, plain, ASINH, CLT_MAKES_FLOAT, "The inverse hyperbolic sine")                  \
+    X(acosh, UNARY, plain, ACOSH, CLT_MAKES_FLOAT, "The inverse hyperbolic cosine")                \
+    X(atanh, UNARY, plain, ATANH, CLT_MAKES_FLOAT, "The inverse hyperbolic tangent")               \
+    X(hypot, TENSORS, plain, HYPOT, CLT_ONLY_FLOAT, "sqrt(input * input + other * other), with no early overflow") \
+    X(deg2rad, UNARY, radians, MUL, CLT_MAKES_FLOAT, "Degrees as radians")                         \
+    X(rad2deg, UNARY, degrees, MUL, CLT_MAKES_FLOAT, "Radians as degrees")                         \
+    X(square, UNARY, square, MUL, 0, "input * input")                                              \
+    X(frac, UNARY, plain, FRAC, CLT_ONLY_FLOAT, "input - trunc(input)")                            \
+    X(copysign, COPYSIGN, plain, COPYSIGN, CLT_MAKES_FLOAT, "input with the sign of other")        \
+    X(signbit, UNARY, sign_bit, SIGNBIT, CLT_GIVES_BOOL, "Whether it has a minus sign, as -0 has") \
+    X(fmin, TENSORS, ignoring_nan, FMIN, 0, "The smaller of each pair; NaN loses")                 \
+    X(fmax, TENSORS, ignoring_nan, FMAX, 0, "The larger of each pair; NaN loses")                  \
+    X(clamp_min, CLAMP_MIN, plain, CLAMP_MIN, CLT_SELECTS, "input, kept from falling below min")   \
+    X(clamp_max, CLAMP_MAX, plain, CLAMP_MAX, CLT_SELECTS, "input, kept from rising above max")    \
+    X(nan_to_num, NAN_TO_NUM, nan_to_num, REPLACE_NAN, 0, "input, with its NaNs and infinities replaced") \
+    X(lerp, LERP, lerp, LERP, CLT_ONLY_FLOAT, "input + weight * (end - input)")                    \
+    X(addcmul, ADD_PAIR, add_product, ADD_SCALED, CLT_NO_BOOL, "input + value * tensor1 * tensor2") \
+    X(addcdiv, ADD_PAIR, add_quotient, DIVIDE, CLT_ONLY_FLOAT, "input + value * tensor1 / tensor2")
 /* clang-format on */
 
 #define CLT_OP_ENUMERATOR(name, parameters, emitter, step, traits, summary) CLT_OP_##name,
 typedef enum { CLT_ELEMENTWISE_OPS(CLT_OP_ENUMERATOR) } clt_elementwise_op;
+
+/* The most parameters that an elementwise op has. At most CLT_MAX_ARITY of them take tensors. */
+#define CLT_MAX_TERMS 4
 
 /* An argument or a result. A tensor is a step of the program, and anything else is `constant`. */
 typedef struct {
@@ -100,14 +151,22 @@ typedef struct {
 clt_term clt_load_term(clt_program *program, int operand, const clt_view *view);
 clt_term clt_constant_term(const clt_arg *constant);
 
-/* Checks the dtypes and appends the op's steps. args has CLT_MAX_ARITY terms, of the kinds that the
+/* Checks the dtypes and appends the op's steps. args has CLT_MAX_TERMS terms, of the kinds that the
  * op's parameters accept. */
 clt_status clt_emit(clt_term *result, clt_program *program, const clt_op *op, const clt_term *args);
 
 /* call.c */
 extern const clt_op_logic clt_elementwise_logic;
 
+/* Checks prelu's weight, and gives a view of it that broadcasts along the input's channels. */
+clt_status clt_align_with_channels(clt_view *aligned, const clt_view *weight,
+                                   const clt_view *input);
+
+/* glu.c */
+extern const clt_op_logic clt_glu_logic;
+
 /* rows.c, in the order of clt_elementwise_op. */
 extern const clt_op_row clt_elementwise_table[];
+extern const clt_op_row clt_glu_row;
 
 #endif

@@ -234,7 +234,7 @@ static bool specialise_interpreter(clt_variant *variant, const clt_launch *launc
     key->operand_count = variant->operand_count = CLT_SHORT_OPERANDS;
     key->scalar_count = CLT_SHORT_SCALARS;
     for (int i = 0; i < program->step_count; i++)
-        key->has_functions |= program->steps[i].code >= CLT_FIRST_FUNCTION_STEP;
+        key->step_lists |= clt_list_of_step(program->steps[i].code);
     return true;
 }
 

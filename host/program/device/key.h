@@ -22,7 +22,7 @@ typedef struct {
     uint8_t packets; /* for each work-item */
     uint8_t side;    /* of a square */
     bool wide_index;
-    bool has_functions;
+    uint8_t step_lists; /* that an interpreter has */
     uint8_t access[CLT_MAX_OPERANDS];
     uint8_t step_count;
     clt_step steps[CLT_MAX_STEPS];

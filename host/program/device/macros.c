@@ -78,7 +78,7 @@ void clt_define_elementwise_macros(FILE *out, const void *bytes) {
     clt_define_number(out, "LANES", key->lanes);
     clt_define_number(out, "RANK", key->rank);
     clt_define_number(out, "SCALAR_COUNT", key->scalar_count);
-    clt_define_number(out, "HAS_FUNCTIONS", key->has_functions);
+    clt_define_number(out, "STEP_LISTS", key->step_lists);
     clt_define_number(out, "REPAIRS_FLOATS", repairs_floats(key));
     clt_define_number(out, "PACKETS", key->packets);
     clt_define_number(out, "SIDE", key->side);

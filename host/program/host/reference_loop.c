@@ -17,7 +17,7 @@ bool clt_elementwise_reference_loop(const clt_item_range *range) {
         }
         uint64_t values[CLT_MAX_STEPS];
         fault |= clt_interpret(program->steps, program->step_count, &program->scalars->u64,
-                               elements, values, true);
+                               elements, values, CLT_WITH_ALL_STEPS);
     }
     return fault;
 }

@@ -1,0 +1,204 @@
+"""Random numbers. The ops take a seed and an offset, which a Generator keeps for them."""
+
+from __future__ import annotations
+
+import operator
+import secrets
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from . import _native
+from ._create import Shape, empty
+from ._errors import ArgumentError, DTypeError
+from ._native import Tensor
+
+__all__ = ["Generator", "default_generator", "initial_seed", "manual_seed"]
+__all__ += ["rand", "randint", "randn", "seed"]
+
+# One lock serves all generators, which can then be copied and pickled.
+_lock = threading.Lock()
+
+
+def _as_64_bits(number: int, name: str) -> int:
+    """As in PyTorch, a negative number stands for its two's complement."""
+    if not hasattr(number, "__index__"):
+        raise DTypeError(f"{name} must be an integer, not {type(number).__name__}")
+    if not -(2**63) <= operator.index(number) < 2**64:
+        raise ArgumentError(f"{name} is {number}, which does not fit 64 bits")
+    return operator.index(number) % 2**64
+
+
+def _signed(bits: int) -> int:
+    return (bits + 2**63) % 2**64 - 2**63
+
+
+class Generator:
+    """A seed, and an offset that counts the calls since it was set. It starts with the seed 0.
+
+    It gives the same numbers on every device, so `device` is ignored.
+    """
+
+    def __init__(self, device: str | None = None) -> None:
+        self.manual_seed(0)
+
+    def manual_seed(self, seed: int) -> Generator:
+        """Starts again from this seed, and returns the generator."""
+        return self.set_state((seed, 0))
+
+    def seed(self) -> int:
+        """Starts again from a seed that the operating system draws, and returns that."""
+        return self.manual_seed(secrets.randbits(64)).initial_seed()
+
+    def initial_seed(self) -> int:
+        return self._state[0]
+
+    def get_state(self) -> tuple[int, int]:
+        """The seed and the offset."""
+        return self._state
+
+    def set_state(self, state: tuple[int, int]) -> Generator:
+        seed, offset = state
+        with _lock:
+            self._state = _as_64_bits(seed, "the seed"), _as_64_bits(offset, "the offset")
+        return self
+
+    def _next_call(self) -> dict[str, int]:
+        with _lock:
+            seed, offset = self._state
+            self._state = seed, (offset + 1) % 2**64
+        return {"seed": _signed(seed), "offset": _signed(offset)}
+
+
+default_generator = Generator()
+default_generator.seed()
+manual_seed = default_generator.manual_seed
+seed = default_generator.seed
+initial_seed = default_generator.initial_seed
+
+
+def _draw(
+    op: Callable[..., Tensor], generator: Generator | None, *args: Any, **more: Any
+) -> Tensor:
+    if not isinstance(generator, Generator | None):
+        raise DTypeError(f"generator must be a cltensor.Generator, not {type(generator)}")
+    return op(*args, **more, **(generator or default_generator)._next_call())
+
+
+def _model(
+    size: tuple[Shape, ...], dtype: _native.dtype | None, device: str | None, out: Tensor | None
+) -> Tensor:
+    """A tensor that gives an op its shape, its dtype and its device. It holds one element."""
+    if isinstance(out, Tensor):
+        dtype, device = dtype or out.dtype, device or out.device
+    if len(size) == 1 and not hasattr(size[0], "__index__"):
+        size = tuple(size[0])  # type: ignore[arg-type]
+    if any(hasattr(each, "__index__") and each < 0 for each in size):  # type: ignore[operator]
+        return empty(*size)  # which refuses it, as expand would not
+    return empty((), dtype=dtype, device=device).expand(size)  # type: ignore[arg-type]
+
+
+def _moved(input: Tensor, device: str | None) -> Tensor:
+    return input if device is None else _model((input.shape,), input.dtype, device, None)
+
+
+def rand(
+    *size: Shape,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """Uniform from 0 up to but not including 1; float32 by default."""
+    return rand_like(_model(size, dtype, device, out), generator=generator, out=out)
+
+
+def randn(
+    *size: Shape,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """Normal with mean 0 and variance 1; float32 by default."""
+    return randn_like(_model(size, dtype, device, out), generator=generator, out=out)
+
+
+def randint(
+    low: int = 0,
+    high: int | Shape | None = None,
+    size: Shape | None = None,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """Integers from low up to but not including high; int64 by default.
+
+    randint(high, size) counts from 0.
+    """
+    if size is None and isinstance(high, tuple | list):
+        high, size = None, high
+    if size is None:
+        raise DTypeError("randint: size is missing; give it as a tuple")
+    model = _model((size,), dtype or (_native.int64 if out is None else None), device, out)
+    return randint_like(model, low, high, generator=generator, out=out)  # type: ignore[arg-type]
+
+
+def rand_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """As rand, with the input's shape and layout, and by default its dtype and device."""
+    return _draw(_native.rand_like, generator, _moved(input, device), dtype=dtype, out=out)
+
+
+def randn_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """As randn, with the input's shape and layout, and by default its dtype and device."""
+    return _draw(_native.randn_like, generator, _moved(input, device), dtype=dtype, out=out)
+
+
+def randint_like(
+    input: Tensor,
+    low: int = 0,
+    high: int | None = None,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: _native.dtype | None = None,
+    device: str | None = None,
+) -> Tensor:
+    """As randint, with the input's shape and layout, and by default its dtype and device."""
+    bounds = (0, low) if high is None else (low, high)
+    model = _moved(input, device)
+    return _draw(_native.randint_like, generator, model, *bounds, dtype=dtype, out=out)
+
+
+def multinomial(
+    input: Tensor,
+    num_samples: int,
+    replacement: bool = False,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Positions drawn from each row of probabilities, which need not add up to 1."""
+    return _draw(_native.multinomial, generator, input, num_samples, replacement, out=out)
+
+
+Tensor.multinomial = multinomial  # type: ignore[method-assign, assignment]
+
+# These take the place of the ops of the same names.
+WRAPPERS = {op.__name__: op for op in (rand_like, randn_like, randint_like, multinomial)}
