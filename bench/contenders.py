@@ -109,6 +109,8 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
     """The function, and its keyword for a preallocated result."""
     if row.family in ("fusion", "examples"):
         return getattr(jobs, row.op), None
+    if row.op.endswith("_like"):
+        return getattr(torch, row.op), None
     if "backward" in row.op:
         return getattr(torch.ops.aten, row.op), "grad_input"
     if row.op in ("max_pool2d", "max_pool3d") and not row.allocates:
@@ -116,7 +118,9 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
         return getattr(torch._C._nn, f"{row.op}_with_indices"), "out"
     if row.op in ("silu", "gelu", "avg_pool2d", "avg_pool3d"):
         return getattr(torch._C._nn, row.op), "out"
-    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm"):
+    if row.op in ("hardswish", "hardsigmoid", "elu", "softplus", "mish", "glu"):
+        return getattr(torch._C._nn, row.op), "out"
+    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm", "prelu"):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"
 

@@ -44,6 +44,7 @@ NUMPY_NAMES = {
     "round": "rint",
     "cat": "concatenate",
     "nonzero": "argwhere",
+    "nan_to_num": "",  # it takes no out
     "max": "",  # it gives no indices
 }
 
@@ -52,8 +53,11 @@ def numpy(row: Row) -> Prepared | None:
     args = arrays_of(row)
     if args is None:
         return None
+    generator = np.random.default_rng(0)
     special: dict[str, Callable[[], Any]] = {
         "split": partial(np.split, args[0], 16),
+        "rand_like": lambda: generator.random(args[0].shape, np.float32),
+        "randn_like": lambda: generator.standard_normal(args[0].shape, np.float32),
         "where": partial(np.where, *args),
         "pad": lambda: np.pad(args[0], [(0, 0)] * (args[0].ndim - 2) + [(1, 1)] * 2),
         "gather": lambda: np.take_along_axis(args[0], args[2], args[1]),
@@ -125,6 +129,8 @@ ONNX_NAMES = {
 }
 SAME_NAMES = "sub mul div pow where round exp log sin tanh erf sigmoid gelu sqrt softmax pad"
 ONNX_NAMES |= {op: op.title() for op in SAME_NAMES.split()}
+ONNX_NAMES |= {op: op.title() for op in ("elu", "softplus", "mish", "atan")}
+ONNX_NAMES |= {"hardswish": "HardSwish"}
 
 
 def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[str, Any]]:

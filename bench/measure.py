@@ -18,7 +18,7 @@ SECONDS_PER_ROUND = 0.04
 PAUSE = 0.04  # lets the last contender's threads stop spinning
 SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
 FEWEST_QUEUED, MOST_QUEUED = 8, 500  # calls before one wait
-ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes")
+ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes", "activations")
 
 
 @dataclass
@@ -74,6 +74,8 @@ def agrees(row: Row, result: Any, expected: list[Any]) -> bool:
     got = [torch.from_dlpack(x).cpu() for x in tensors_of(result)]
     if [(x.dtype, x.shape) for x in got] != [(x.dtype, x.shape) for x in expected]:
         return False
+    if row.family == "sampling":  # each library draws numbers of its own
+        return True
     for actual, wanted in zip(got, expected, strict=True):
         slack = 0.0
         if wanted.is_floating_point() and row.family in ROUNDED_FAMILIES:

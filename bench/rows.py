@@ -330,6 +330,46 @@ def extremes(draws: Draws) -> Iterator[Row]:
     yield interleaved(pool(draws, "max_pool2d", [4, 64, 64, 64], (13, 1, 6)))
 
 
+def activations(draws: Draws) -> Iterator[Row]:
+    """The feature maps are MobileNetV3's, ArcFace's and a Conformer's."""
+
+    def row(op: str, standard: list[int], dtype: str = F32) -> Row:
+        shape = draws.enlarged(draws.sizes(*standard), item_size(dtype))
+        return Row(f"{op} {dtype} {shape}", op, lambda: [tensor(dtype, shape)])
+
+    for op in ("hardswish", "elu", "softplus", "mish", "expm1", "atan", "nan_to_num"):
+        yield row(op, [1, 72, 56, 56])
+    yield row("hardswish", [8, 64, 112, 112])
+    yield row("hardsigmoid", [1, 960, 1, 1])
+    yield row("glu", [8, 500, 1024])
+    image = draws.batch([8, 64, 56, 56])
+    yield allocating(of_shapes("prelu", image, image[1:2]))
+    yield changed(row("log1p", [8, 80, 3000]), "positive", lambda x: [x.abs()])
+    yield elementwise(draws, "atan2", CACHED, F32, F32)
+    yield elementwise(draws, "lerp", LARGE // 2, F32, F32, 0.3)
+
+
+def sampling(draws: Draws) -> Iterator[Row]:
+    """A diffusion model's noise, a language model's next token, and a particle filter's draws."""
+    for op in ("rand", "randn"):
+        shape = tuple(draws.sizes(4, 4, 128, 128))
+        yield Row(
+            f"{op} {list(shape)}", f"{op}_like", partial(floats_in_list, shape), allocates=True
+        )
+    for standard, *more in ([1, 128_000], 1), ([32, 50_000], 8), ([1, 100_000], 100_000, True):
+        sizes = [standard[0], *draws.sizes(standard[1])]
+        name = f"multinomial {more} of {sizes}"
+        yield Row(name, "multinomial", partial(chances_and, sizes, more))
+
+
+def floats_in_list(shape: tuple[int, ...]) -> list[Any]:
+    return [floats(list(shape))]
+
+
+def chances_and(shape: list[int], more: list[Any]) -> list[Any]:
+    return [floats(shape).softmax(-1), *more]
+
+
 # A new family goes last, so that a seed still draws the same sizes for the others.
 FAMILIES = [
     core,
@@ -342,6 +382,8 @@ FAMILIES = [
     fusion,
     examples,
     extremes,
+    activations,
+    sampling,
 ]
 
 

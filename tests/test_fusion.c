@@ -62,6 +62,8 @@ static void try_an_op(void) {
         one_in(20) ? clt_op_find("to") : clt_op_at((size_t)draw(0, (int64_t)clt_op_count() - 1));
     if (op->family != CLT_FAMILY_ELEMENTWISE && strcmp(op->name, "to") != 0)
         return;
+    if (strcmp(op->name, "prelu") == 0) /* a weight that is computed takes a launch of its own */
+        return;
     clt_arg args[CLT_MAX_PARAMS] = {0};
     clt_node nodes[CLT_MAX_PARAMS];
     for (int i = 0; i < op->param_count; i++) {

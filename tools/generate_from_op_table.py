@@ -19,6 +19,8 @@ LINE_LENGTH = 100
 
 # cltensor/_methods.py replaces these with Python functions that take more arguments.
 WRAPPED_FUNCTIONS = {"nonzero"}
+# cltensor/_random.py replaces these with ones that take a generator.
+WRAPPED_FUNCTIONS |= {op.name for op in _op_table if op.family == "random"}
 WRAPPED_METHODS = {"nonzero", "to"}
 
 # The names that start with an underscore are defined at the top of _native.pyi.
@@ -47,6 +49,11 @@ SECTIONS = {
     "movement": (
         "Movement ops",
         "Each builds a new tensor from its inputs' elements or positions.",
+    ),
+    "random": (
+        "Random numbers",
+        "Python has `generator=` in place of `seed` and `offset`. `rand`, `randn` and `randint`"
+        " take a shape in place of the input. See [the rules](semantics.md#random-numbers).",
     ),
     "split": ("Splits", "Each returns a tuple of views, which share the input's memory."),
     "view": ("Views", "Each shares its input's memory, unless its summary says that it copies."),

@@ -120,6 +120,9 @@ PyObject *record_call(const bound_call *call) {
                    op->name);
         return NULL;
     }
+    if (strcmp(op->name, "glu") == 0) /* cltensor/_fuse.py has it as views and elementwise ops. */
+        return PyObject_CallMethod(call->tracer, "_glu", "L",
+                                   call->args[1].kind ? (long long)call->args[1].integer : -1LL);
     if (op->family != CLT_FAMILY_ELEMENTWISE && !is_cast(op)) {
         (void)fail(
             FUSION_ERROR,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from . import _native
-from ._errors import FusionError
+from ._errors import DTypeError, FusionError, ShapeError
 from ._methods import CASTS, where
 from ._native import Tensor, _Traced
 
@@ -47,6 +47,17 @@ def _clone(self: _Traced) -> _Traced:
     return self
 
 
+def _glu(self: Any, dim: int) -> Any:
+    """The steps of clt.glu, on two views of an argument."""
+    if not self.dtype.is_floating_point:
+        raise DTypeError(f"glu: the input is {self.dtype.name}, and must be a float")
+    if self.size(dim) % 2:
+        raise ShapeError(f"glu: the input {list(self.shape)} has an odd size along dim {dim}")
+    wide = _native.float64 if self.dtype is _native.float64 else _native.float32
+    values, gates = (half.to(wide) for half in self.chunk(2, dim))
+    return (values * gates.sigmoid()).to(self.dtype)
+
+
 def _of_argument(name: str) -> Callable[[_Traced], Any]:
     def get(self: _Traced) -> Any:
         if self._tensor is None:
@@ -70,6 +81,7 @@ _ATTRIBUTES: dict[str, object] = {
     "to": _to,
     "where": where,
     "clone": _clone,
+    "_glu": _glu,
     "__pos__": lambda self: self,
     "__array_priority__": 1000,
     "__bool__": _needs_values("a branch on a tensor (use clt.where)"),

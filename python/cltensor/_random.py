@@ -5,11 +5,11 @@ from __future__ import annotations
 import operator
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
-from ._create import Shape, empty
+from ._create import Shape
 from ._errors import ArgumentError, DTypeError
 from ._native import Tensor
 
@@ -85,43 +85,50 @@ def _draw(
     return op(*args, **more, **(generator or default_generator)._next_call())
 
 
-def _model(
-    size: tuple[Shape, ...], dtype: _native.dtype | None, device: str | None, out: Tensor | None
-) -> Tensor:
+def _shape(sizes: tuple[Any, ...], size: Sequence[int] | None) -> Any:
+    """A shape is given as separate sizes, as one sequence, or by name."""
+    if bool(sizes) == (size is not None):
+        raise DTypeError("give the size once, by position or by name")
+    if len(sizes) == 1 and isinstance(sizes[0], Sequence):
+        return sizes[0]
+    return sizes or size
+
+
+def _model(shape: Any, dtype: _native.dtype | None, device: str | None, out: object) -> Tensor:
     """A tensor that gives an op its shape, its dtype and its device. It holds one element."""
     if isinstance(out, Tensor):
         dtype, device = dtype or out.dtype, device or out.device
-    if len(size) == 1 and not hasattr(size[0], "__index__"):
-        size = tuple(size[0])  # type: ignore[arg-type]
-    if any(hasattr(each, "__index__") and each < 0 for each in size):  # type: ignore[operator]
-        return empty(*size)  # which refuses it, as expand would not
-    return empty((), dtype=dtype, device=device).expand(size)  # type: ignore[arg-type]
+    if not isinstance(shape, Sequence):
+        raise DTypeError(f"size must be a tuple of integers, not {shape!r}")
+    return _native._empty((), dtype, device).as_strided(shape, (0,) * len(shape))
 
 
 def _moved(input: Tensor, device: str | None) -> Tensor:
-    return input if device is None else _model((input.shape,), input.dtype, device, None)
+    return input if device is None else _model(input.shape, input.dtype, device, None)
 
 
 def rand(
-    *size: Shape,
+    *sizes: Shape,
+    size: Sequence[int] | None = None,
     generator: Generator | None = None,
     out: Tensor | None = None,
     dtype: _native.dtype | None = None,
     device: str | None = None,
 ) -> Tensor:
     """Uniform from 0 up to but not including 1; float32 by default."""
-    return rand_like(_model(size, dtype, device, out), generator=generator, out=out)
+    return rand_like(_model(_shape(sizes, size), dtype, device, out), generator=generator, out=out)
 
 
 def randn(
-    *size: Shape,
+    *sizes: Shape,
+    size: Sequence[int] | None = None,
     generator: Generator | None = None,
     out: Tensor | None = None,
     dtype: _native.dtype | None = None,
     device: str | None = None,
 ) -> Tensor:
     """Normal with mean 0 and variance 1; float32 by default."""
-    return randn_like(_model(size, dtype, device, out), generator=generator, out=out)
+    return randn_like(_model(_shape(sizes, size), dtype, device, out), generator=generator, out=out)
 
 
 def randint(
@@ -142,7 +149,7 @@ def randint(
         high, size = None, high
     if size is None:
         raise DTypeError("randint: size is missing; give it as a tuple")
-    model = _model((size,), dtype or (_native.int64 if out is None else None), device, out)
+    model = _model(size, dtype or (_native.int64 if out is None else None), device, out)
     return randint_like(model, low, high, generator=generator, out=out)  # type: ignore[arg-type]
 
 

@@ -42,6 +42,8 @@ CONTIGUOUS = {
     "mul by a column": lambda: tensor("f4", 257, 256) * tensor("f4", 257, 1),
     "fused chain": lambda: chain(tensor("f4", 65539), tensor("f4", 65539)),
     "gelu": lambda: clt.gelu(tensor("f4", 65539)),
+    "softplus": lambda: clt.softplus(tensor("f4", 65539)),
+    "tan": lambda: clt.tan(tensor("f4", 65539)),
     "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
 }
 
@@ -85,6 +87,8 @@ BEYOND_ELEMENTWISE = {
     "channels-last pad": lambda: clt.pad(channels_last("f2", 16, 9, 11), (1, 1, 1, 1)),
     "arange of floats": lambda: clt.arange(-3, 200, 0.1, dtype=clt.float16),
     "arange of integers": lambda: clt.arange(1001),
+    "randn": lambda: clt.randn(1101),
+    "multinomial": lambda: clt.multinomial(tensor("f4", 3, 100), 70, True),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
     "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),

@@ -7,6 +7,7 @@ from draws import ARITHMETIC, DTYPES, FLOATS
 from oracle import OPS, REFUSALS, adds_elements, torch_op
 
 CALLS_PER_OP = 700
+UNPROMOTED = ("lerp", "prelu")  # their operands must have one dtype
 
 
 def param_with_role(op, role):
@@ -23,6 +24,10 @@ def draw_option(draws, param):
 
 
 def draw_elementwise_option(draws, param):
+    if param.role == "epsilon":
+        return draws.choice([1e-6, 0.01, 0.25, -1.0])
+    if param.role in ("bound", "fill value"):
+        return draws.choice([draws.uniform(-3, 3), draws.randint(-9, 9), 30.5, 300])
     if param.role == "factor" and isinstance(param.default, float):
         return draws.uniform(-2, 2)
     if param.role == "factor":
@@ -48,9 +53,11 @@ def draw_operand(draws, op, param, kind, shape):
         return kind(draws.choice([0, 1, 2, 3, 4, 0.5, -0.5, -1, -2, 2.5]))
     if isinstance(kind, type):
         return draws.number(kind)
-    shape = draws.shape() if draws.chance(0.03) else draws.part_of(shape)
+    whole, shape = shape, draws.shape() if draws.chance(0.03) else draws.part_of(shape)
     if param.role == "fill value" and draws.chance(0.9):
         shape = []
+    if param.role == "slopes":
+        shape = draws.choice([[], [1], *[whole[1:2]] * 4, shape])
     may_divide = (
         param.role == "operand" and param.required and param != param_with_role(op, "operand")
     )
@@ -61,6 +68,8 @@ def elementwise_calls(draws, op):
     """Every combination of dtypes and kinds of scalar, or for three operands a sample of them."""
     operands = [param for param in op.params if "tensor" in param.kinds]
     combinations = list(itertools.product(*map(operand_types, operands)))
+    if op.name in UNPROMOTED:
+        combinations += [(dtype,) * len(operands) for dtype in FLOATS] * (len(combinations) // 4)
     draws.shuffle(combinations)
     count = CALLS_PER_OP // 2 if len(operands) == 1 else CALLS_PER_OP
     for types in itertools.islice(itertools.cycle(combinations), count):
@@ -68,7 +77,7 @@ def elementwise_calls(draws, op):
             shape = draws.shape(most_rank=3)
             pairs = zip(operands, types, strict=True)
             args = [draw_operand(draws, op, param, kind, shape) for param, kind in pairs]
-            rest = [param for param in op.params[len(operands) :] if draws.chance(0.5)]
+            rest = [p for p in op.params[len(operands) :] if p.required or draws.chance(0.5)]
             yield args, {param.name: draw_elementwise_option(draws, param) for param in rest}
 
 

@@ -21,8 +21,17 @@ ULPS = {
     "gelu": 2,
     "pow": 1,
 }
+ULPS |= dict.fromkeys(["exp2", "log1p"], 1)
+ULPS |= dict.fromkeys(["expm1", "log2", "log10", "logit", "logaddexp", "elu", "celu"], 2)
+ULPS |= dict.fromkeys(["acos", "atan", "atan2", "cosh", "hypot"], 2)
+ULPS |= dict.fromkeys(["asin", "sinh", "asinh", "acosh", "atanh", "logsigmoid", "softplus"], 3)
+ULPS |= {"tan": 4, "erfc": 4, "selu": 4, "mish": 5}
 COMPUTED_WIDE = ["add", "sub", "rsub", "mul", "div", "floor_divide", "remainder", "fmod", "pow"]
 COMPUTED_WIDE += ["reciprocal", "sqrt", "rsqrt", "round", "leaky_relu"]
+COMPUTED_WIDE += ["hardsigmoid", "hardswish", "softsign", "deg2rad", "rad2deg", "lerp"]
+COMPUTED_WIDE += ["addcmul", "addcdiv", "copysign"]
+# In PyTorch the sign of a zero that these give depends on its position.
+ZEROS_VARY = ["clamp", "clamp_min", "clamp_max", "hardtanh", "relu6", "softshrink"]
 
 
 class Unjudged(Exception):
@@ -64,13 +73,45 @@ def epsilon(dtype):
     return torch.finfo(torch.float32 if dtype in HALVES else dtype).eps
 
 
+def scale_of_error(name, x, exact, options):
+    """The number whose ULP a function's bound counts."""
+    if name == "gelu":
+        return x.abs()
+    if name in ("logit", "logaddexp"):
+        return exact.abs().clamp(min=1)
+    if name in ("softplus", "celu") and options:  # exp magnifies the rounding of its argument
+        scaled = x * options.get("beta", 1) / options.get("alpha", 1)
+        return exact.abs() * (1 + scaled.abs().clamp(max=750))
+    return exact.abs()
+
+
+def with_three_operands(name, dtype, wide, options):
+    """PyTorch fuses a product with the sum for some elements, and not for others."""
+    plain = torch_op(name)(*wide, **options).double()
+    sizes = plain.abs() + wide[0].abs() + (wide[1].abs() if name == "lerp" else 0)
+    exact = torch_op(name)(*(x.double() for x in wide), **options)
+    # A product that overflows by itself need not overflow a fused sum.
+    slack = torch.where(plain.isfinite(), 2 * epsilon(dtype) * sizes, torch.inf)
+    return Near(torch.where(plain.isfinite() | (name != "addcmul"), plain, exact), dtype, slack)
+
+
 def transcendental(name, dtype, operands, options):
     """PyTorch's float64 stands for the exact value, and is itself allowed an ULP or two."""
+    if name == "logit" and options.get("eps", -1) >= 0:  # 1 - eps is rounded
+        least = torch.tensor(options["eps"], dtype=operands[0].dtype)
+        operands, options = [operands[0].clamp(least, 1 - least)], {}
     wide = [x.double() for x in operands]
     exact = torch_op(name)(*wide, **options)
-    size = wide[0].abs() if name == "gelu" else exact.abs()
+    size = scale_of_error(name, wide[0], exact, options)
     slack = size * (ULPS[name] * epsilon(dtype) + 2 * epsilon(torch.float64))
-    if name in ("sigmoid", "silu", "gelu"):  # they give 0 where exp(-x) overflows
+    if name in (
+        "sigmoid",
+        "silu",
+        "gelu",
+        "mish",
+        "erfc",
+        "softplus",
+    ):  # they give 0 where exp(-x) overflows
         slack += 200 * torch.finfo(operands[0].dtype).tiny
     if name == "gelu":  # PyTorch's answer for an infinity depends on the path that it takes
         exact = torch.where(wide[0] == torch.inf, torch.inf, exact)
@@ -123,6 +164,8 @@ def arithmetic(name, result, operands, options):
     )
     if name in ULPS and not special:
         return transcendental(name, dtype, wide, options)
+    if name in ("lerp", "addcmul", "addcdiv"):
+        return with_three_operands(name, dtype, wide, options)
     return float_arithmetic(name, operands, wide, options).to(dtype)
 
 
@@ -155,7 +198,7 @@ def as_pytorch_takes_it(name, operands):
     if name == "clamp" and len(set(tensors[1:])) == 2:
         raise Unjudged
     bools = all(getattr(x, "dtype", type(x)) in (torch.bool, bool, type(None)) for x in operands)
-    if name in ("pow", "clamp") and bools:
+    if name in ("pow", "clamp", "clamp_min", "clamp_max") and bools:
         raise Unjudged
     return name, operands
 
@@ -177,12 +220,12 @@ def elementwise(name, *operands, **options):
             torch.full([2], number, dtype=result.dtype)
     if name in COMPUTED_WIDE or name in ULPS:
         return arithmetic(name, result, operands, options)
-    if name == "clamp" and result.is_floating_point():  # the sign of a zero depends on its position
+    if name in ZEROS_VARY and result.is_floating_point():
         return Near(result.double(), result.dtype)
-    if name in ("minimum", "maximum") and result.is_floating_point():
+    if name in ("minimum", "maximum", "fmin", "fmax") and result.is_floating_point():
         # -0 is below +0.
         a, b = (x.to(result.dtype) for x in operands)
-        negative = a.signbit() | b.signbit() if name == "minimum" else a.signbit() & b.signbit()
+        negative = a.signbit() | b.signbit() if "min" in name else a.signbit() & b.signbit()
         result = torch.where(
             (a == 0) & (b == 0), torch.where(negative, -0.0, 0.0).to(result.dtype), result
         )
@@ -242,6 +285,15 @@ def layer_norm(input, normalized_shape, weight=None, bias=None, eps=1e-5):
     largest = input.abs().amax(dims, keepdim=True)
     size = (largest * scale + normalized.abs()) * weight.abs() + bias.abs()
     return Near(normalized * weight + bias, result.dtype, 16 * epsilon(result.dtype) * size)
+
+
+def glu(input, dim=-1):
+    dtype = torch.nn.functional.glu(input, dim).dtype  # for PyTorch's refusals
+    values, gates = input.double().chunk(2, dim)
+    # The sigmoid is 0 where exp(-x) overflows.
+    lowest = -torch.tensor(torch.finfo(torch.promote_types(dtype, torch.float32)).max).log()
+    exact = values * gates.sigmoid().masked_fill(gates < lowest, 0)
+    return Near(exact, dtype, 4 * epsilon(dtype) * exact.abs() + 2e-38 * values.abs())
 
 
 def average(name, input, **options):
@@ -316,6 +368,8 @@ def expected(name, args, options):
     family = OPS[name].family
     if family == "elementwise":
         return elementwise(name, *args, **options)
+    if name == "glu":
+        return glu(*args, **options)
     if name == "layer_norm":
         return layer_norm(*args, **options)
     if family in ("reduction", "norm"):

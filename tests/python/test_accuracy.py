@@ -28,6 +28,15 @@ def erf(x):
     return np.array([exact(value) for value in np.clip(x, -9, 9)])
 
 
+def erfc(x):
+    with mpmath.workprec(80):
+        return np.array([WIDE(str(mpmath.erfc(float(value)))) for value in np.clip(x, -9, 30)])
+
+
+def elu(x, alpha=1):
+    return np.where(x > 0, x, alpha * np.expm1(x))
+
+
 EXACT = {
     "exp": np.exp,
     "log": np.log,
@@ -39,7 +48,30 @@ EXACT = {
     "silu": lambda x: x / (1 + np.exp(-x)),
     "gelu": lambda x: x / 2 * (1 + erf(x / np.sqrt(WIDE(2)))),
     "pow": np.power,
+    "erfc": erfc,
+    "logit": lambda x: np.log(x / (1 - x)),
+    "logsigmoid": lambda x: -np.logaddexp(0, -x),
+    "softplus": lambda x: np.where(x > 20, x, np.logaddexp(0, x)),
+    "mish": lambda x: x * np.tanh(np.logaddexp(0, x)),
+    "elu": elu,
+    "celu": elu,
+    "selu": lambda x: WIDE("1.0507009873554804934") * elu(x, WIDE("1.6732632423543772848")),
 }
+for same in (
+    "exp2",
+    "expm1",
+    "log1p",
+    "log2",
+    "log10",
+    "logaddexp",
+    "tan",
+    "sinh",
+    "cosh",
+    "hypot",
+):
+    EXACT[same] = getattr(np, same)
+for inverse in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh"):
+    EXACT[f"a{inverse}"] = getattr(np, f"arc{inverse}")
 
 
 def sample(dtype, count, seed):
@@ -54,6 +86,10 @@ def sample(dtype, count, seed):
 
 def arguments(name, dtype, count):
     x = sample(dtype, count, 0)
+    if name in ("atan2", "hypot", "logaddexp"):
+        # The pairs are of one kind in the first half, and of any two kinds in the second.
+        others = np.concatenate([np.roll(x, 1), np.random.default_rng(1).permutation(x)])
+        return [np.tile(x, 2), others]
     if name != "pow":
         return [x]
     x = np.abs(x[(x != 0) & (np.abs(x) != 1)])
@@ -65,17 +101,23 @@ def arguments(name, dtype, count):
 @pytest.mark.parametrize("name", EXACT)
 def test_a_function_is_within_its_bound_and_the_same_on_the_device(name, dtype, device):
     limits = np.finfo(dtype)
-    args = arguments(name, dtype, 600 if name in ("erf", "gelu") or device != "host" else 20000)
+    args = arguments(
+        name, dtype, 600 if name in ("erf", "erfc", "gelu") or device != "host" else 20000
+    )
     got = getattr(clt, name)(*(clt.asarray(x, device=device) for x in args)).numpy()
     on_host = getattr(clt, name)(*(clt.asarray(x, device="host") for x in args)).numpy()
     np.testing.assert_array_equal(got, on_host)
     with np.errstate(all="ignore"):
         exact = EXACT[name](*(x.astype(WIDE) for x in args))
         rounded = exact.astype(dtype)
-        error = np.abs(got - exact) / np.spacing(np.abs(args[0] if name == "gelu" else rounded))
+        scale = np.abs(args[0] if name == "gelu" else rounded)
+        least_scale = 1 if name in ("logit", "logaddexp") else 0
+        error = np.abs(got - exact) / np.spacing(np.maximum(scale, least_scale))
     excused = (got == rounded) | (np.isnan(got) & np.isnan(exact))
     if name in ("sigmoid", "silu"):  # they give 0 where exp(-x) overflows
         excused |= (got == 0) & (args[0] < 1 - np.log(limits.max))
+    if name == "mish":  # it keeps only the digits of a denormal exp(x)
+        excused |= (args[0] < np.log(limits.tiny)) & (np.abs(got - exact) < limits.tiny / 1000)
     assert (error[~excused] <= ULPS[name]).all(), np.nanmax(error[~excused])
 
 
@@ -89,6 +131,28 @@ def test_pow_is_within_its_bound_where_it_magnifies_the_logarithms_error_most(dt
     got = clt.pow(clt.asarray(x, device=device), clt.asarray(y, device=device)).numpy()
     exact = x.astype(WIDE) ** y.astype(WIDE)
     assert (np.abs(got - exact) / np.spacing(exact.astype(dtype))).max() <= ULPS["pow"]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_whole_powers_and_their_logarithms_are_exact(dtype):
+    limits = np.finfo(dtype)
+    exponents = np.arange(limits.minexp - limits.nmant, limits.maxexp)
+    powers = np.ldexp(1.0, exponents).astype(dtype)
+    assert clt.exp2(clt.asarray(exponents.astype(dtype), device="host")).tolist() == powers.tolist()
+    assert clt.log2(clt.asarray(powers, device="host")).tolist() == exponents.tolist()
+    tens = np.array([10**n for n in range(11)], dtype)
+    assert clt.log10(clt.asarray(tens, device="host")).tolist() == list(range(11))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("name", [name for name in EXACT if hasattr(math, name) and name != "pow"])
+def test_zeros_infinities_and_nans_give_what_c_requires(name, dtype):
+    values = np.array([0.0, -0.0, 1, -1, np.inf, -np.inf, np.nan], dtype)
+    args = np.meshgrid(values, values) if name in ("atan2", "hypot") else [values]
+    got = getattr(clt, name)(*(clt.asarray(x, device="host") for x in args)).numpy()
+    wanted = getattr(torch, name)(*map(torch.from_numpy, args)).numpy()
+    np.testing.assert_allclose(got, wanted, 4 * np.finfo(dtype).eps)
+    assert (np.signbit(got) == np.signbit(wanted))[~np.isnan(wanted)].all()
 
 
 def test_powers_that_a_float_holds_are_exact(device):

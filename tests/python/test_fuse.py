@@ -132,3 +132,27 @@ def test_errors_are_those_of_the_separate_ops(device):
         clt.fuse(lambda a, b: a + b)(x, clt.zeros(3, device=device))
     with pytest.raises(clt.ArgumentError, match="at most 1024"):
         clt.fuse(lambda x: sum([x] * 1100))(x)
+
+
+@pytest.mark.parametrize("shape", [(2, 4, 3, 4), (3, 4), (4, 4, 4)])
+def test_prelu_takes_its_weights_along_the_channels_of_a_computed_input(shape, device):
+    def steps(x, weight, prelu):
+        return prelu(x - weight, weight) + weight, prelu(x[..., :1] + x, weight * 2)
+
+    x = torch.randn(shape, generator=torch.manual_seed(0))
+    weight = torch.tensor([0.5, -1, 2, 0.25])
+    fused = clt.fuse(steps)(*(clt.asarray(t, device=device) for t in (x, weight)), clt.prelu)
+    for got, wanted in zip(fused, steps(x, weight, torch.prelu), strict=True):
+        assert torch.equal(torch.from_dlpack(got), wanted)
+    with pytest.raises(clt.ShapeError, match="channels"):
+        clt.fuse(clt.prelu)(clt.ones(2, 1, 4, device=device), clt.ones(4, device=device))
+
+
+@pytest.mark.parametrize("dtype", [clt.float32, clt.bfloat16])
+def test_glu_of_an_argument_is_fused_with_the_same_bits(dtype):
+    x = clt.randn(6, 10, generator=clt.Generator(), dtype=dtype, device="host")
+    for dim in 0, -1:
+        fused = clt.fuse(lambda x, dim: clt.glu(x, dim) + 1)(x, dim)
+        assert fused.tolist() == (clt.glu(x, dim) + 1).tolist()
+    with pytest.raises(clt.ShapeError, match="odd"):
+        clt.fuse(clt.glu)(x[:, 1:])

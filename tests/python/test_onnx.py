@@ -268,6 +268,8 @@ RUNNERS = {
 SAME_NAMES = (
     "Mul Neg Abs Sign Reciprocal Floor Ceil Round Sqrt Exp Log Sin Cos Tanh Erf Sigmoid Relu"
 )
+SAME_NAMES += " Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Softplus Softsign Mish HardSwish"
+RUNNERS |= {"Elu": mapped(clt.elu, alpha="alpha"), "Celu": mapped(clt.celu, alpha="alpha")}
 OTHER_NAMES = {
     "Where": "where",
     "IsNaN": "isnan",
@@ -285,6 +287,7 @@ for theirs, ours in (OTHER_NAMES | {name: name.lower() for name in SAME_NAMES.sp
 # These round more than once, so they get ONNX's own tolerance.
 INEXACT = "Pow Exp Log Sin Cos Tanh Erf Sigmoid Gelu Softmax ReduceSum ReduceMean"
 INEXACT += " AveragePool GlobalAveragePool"
+INEXACT += " Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Softplus Mish HardSwish Elu Celu"
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,8 @@ from draws import ARITHMETIC, Draws, assert_same, ours
 from oracle import REFUSALS, Unjudged, expected
 
 SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
-OPS = [op for op in _op_table if op.family != "fused"]  # test_fuse.py has that one
+# test_fuse.py and test_random.py have the other two families.
+OPS = [op for op in _op_table if op.family not in ("fused", "random")]
 
 
 def steps(tensor):
