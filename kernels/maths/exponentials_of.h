@@ -37,7 +37,7 @@ CLT_INLINE CLT_T CLT_FN(log1p)(CLT_T x) {
     const CLT_T sum = 1 + x;
     const CLT_T lost = CLT_FN(divide)(x - (sum - 1), sum);
     CLT_T exponent;
-    const CLT_T f = CLT_FN(log_fraction)(sum, &exponent);
+    const CLT_T f = CLT_FN(log_fraction_of_bits)(CLT_FN(bits_of)(sum), &exponent);
     const CLT_T small = CLT_FN(log_excess)(f, CLT_FMA(exponent, CLT_K(LN_2_LOW), lost));
     const CLT_T usual = CLT_FMA(exponent, CLT_K(LN_2), f + small);
     return CLT_FN(log_or_limit)(sum, CLT_LIBM(copysign)(usual, x));

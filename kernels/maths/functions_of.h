@@ -93,16 +93,35 @@ CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
     return CLT_FN(exp_of_sum)(x, -(CLT_T)0);
 }
 
-/* A positive finite x is 2^*exponent * (1 + the result), with 1 + the result within a factor of
- * the root of two from 1. */
-CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
-    const bool denormal = x < CLT_FN(from_bits)(CLT_UNIT);
+CLT_INLINE CLT_UNSIGNED CLT_FN(mask_of)(bool condition) {
+    return 0 - (CLT_UNSIGNED)condition;
+}
+
+/* In place of a ?: whose result goes into a long calculation, which gcc would repeat for each side.
+ */
+CLT_INLINE CLT_T CLT_FN(blend)(bool condition, CLT_T if_true, CLT_T if_false) {
+    const CLT_UNSIGNED mask = CLT_FN(mask_of)(condition);
+    return CLT_FN(from_bits)((CLT_FN(bits_of)(if_true) & mask) |
+                             (CLT_FN(bits_of)(if_false) & ~mask));
+}
+
+/* The positive normal number with these bits is 2^*exponent * (1 + the result), with 1 + the result
+ * within a factor of the root of two from 1. The bits' exponent may have wrapped below 0. */
+CLT_INLINE CLT_T CLT_FN(log_fraction_of_bits)(CLT_UNSIGNED bits, CLT_T *exponent) {
     const CLT_UNSIGNED root_half = CLT_FN(bits_of)(CLT_K(ROOT_HALF));
-    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x * (denormal ? (CLT_T)CLT_UNIT : (CLT_T)1)) +
-                              (CLT_BIAS * CLT_UNIT - root_half);
+    bits += 2 * CLT_BIAS * CLT_UNIT - root_half;
     *exponent = CLT_FN(from_bits)((bits >> CLT_FRACTION_BITS) | CLT_FN(bits_of)(CLT_SHIFTER)) -
-                (CLT_SHIFTER + (CLT_T)CLT_BIAS) - (denormal ? (CLT_T)CLT_FRACTION_BITS : (CLT_T)0);
+                (CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS));
     return CLT_FN(from_bits)((bits & (CLT_UNIT - 1)) + root_half) - 1;
+}
+
+/* The same for any positive finite x. */
+CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
+    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x);
+    const CLT_UNSIGNED normalised =
+        CLT_FN(bits_of)(x * (CLT_T)CLT_UNIT) - CLT_FRACTION_BITS * CLT_UNIT;
+    return CLT_FN(log_fraction_of_bits)(x < CLT_FN(from_bits)(CLT_UNIT) ? normalised : bits,
+                                        exponent);
 }
 
 /* Returns `usual`, the computed logarithm, if x is positive and finite. Otherwise it returns the

@@ -78,13 +78,15 @@ CLT_INLINE CLT_T CLT_FN(lerp)(CLT_T start, CLT_T end, CLT_T weight) {
                        is_near_start ? start : end);
 }
 
-CLT_INLINE CLT_T CLT_FN(replace_nan)(CLT_T a, CLT_T replacement) {
-    return a != a ? replacement : a;
+/* Minus infinity becomes -for_infinity. */
+CLT_INLINE CLT_T CLT_FN(nan_to_num)(CLT_T a, CLT_T for_nan, CLT_T for_infinity) {
+    const CLT_T bounded = CLT_LIBM(copysign)((CLT_T)1, a) * for_infinity;
+    const CLT_T unless_nan = CLT_FN(blend)(CLT_LIBM(fabs)(a) == INFINITY, bounded, a);
+    return a != a ? for_nan : unless_nan;
 }
 
-CLT_INLINE CLT_T CLT_FN(replace_infinities)(CLT_T a, CLT_T positive, CLT_T negative) {
-    const CLT_T unless_positive = a == -INFINITY ? negative : a;
-    return a == INFINITY ? positive : unless_positive;
+CLT_INLINE CLT_T CLT_FN(hardshrink)(CLT_T a, CLT_T lambda) {
+    return CLT_LIBM(fabs)(a) <= lambda ? (CLT_T)0 : a;
 }
 
 CLT_INLINE CLT_T CLT_FN(add_scaled)(CLT_T a, CLT_T b, CLT_T alpha) {
@@ -103,12 +105,19 @@ CLT_INLINE CLT_T CLT_FN(maximum)(CLT_T a, CLT_T b) {
     return -CLT_FN(minimum)(-a, -b);
 }
 
+/* These are as minimum, but a selection is masked out where it has taken the only NaN. */
 CLT_INLINE CLT_T CLT_FN(fmin)(CLT_T a, CLT_T b) {
-    return CLT_FN(minimum)(CLT_FN(replace_nan)(a, b), CLT_FN(replace_nan)(b, a));
+    const CLT_UNSIGNED b_is_nan = CLT_FN(mask_of)(b != b);
+    const CLT_UNSIGNED first = CLT_FN(bits_of)(a < b ? a : b) & ~b_is_nan;
+    const CLT_UNSIGNED second = CLT_FN(bits_of)(b < a ? b : a);
+    return CLT_FN(from_bits)(first | (second & (CLT_FN(mask_of)(a == a) | b_is_nan)));
 }
 
 CLT_INLINE CLT_T CLT_FN(fmax)(CLT_T a, CLT_T b) {
-    return CLT_FN(maximum)(CLT_FN(replace_nan)(a, b), CLT_FN(replace_nan)(b, a));
+    const CLT_UNSIGNED b_is_nan = CLT_FN(mask_of)(b != b);
+    const CLT_UNSIGNED first = CLT_FN(bits_of)(a > b ? a : b) | b_is_nan;
+    const CLT_UNSIGNED second = CLT_FN(bits_of)(b > a ? b : a);
+    return CLT_FN(from_bits)(first & (second | ~(CLT_FN(mask_of)(a == a) | b_is_nan)));
 }
 
 /* C's fmod, by long division of the significands. Libraries' versions are slow for large quotients

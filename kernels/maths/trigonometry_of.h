@@ -35,7 +35,7 @@ CLT_INLINE CLT_T CLT_FN(atan)(CLT_T x) {
     const CLT_T magnitude = CLT_LIBM(fabs)(x);
     const CLT_T inverse = CLT_FN(divide)(1, magnitude);
     const bool is_steep = magnitude > 1;
-    const CLT_T angle = CLT_FN(small_atan)(is_steep ? inverse : magnitude);
+    const CLT_T angle = CLT_FN(small_atan)(inverse < magnitude ? inverse : magnitude);
     const CLT_T steep_angle = CLT_FN(add_quarter_turns)(-angle, 1);
     return CLT_LIBM(copysign)(is_steep ? steep_angle : angle, x);
 }
@@ -46,9 +46,9 @@ CLT_INLINE CLT_T CLT_FN(atan2)(CLT_T y, CLT_T x) {
     const CLT_T rise = CLT_LIBM(fabs)(y);
     const CLT_T run = CLT_LIBM(fabs)(x);
     const bool is_steep = rise > run;
-    const CLT_T slope = CLT_FN(divide)(is_steep ? run : rise, is_steep ? rise : run);
+    const CLT_T slope = CLT_FN(divide)(CLT_FN(at_most)(rise, run), CLT_FN(at_least)(run, rise));
     const CLT_T slope_of_equals = run == 0 ? (CLT_T)0 : (CLT_T)1;
-    const CLT_T angle = CLT_FN(small_atan)(rise == run ? slope_of_equals : slope);
+    const CLT_T angle = CLT_FN(small_atan)(CLT_FN(blend)(rise == run, slope_of_equals, slope));
     const CLT_T side = CLT_LIBM(copysign)((CLT_T)1, x);
     const CLT_T turned = CLT_FN(add_quarter_turns)(angle * (is_steep ? -side : side),
                                                    is_steep ? (CLT_T)1 : 1 - side);

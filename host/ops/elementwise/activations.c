@@ -92,10 +92,7 @@ clt_status clt_emit_hardshrink(int *value, const emission *op) {
     double lambda = 0;
     CLT_TRY(find_lambda(&lambda, op));
     const int input = operand(op, 0);
-    const int magnitude = apply(op, CLT_STEP_ABS, input, 0, 0);
-    const int is_small =
-        apply(op, CLT_STEP_LESS_OR_EQUAL, magnitude, scalar_step(op, clt_float(lambda)), 0);
-    *value = apply(op, CLT_STEP_CHOICE, scalar_step(op, clt_int(0)), input, is_small);
+    *value = apply(op, CLT_STEP_HARDSHRINK, input, scalar_step(op, clt_float(lambda)), 0);
     return CLT_OK;
 }
 

@@ -266,24 +266,20 @@ static double largest_float(clt_dtype dtype) {
     return largest[dtype];
 }
 
-static int number_or(const emission *op, int param, double otherwise) {
-    return scalar_step(op, is_number(op, param) ? scalar_at(op, param) : clt_float(otherwise));
-}
-
-/* A replacement that is itself infinite or NaN must not be replaced in turn. */
+/* The step replaces the two infinities with opposite numbers. Any other pair takes a choice too. */
 clt_status clt_emit_nan_to_num(int *value, const emission *op) {
     const int input = *value = operand(op, 0);
     if (!is_float(op))
         return CLT_OK;
-    const int for_nan = number_or(op, 1, 0);
-    const int positive = number_or(op, 2, largest_float(op->common));
-    const int negative = number_or(op, 3, -largest_float(op->common));
-    const int bounded = apply(op, CLT_STEP_REPLACE_INFINITIES, input, positive, negative);
-    const bool makes_nan =
-        (is_number(op, 2) && isnan(real_at(op, 2))) || (is_number(op, 3) && isnan(real_at(op, 3)));
-    *value = makes_nan ? apply(op, CLT_STEP_CHOICE, for_nan, bounded,
-                               apply(op, CLT_STEP_UNEQUAL, input, input, 0))
-                       : apply(op, CLT_STEP_REPLACE_NAN, bounded, for_nan, 0);
+    const double positive = is_number(op, 2) ? real_at(op, 2) : largest_float(op->common);
+    const double negative = is_number(op, 3) ? real_at(op, 3) : -largest_float(op->common);
+    const int for_nan = scalar_step(op, scalar_at(op, 1));
+    *value = apply(op, CLT_STEP_NAN_TO_NUM, input, for_nan, scalar_step(op, clt_float(positive)));
+    if (negative == -positive && negative != 0)
+        return CLT_OK;
+    const int is_lowest =
+        apply(op, CLT_STEP_EQUAL, input, scalar_step(op, clt_float(-INFINITY)), 0);
+    *value = apply(op, CLT_STEP_CHOICE, scalar_step(op, clt_float(negative)), *value, is_lowest);
     return CLT_OK;
 }
 

@@ -95,7 +95,7 @@ enum {
     X(softsign, UNARY, plain, SOFTSIGN, CLT_MAKES_FLOAT | CLT_NO_BOOL_OPERAND, "input / (1 + abs(input))") \
     X(mish, UNARY, plain, MISH, CLT_ONLY_FLOAT, "input * tanh(softplus(input))")                   \
     X(logsigmoid, UNARY, plain, LOGSIGMOID, CLT_ONLY_FLOAT, "log(sigmoid(input))")                 \
-    X(hardshrink, SHRINK, hardshrink, CHOICE, CLT_ONLY_FLOAT, "input, or 0 if it is within lambd of 0") \
+    X(hardshrink, SHRINK, hardshrink, HARDSHRINK, CLT_ONLY_FLOAT, "input, or 0 if it is within lambd of 0") \
     X(softshrink, SHRINK, softshrink, SUB, CLT_ONLY_FLOAT, "input, moved toward 0 by up to lambd") \
     X(exp2, UNARY, plain, EXP2, CLT_MAKES_FLOAT, "2 to the power input")                           \
     X(expm1, UNARY, plain, EXPM1, CLT_MAKES_FLOAT, "exp(input) - 1, accurate near 0")              \
@@ -126,7 +126,7 @@ enum {
     X(fmax, TENSORS, ignoring_nan, FMAX, 0, "The larger of each pair; NaN loses")                  \
     X(clamp_min, CLAMP_MIN, plain, CLAMP_MIN, CLT_SELECTS, "input, kept from falling below min")   \
     X(clamp_max, CLAMP_MAX, plain, CLAMP_MAX, CLT_SELECTS, "input, kept from rising above max")    \
-    X(nan_to_num, NAN_TO_NUM, nan_to_num, REPLACE_NAN, 0, "input, with its NaNs and infinities replaced") \
+    X(nan_to_num, NAN_TO_NUM, nan_to_num, NAN_TO_NUM, 0, "input, with its NaNs and infinities replaced") \
     X(lerp, LERP, lerp, LERP, CLT_ONLY_FLOAT, "input + weight * (end - input)")                    \
     X(addcmul, ADD_PAIR, add_product, ADD_SCALED, CLT_NO_BOOL, "input + value * tensor1 * tensor2") \
     X(addcdiv, ADD_PAIR, add_quotient, DIVIDE, CLT_ONLY_FLOAT, "input + value * tensor1 / tensor2")
