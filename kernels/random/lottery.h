@@ -39,8 +39,11 @@ typedef struct {
 CLT_INLINE clt_i64 clt_first_total_above(CLT_GLOBAL const clt_u64 *totals, clt_i64 count,
                                          clt_u64 ticket) {
     clt_i64 first = 0;
-    for (; count > 1; count -= count / 2)
-        first += totals[first + count / 2 - 1] <= ticket ? count / 2 : 0;
+    for (; count > 1; count -= count / 2) {
+        /* Both are below 2^63. A comparison would become a branch, which no CPU could predict. */
+        const clt_i64 is_beyond = (clt_i64)(totals[first + count / 2 - 1] - ticket - 1) >> 63;
+        first += is_beyond & count / 2;
+    }
     return first;
 }
 

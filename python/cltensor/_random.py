@@ -16,6 +16,8 @@ from ._native import Tensor
 __all__ = ["Generator", "default_generator", "initial_seed", "manual_seed"]
 __all__ += ["rand", "randint", "randn", "seed"]
 
+_LISTS = (tuple, list)
+
 # One lock serves all generators, which can then be copied and pickled.
 _lock = threading.Lock()
 
@@ -27,10 +29,6 @@ def _as_64_bits(number: int, name: str) -> int:
     if not -(2**63) <= operator.index(number) < 2**64:
         raise ArgumentError(f"{name} is {number}, which does not fit 64 bits")
     return operator.index(number) % 2**64
-
-
-def _signed(bits: int) -> int:
-    return (bits + 2**63) % 2**64 - 2**63
 
 
 class Generator:
@@ -63,11 +61,12 @@ class Generator:
             self._state = _as_64_bits(seed, "the seed"), _as_64_bits(offset, "the offset")
         return self
 
-    def _next_call(self) -> dict[str, int]:
+    def _next_call(self) -> tuple[int, int]:
+        """The seed and the offset, as the signed integers that an op takes."""
         with _lock:
             seed, offset = self._state
             self._state = seed, (offset + 1) % 2**64
-        return {"seed": _signed(seed), "offset": _signed(offset)}
+        return (seed ^ 2**63) - 2**63, (offset ^ 2**63) - 2**63
 
 
 default_generator = Generator()
@@ -80,16 +79,17 @@ initial_seed = default_generator.initial_seed
 def _draw(
     op: Callable[..., Tensor], generator: Generator | None, *args: Any, **more: Any
 ) -> Tensor:
-    if not isinstance(generator, Generator | None):
+    if generator is not None and not isinstance(generator, Generator):
         raise DTypeError(f"generator must be a cltensor.Generator, not {type(generator)}")
-    return op(*args, **more, **(generator or default_generator)._next_call())
+    seed, offset = (generator or default_generator)._next_call()
+    return op(*args, seed=seed, offset=offset, **more)
 
 
 def _shape(sizes: tuple[Any, ...], size: Sequence[int] | None) -> Any:
     """A shape is given as separate sizes, as one sequence, or by name."""
     if bool(sizes) == (size is not None):
         raise DTypeError("give the size once, by position or by name")
-    if len(sizes) == 1 and isinstance(sizes[0], Sequence):
+    if len(sizes) == 1 and isinstance(sizes[0], _LISTS):
         return sizes[0]
     return sizes or size
 
@@ -98,7 +98,7 @@ def _model(shape: Any, dtype: _native.dtype | None, device: str | None, out: obj
     """A tensor that gives an op its shape, its dtype and its device. It holds one element."""
     if isinstance(out, Tensor):
         dtype, device = dtype or out.dtype, device or out.device
-    if not isinstance(shape, Sequence):
+    if not isinstance(shape, _LISTS):
         raise DTypeError(f"size must be a tuple of integers, not {shape!r}")
     return _native._empty((), dtype, device).as_strided(shape, (0,) * len(shape))
 
@@ -145,7 +145,7 @@ def randint(
 
     randint(high, size) counts from 0.
     """
-    if size is None and isinstance(high, tuple | list):
+    if size is None and isinstance(high, _LISTS):
         high, size = None, high
     if size is None:
         raise DTypeError("randint: size is missing; give it as a tuple")
