@@ -283,7 +283,7 @@ static bool bench_named_op(const bench_run *run, const clt_op *op) {
 static bool bench_what_was_asked(const bench_run *run) {
     if (is_any_row_chosen(run->line))
         return bench_chosen_rows(run);
-    const clt_op *op = clt_op_find(run->line->words[0]);
+    const clt_op *op = find_op(run->line->words[0]);
     if (!op)
         return fail("no row's name holds all of those words, and the first is not an op");
     return bench_named_op(run, op);

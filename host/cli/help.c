@@ -172,5 +172,9 @@ void print_op_help(const clt_op *op) {
             printf(i ? " or %s" : ": %s", param->choices[i]);
         putchar('\n');
     }
+    const char *like = op->family == CLT_FAMILY_RANDOM ? strstr(op->name, "_like") : NULL;
+    if (like)
+        printf("\n%.*s is the same op, with a shape such as 8x64 in place of the input.\n",
+               (int)(like - op->name), op->name);
     fputs(arguments_help, stdout);
 }

@@ -89,12 +89,19 @@ CLT_INLINE clt_bf16 clt_bf16_from_f32(float x) {
 #define clt_u16_from_integer(x) ((clt_u16)(x))
 #define clt_u32_from_integer(x) ((clt_u32)(x))
 #define clt_u64_from_integer(x) ((clt_u64)(x))
-#define clt_f32_from_integer(x) ((clt_f32)(x))
 #define clt_f64_from_integer(x) ((clt_f64)(x))
+#if CLT_FOR_CPU
+#define clt_f32_from_integer(x) ((clt_f32)(x))
+#else
+/* Mesa 25.0 crashes on a clamp of a float that was converted from a uint8. So a byte is added to
+ * the bits of a float whose last bit is worth 1. */
+#define clt_f32_from_integer(x) \
+    (sizeof(x) == 1 ? as_float(as_int(0x1.8p23f) + (int)(x)) - 0x1.8p23f : (clt_f32)(x))
+#endif
 
 /* PyTorch reaches the 16-bit floats through float32, and so rounds twice. */
-#define clt_f16_from_integer(x) clt_f16_from_f32((float)(x))
-#define clt_bf16_from_integer(x) clt_bf16_from_f32((float)(x))
+#define clt_f16_from_integer(x) clt_f16_from_f32(clt_f32_from_integer(x))
+#define clt_bf16_from_integer(x) clt_bf16_from_f32(clt_f32_from_integer(x))
 #define clt_f16_from_f64(x) clt_f16_from_f32((float)(x))
 #define clt_bf16_from_f64(x) clt_bf16_from_f32((float)(x))
 
