@@ -68,14 +68,10 @@ CLT_INLINE CLT_T CLT_FN(exp_minus_one)(CLT_T x) {
     return CLT_FMA(fraction, scale, scale - 1);
 }
 
-/* Returns exp(x + tail), for a small tail. It multiplies by 2^k in two halves, because 2^k alone is
- * not a normal number when the result is near infinity or denormal. */
-CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
-    x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
-    CLT_UNSIGNED exponent;
-    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
-    const CLT_T high = CLT_FMA(k, -CLT_K(LN_2), x);
-    const CLT_T low = CLT_FMA(k, -CLT_K(LN_2_LOW), tail);
+/* Returns exp(high + low) * 2^k, with k as nearest_power_of_two leaves it in `exponent`. It
+ * multiplies by 2^k in two halves, because 2^k alone is not a normal number when the result is near
+ * infinity or denormal. */
+CLT_INLINE CLT_T CLT_FN(exp_of_reduced)(CLT_T high, CLT_T low, CLT_UNSIGNED exponent) {
     const CLT_T r = high + low;
     const CLT_T fraction = high + CLT_FMA(r * r, CLT_FN(exp_series)(r), low);
     const CLT_T first = CLT_FN(from_bits)((exponent >> 1) << CLT_FRACTION_BITS);
@@ -83,21 +79,49 @@ CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
     return CLT_FMA(fraction, first, first) * second;
 }
 
+/* Returns exp(x + tail), for a small tail. */
+CLT_INLINE CLT_T CLT_FN(exp_of_sum)(CLT_T x, CLT_T tail) {
+    x = CLT_FN(within)(x, CLT_BY_TYPE(-105, -747), CLT_BY_TYPE(90, 711));
+    CLT_UNSIGNED exponent;
+    const CLT_T k = CLT_FN(nearest_power_of_two)(x, &exponent);
+    return CLT_FN(exp_of_reduced)(CLT_FMA(k, -CLT_K(LN_2), x), CLT_FMA(k, -CLT_K(LN_2_LOW), tail),
+                                  exponent);
+}
+
 CLT_INLINE CLT_T CLT_FN(exp)(CLT_T x) {
     /* Adding -0 changes no number, not even a zero, so the compiler drops the addition. */
     return CLT_FN(exp_of_sum)(x, -(CLT_T)0);
 }
 
-/* A positive finite x is 2^*exponent * (1 + the result), with 1 + the result within a factor of
- * the root of two from 1. */
-CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
-    const bool denormal = x < CLT_FN(from_bits)(CLT_UNIT);
+CLT_INLINE CLT_UNSIGNED CLT_FN(mask_of)(bool condition) {
+    return 0 - (CLT_UNSIGNED)condition;
+}
+
+/* In place of a ?: whose result goes into a long calculation, which gcc would repeat for each side.
+ */
+CLT_INLINE CLT_T CLT_FN(blend)(bool condition, CLT_T if_true, CLT_T if_false) {
+    const CLT_UNSIGNED mask = CLT_FN(mask_of)(condition);
+    return CLT_FN(from_bits)((CLT_FN(bits_of)(if_true) & mask) |
+                             (CLT_FN(bits_of)(if_false) & ~mask));
+}
+
+/* The positive normal number with these bits is 2^*exponent * (1 + the result), with 1 + the result
+ * within a factor of the root of two from 1. The bits' exponent may have wrapped below 0. */
+CLT_INLINE CLT_T CLT_FN(log_fraction_of_bits)(CLT_UNSIGNED bits, CLT_T *exponent) {
     const CLT_UNSIGNED root_half = CLT_FN(bits_of)(CLT_K(ROOT_HALF));
-    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x * (denormal ? (CLT_T)CLT_UNIT : (CLT_T)1)) +
-                              (CLT_BIAS * CLT_UNIT - root_half);
+    bits += 2 * CLT_BIAS * CLT_UNIT - root_half;
     *exponent = CLT_FN(from_bits)((bits >> CLT_FRACTION_BITS) | CLT_FN(bits_of)(CLT_SHIFTER)) -
-                (CLT_SHIFTER + (CLT_T)CLT_BIAS) - (denormal ? (CLT_T)CLT_FRACTION_BITS : (CLT_T)0);
+                (CLT_SHIFTER + (CLT_T)(2 * CLT_BIAS));
     return CLT_FN(from_bits)((bits & (CLT_UNIT - 1)) + root_half) - 1;
+}
+
+/* The same for any positive finite x. */
+CLT_INLINE CLT_T CLT_FN(log_fraction)(CLT_T x, CLT_T *exponent) {
+    const CLT_UNSIGNED bits = CLT_FN(bits_of)(x);
+    const CLT_UNSIGNED normalised =
+        CLT_FN(bits_of)(x * (CLT_T)CLT_UNIT) - CLT_FRACTION_BITS * CLT_UNIT;
+    return CLT_FN(log_fraction_of_bits)(x < CLT_FN(from_bits)(CLT_UNIT) ? normalised : bits,
+                                        exponent);
 }
 
 /* Returns `usual`, the computed logarithm, if x is positive and finite. Otherwise it returns the
@@ -108,14 +132,19 @@ CLT_INLINE CLT_T CLT_FN(log_or_limit)(CLT_T x, CLT_T usual) {
     return x > 0 ? positive : not_positive;
 }
 
-CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
-    CLT_T exponent;
-    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+/* Returns log(1 + f) - f + tail, for an f from log_fraction and a small tail. */
+CLT_INLINE CLT_T CLT_FN(log_excess)(CLT_T f, CLT_T tail) {
     const CLT_T s = CLT_FN(divide)(f, f + 2);
     const CLT_T z = s * s;
     const CLT_T rest = z * CLT_FMA(z, CLT_FN(log_series)(z), CLT_K(TWO_THIRDS));
     /* 2 s is f - s f, which keeps the exact f as the leading term. */
-    const CLT_T small = CLT_FMA(s, rest - f, exponent * CLT_K(LN_2_LOW));
+    return CLT_FMA(s, rest - f, tail);
+}
+
+CLT_INLINE CLT_T CLT_FN(log)(CLT_T x) {
+    CLT_T exponent;
+    const CLT_T f = CLT_FN(log_fraction)(x, &exponent);
+    const CLT_T small = CLT_FN(log_excess)(f, exponent * CLT_K(LN_2_LOW));
     return CLT_FN(log_or_limit)(x, CLT_FMA(exponent, CLT_K(LN_2), f + small));
 }
 
@@ -221,19 +250,19 @@ CLT_INLINE CLT_T CLT_FN(sin_of_reduced)(CLT_T r, CLT_UNSIGNED quarters) {
     return CLT_FN(from_bits)(chosen ^ ((quarters >> 1) << CLT_SIGN_SHIFT));
 }
 
-/* sin(x + quarters * pi / 2), for x >= 0. Three parts of pi reduce all but a huge x. */
-CLT_INLINE CLT_T CLT_FN(shifted_sin_fast)(CLT_T x, CLT_UNSIGNED quarters, clt_u32 *unsure) {
+/* An x >= 0 is the result + *quarters * pi / 2. Three parts of pi reduce all but a huge x. */
+CLT_INLINE CLT_T CLT_FN(reduce_angle_fast)(CLT_T x, CLT_UNSIGNED *quarters, clt_u32 *unsure) {
     const CLT_T shifted = CLT_FMA(x, CLT_K(TWO_OVER_PI), CLT_SHIFTER);
     const CLT_T k = shifted - CLT_SHIFTER;
     const CLT_T rough = CLT_FMA(k, -CLT_K(HALF_PI_LOW), CLT_FMA(k, -CLT_K(HALF_PI), x));
     *unsure |= (x >= CLT_BY_TYPE(0x1p17f, 0x1p45f)) & (x < INFINITY);
-    return CLT_FN(sin_of_reduced)(CLT_FMA(k, -CLT_K(HALF_PI_LOWEST), rough),
-                                  CLT_FN(bits_of)(shifted) + quarters);
+    *quarters = CLT_FN(bits_of)(shifted);
+    return CLT_FMA(k, -CLT_K(HALF_PI_LOWEST), rough);
 }
 
-CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
+CLT_INLINE CLT_T CLT_FN(reduce_angle)(CLT_T x, CLT_UNSIGNED *quarters) {
     clt_u32 huge = 0;
-    const CLT_T usual = CLT_FN(shifted_sin_fast)(x, quarters, &huge);
+    const CLT_T usual = CLT_FN(reduce_angle_fast)(x, quarters, &huge);
     if (!huge)
         return usual;
     const CLT_UNSIGNED bits = CLT_FN(bits_of)(x);
@@ -245,7 +274,21 @@ CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED quarters) {
         CLT_FMA((CLT_T)turns.low, (CLT_T)0x1p-64f, (CLT_T)(turns.high - (clt_i64)high));
     const CLT_T r =
         CLT_FMA(high, CLT_K(HALF_PI), CLT_FMA(high, CLT_K(HALF_PI_LOW), low * CLT_K(HALF_PI)));
-    return CLT_FN(sin_of_reduced)(r * 0x1p-62f, turns.whole + quarters);
+    *quarters = turns.whole;
+    return r * 0x1p-62f;
+}
+
+/* sin(x + shift * pi / 2), for x >= 0. */
+CLT_INLINE CLT_T CLT_FN(shifted_sin_fast)(CLT_T x, CLT_UNSIGNED shift, clt_u32 *unsure) {
+    CLT_UNSIGNED quarters;
+    const CLT_T r = CLT_FN(reduce_angle_fast)(x, &quarters, unsure);
+    return CLT_FN(sin_of_reduced)(r, quarters + shift);
+}
+
+CLT_NOINLINE CLT_T CLT_FN(shifted_sin)(CLT_T x, CLT_UNSIGNED shift) {
+    CLT_UNSIGNED quarters;
+    const CLT_T r = CLT_FN(reduce_angle)(x, &quarters);
+    return CLT_FN(sin_of_reduced)(r, quarters + shift);
 }
 
 /* Returns the quarter turns that stand for x's sign, since sin(-x) is sin(x + pi). */
