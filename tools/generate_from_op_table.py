@@ -28,6 +28,7 @@ TYPE_OF_KINDS = {
     ("tensor", "int", "ints"): "_IntOrInts | Tensor",
     ("tensors",): "Sequence[Tensor]",
     ("number",): "_Number",
+    ("number", "floats"): "float | Sequence[float]",
     ("int",): "int",
     ("ints",): "_Ints",
     ("int", "ints"): "_IntOrInts",
@@ -44,6 +45,7 @@ SECTIONS = {
     "reduction": ("Reductions", "They work along one dim or several."),
     "norm": ("Norms", "Each returns its input, normalised over some of its dims."),
     "pool": ("Pools", "They slide a window over the input's last dims."),
+    "vision": ("Vision ops", "They resize images, and choose among boxes."),
     "movement": (
         "Movement ops",
         "Each builds a new tensor from its inputs' elements or positions.",

@@ -33,6 +33,13 @@ static json_t *scalar_json(clt_scalar scalar) {
                      clt_scalar_text(scalar).text);
 }
 
+static json_t *floats_json(const clt_arg *list) {
+    json_t *items = json_array();
+    for (size_t i = 0; i < list->floats.count; i++)
+        json_array_append_new(items, scalar_json(clt_float(list->floats.values[i])));
+    return json_pack("{s:o}", "floats", items);
+}
+
 static json_t *tensor_json(const clt_case *captured, const clt_tensor *tensor) {
     const clt_view *view = &tensor->view;
     int region = 0;
@@ -69,6 +76,8 @@ static json_t *arg_json(const clt_case *captured, const clt_arg *arg) {
         return json_boolean(arg->flag);
     case CLT_ARG_INTS:
         return clt_json_ints(arg->ints.count, arg->ints.values);
+    case CLT_ARG_FLOATS:
+        return floats_json(arg);
     case CLT_ARG_DTYPE:
         return json_string(clt_dtype_name(arg->dtype));
     default:
@@ -196,6 +205,22 @@ static clt_status read_scalar(clt_scalar *scalar, const json_t *value, const cha
     return end && !*end ? CLT_OK : malformed(name);
 }
 
+static clt_status read_floats(clt_arg *arg, const json_t *list, const char *name) {
+    const size_t count = json_array_size(list);
+    double *values = calloc(count + 1, sizeof *values);
+    if (!values)
+        return clt_out_of_memory(count * sizeof *values);
+    *arg = (clt_arg){CLT_ARG_FLOATS, .floats = {count, values}};
+    for (size_t i = 0; i < count; i++) {
+        clt_scalar item = clt_none();
+        CLT_TRY(read_scalar(&item, json_array_get(list, i), name));
+        if (item.kind != CLT_SCALAR_FLOAT)
+            return malformed(name);
+        values[i] = item.f;
+    }
+    return CLT_OK;
+}
+
 static clt_status read_operand(clt_arg *arg, const clt_case *loaded, json_t *value,
                                const char *name) {
     if (!json_object_get(value, "storage")) {
@@ -226,6 +251,8 @@ static clt_status read_arg(clt_arg *arg, const clt_case *loaded, json_t *value, 
         return clt_arg_copy(arg, &(clt_arg){CLT_ARG_TEXT, .text = text}, NULL, NULL);
     if (json_object_get(value, "list"))
         return read_list(arg, loaded, json_object_get(value, "list"), name);
+    if (json_object_get(value, "floats"))
+        return read_floats(arg, json_object_get(value, "floats"), name);
     if (json_is_object(value))
         return read_operand(arg, loaded, value, name);
     if (json_is_array(value)) {

@@ -13,6 +13,13 @@ static void describe_tensor(FILE *out, const clt_view *view) {
             view->offset);
 }
 
+static void describe_floats(FILE *out, const clt_arg *list) {
+    fputc('[', out);
+    for (size_t i = 0; i < list->floats.count && i < CLT_MAX_RANK; i++)
+        fprintf(out, "%s%s", i ? ", " : "", clt_scalar_text(clt_float(list->floats.values[i])).text);
+    fputc(']', out);
+}
+
 static void describe_arg(FILE *out, const clt_arg *arg) {
     if (arg->kind == CLT_ARG_TENSOR)
         describe_tensor(out, &arg->tensor->view);
@@ -27,6 +34,8 @@ static void describe_arg(FILE *out, const clt_arg *arg) {
                              arg->ints.values)
                   .text,
               out);
+    else if (arg->kind == CLT_ARG_FLOATS)
+        describe_floats(out, arg);
     else if (arg->kind == CLT_ARG_TEXT)
         fprintf(out, "%.*s", MOST_TEXT_SHOWN, arg->text);
     else if (arg->kind == CLT_ARG_LIST)

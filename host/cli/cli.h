@@ -136,6 +136,8 @@ bool read_scalar(clt_scalar *scalar, const char *text);
 /* Reads a list such as "3,3", "[3, 3]", "(3,)" or "[]". With takes_none, an item may be None, which
  * is read as CLT_KEEP_SIZE. The caller frees *numbers. */
 bool read_list(int64_t **numbers, size_t *count, const char *text, char separator, bool takes_none);
+/* The same for a list of floats such as "0.5,2", which must not be empty. */
+bool read_floats(double **numbers, size_t *count, const char *text);
 
 /* random.c */
 uint64_t next_random(uint64_t *state);

@@ -56,10 +56,11 @@ static bool read_flag(bool *flag, const char *text) {
     return valid;
 }
 
-/* Reads a flag, an integer, a list of integers or a number, and prints nothing if the text is none
+/* Reads a flag, an integer, a number or a list of either, and prints nothing if the text is none
  * of those. A number that is given for a tensor stays a scalar until numbers_to_tensors. */
 static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     int64_t *list = NULL;
+    double *floats = NULL;
     if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
         arg->kind = CLT_ARG_BOOL;
     } else if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
@@ -70,6 +71,9 @@ static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
         arg->ints.values = list;
     } else if ((accepts & (CLT_ARG_SCALAR | CLT_ARG_TENSOR)) && read_scalar(&arg->scalar, text)) {
         arg->kind = CLT_ARG_SCALAR;
+    } else if ((accepts & CLT_ARG_FLOATS) && read_floats(&floats, &arg->floats.count, text)) {
+        arg->kind = CLT_ARG_FLOATS;
+        arg->floats.values = floats;
     }
     return arg->kind != CLT_ARG_ABSENT;
 }

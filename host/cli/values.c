@@ -78,3 +78,26 @@ bool read_list(int64_t **numbers, size_t *count, const char *text, char separato
     *count = length;
     return true;
 }
+
+bool read_floats(double **numbers, size_t *count, const char *text) {
+    const char *closing = closing_bracket(text);
+    const char *cursor = text + strlen(closing);
+    double *list = calloc(strlen(text) / 2 + 1, sizeof *list);
+    size_t length = 0;
+    for (bool has_more = list != NULL; has_more; cursor += has_more) {
+        char *end = NULL;
+        list[length] = strtod(cursor, &end);
+        if (end == cursor)
+            break;
+        length++;
+        cursor = end + strspn(end, " ");
+        has_more = *cursor == ',';
+    }
+    if (length == 0 || strcmp(cursor + strspn(cursor, " "), closing) != 0) {
+        free(list);
+        return false;
+    }
+    *numbers = list;
+    *count = length;
+    return true;
+}

@@ -25,6 +25,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "an integer or a list of integers and Nones";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TENSOR:
         return "an integer, a list of integers or a tensor";
+    case CLT_ARG_SCALAR | CLT_ARG_FLOATS:
+        return "a number or a list of numbers";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:
@@ -71,6 +73,12 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_WEIGHTS] = "weights",
         [CLT_ROLE_EPSILON] = "epsilon",
         [CLT_ROLE_FORMULA] = "formula",
+        [CLT_ROLE_RESIZED_SIZES] = "resized sizes",
+        [CLT_ROLE_SCALE_FACTORS] = "scale factors",
+        [CLT_ROLE_BOXES] = "boxes",
+        [CLT_ROLE_SCORES] = "scores",
+        [CLT_ROLE_CATEGORIES] = "categories",
+        [CLT_ROLE_THRESHOLD] = "threshold",
     };
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }
@@ -114,6 +122,7 @@ static bool is_null(const clt_arg *arg) {
     return (arg->kind == CLT_ARG_TENSOR && !arg->tensor) ||
            (arg->kind == CLT_ARG_TEXT && !arg->text) ||
            (arg->kind == CLT_ARG_INTS && arg->ints.count > 0 && !arg->ints.values) ||
+           (arg->kind == CLT_ARG_FLOATS && arg->floats.count > 0 && !arg->floats.values) ||
            (arg->kind == CLT_ARG_LIST && arg->list.count > 0 && !arg->list.items);
 }
 
@@ -180,6 +189,13 @@ clt_status clt_arg_copy(clt_arg *copy, const clt_arg *arg, clt_twin_maker *twin,
         for (size_t i = 0; i < arg->ints.count; i++)
             values[i] = arg->ints.values[i];
         made.ints.values = values;
+    } else if (arg->kind == CLT_ARG_FLOATS) {
+        double *values = calloc(arg->floats.count + 1, sizeof *values);
+        if (!values)
+            return clt_out_of_memory(arg->floats.count * sizeof *values);
+        for (size_t i = 0; i < arg->floats.count; i++)
+            values[i] = arg->floats.values[i];
+        made.floats.values = values;
     } else if (arg->kind == CLT_ARG_TEXT) {
         made.text = strdup(arg->text);
         if (!made.text)
@@ -196,6 +212,8 @@ void clt_arg_release(clt_arg *arg) {
         clt_release((clt_tensor *)arg->tensor);
     } else if (arg->kind == CLT_ARG_INTS) {
         free((void *)arg->ints.values);
+    } else if (arg->kind == CLT_ARG_FLOATS) {
+        free((void *)arg->floats.values);
     } else if (arg->kind == CLT_ARG_TEXT) {
         free((void *)arg->text);
     } else if (arg->kind == CLT_ARG_LIST) {

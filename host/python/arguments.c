@@ -14,6 +14,8 @@ void end_binding(bound_call *call) {
     for (int i = 0; i < call->op->param_count; i++) {
         if (call->args[i].kind == CLT_ARG_INTS)
             free_integers(&call->lists[i]);
+        if (call->args[i].kind == CLT_ARG_FLOATS)
+            PyMem_Free((void *)call->args[i].floats.values);
         if (call->args[i].kind == CLT_ARG_LIST) {
             PyMem_Free((void *)call->args[i].list.items);
             Py_DECREF(call->objects[i]);
@@ -73,6 +75,34 @@ static conversion bind_list(bound_call *call, int param, PyObject *value) {
     return result == CONVERTED ? CONVERTED : FAILED;
 }
 
+static conversion to_float(double *number, PyObject *value) {
+    clt_scalar scalar = clt_none();
+    const conversion result = to_scalar(&scalar, value);
+    if (scalar.kind == CLT_SCALAR_FLOAT)
+        *number = scalar.f;
+    else
+        *number = scalar.kind == CLT_SCALAR_UINT ? (double)scalar.u : (double)scalar.i;
+    return result;
+}
+
+/* The value is a list or a tuple. */
+static conversion bind_floats(clt_arg *arg, PyObject *value) {
+    PyObject *tuple = PySequence_Tuple(value); /* Converting an item could change a list. */
+    if (!tuple)
+        return FAILED;
+    const Py_ssize_t count = PyTuple_GET_SIZE(tuple);
+    double *values = PyMem_New(double, (size_t)count);
+    conversion result = values ? CONVERTED : FAILED;
+    if (values)
+        *arg = (clt_arg){CLT_ARG_FLOATS, .floats = {(size_t)count, values}};
+    else
+        PyErr_NoMemory();
+    for (Py_ssize_t i = 0; i < count && result == CONVERTED; i++)
+        result = to_float(&values[i], PyTuple_GET_ITEM(tuple, i));
+    Py_DECREF(tuple);
+    return result;
+}
+
 static conversion to_text(const char **text, PyObject *value) {
     if (!PyUnicode_Check(value))
         return NOT_THAT_KIND;
@@ -119,6 +149,8 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
         return CONVERTED;
     if (value == Py_None)
         return is_required(&call->op->params[param]) ? NOT_THAT_KIND : CONVERTED;
+    if ((accepts & CLT_ARG_FLOATS) && (PyTuple_Check(value) || PyList_Check(value)))
+        return bind_floats(arg, value);
     if (accepts & CLT_ARG_SCALAR)
         return store_kind(arg, CLT_ARG_SCALAR, to_scalar(&arg->scalar, value));
     if (accepts & CLT_ARG_LIST)

@@ -17,7 +17,8 @@ typedef enum {
     CLT_ARG_INTS = 16,
     CLT_ARG_DTYPE = 32,
     CLT_ARG_TEXT = 64,
-    CLT_ARG_LIST = 128 /* of tensors; a fused expression takes numbers too */
+    CLT_ARG_LIST = 128, /* of tensors; a fused expression takes numbers too */
+    CLT_ARG_FLOATS = 512
 } clt_arg_kind;
 
 /* A bit beside CLT_ARG_INTS among a parameter's kinds: the list may hold None, which is passed as
@@ -44,6 +45,10 @@ typedef struct clt_arg {
             size_t count;
             const struct clt_arg *items;
         } list;
+        struct {
+            size_t count;
+            const double *values;
+        } floats;
     };
 } clt_arg;
 
@@ -100,7 +105,13 @@ typedef enum {
     CLT_ROLE_LAST_SIZES,    /* the sizes of the input's last few dims */
     CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
     CLT_ROLE_EPSILON,       /* a small positive number */
-    CLT_ROLE_FORMULA        /* text, as expression.h parses it */
+    CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
+    CLT_ROLE_RESIZED_SIZES, /* the result's sizes at the dims after the first two */
+    CLT_ROLE_SCALE_FACTORS, /* by which those dims are resized */
+    CLT_ROLE_BOXES,         /* a tensor with a row for each box: left, top, right and bottom */
+    CLT_ROLE_SCORES,        /* a float tensor with an element for each box */
+    CLT_ROLE_CATEGORIES,    /* the same, of integers */
+    CLT_ROLE_THRESHOLD      /* a number, usually from 0 to 1 */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */
@@ -128,7 +139,8 @@ typedef enum {
     CLT_FAMILY_REDUCTION,   /* along dims: values, indices, or both */
     CLT_FAMILY_MOVEMENT,    /* one result, put together from the inputs' elements or positions */
     CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
-    CLT_FAMILY_NORM         /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_NORM,        /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_VISION       /* one result: a resized image, or a choice among boxes */
 } clt_op_family;
 
 /* Only the library makes these, so a later release may add fields at the end. */

@@ -758,7 +758,8 @@ def _import_dlpack(capsule: object, /) -> Tensor: ...
 class _Param(NamedTuple):
     name: str
     role: str  # as clt_role_name gives it, such as "window size"
-    # Any of "tensor", "number", "int", "bool", "ints", "dtype", "text", "tensors" and "none items".
+    # Any of "tensor", "number", "int", "bool", "ints", "dtype", "text", "tensors", "none items"
+    # and "floats".
     kinds: tuple[str, ...]
     required: _Bool
     default: object

@@ -274,6 +274,8 @@ static bool is_drawn_first(const clt_param *param) {
 
 clt_status draw_arguments(trial_call *call) {
     const clt_op *op = call->trial->op;
+    if (op->family == CLT_FAMILY_VISION)
+        return draw_vision_arguments(call);
     clt_status status = CLT_OK;
     for (int i = 0; i < op->param_count && status == CLT_OK; i++) {
         if (is_drawn_first(&op->params[i]))

@@ -45,6 +45,7 @@ typedef struct {
     clt_arg args[CLT_MAX_PARAMS];
     int64_t integer_lists[CLT_MAX_PARAMS][MAX_TRIAL_RANK];
     clt_arg tensor_list[TENSORS_PER_LIST];
+    double scale_factors[MAX_TRIAL_RANK];
     char formula[1024];
 } trial_call;
 
@@ -54,6 +55,10 @@ void release_arguments(trial_call *call);
 
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
+
+/* vision.c, for the ops of that family, whose arguments depend on each other */
+void draw_vision_shape(selftest_trial *trial, uint64_t *random);
+clt_status draw_vision_arguments(trial_call *call);
 
 /* tensors.c */
 typedef struct {

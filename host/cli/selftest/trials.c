@@ -59,6 +59,8 @@ selftest_trial draw_trial(const clt_op *op, clt_dtype dtype, int number, bool mi
     if (op->family == CLT_FAMILY_REDUCTION || op->family == CLT_FAMILY_NORM)
         trial.has_special_values = one_in(random, 2);
     draw_shape(&trial, mix_dtypes ? 3000 : 40000, random);
+    if (op->family == CLT_FAMILY_VISION)
+        draw_vision_shape(&trial, random);
     return trial;
 }
 

@@ -1,0 +1,26 @@
+/* Template: a CPU's forms of nms_of.h. */
+#include "kernels/vision/nms_of.h"
+
+/* An item is a row of the matrix. */
+CLT_FORM(CLT_FN(box_overlaps_cpu), clt_overlaps_operands, clt_nms_geometry, geometry) {
+    const clt_i64 words = geometry->size / CLT_BOXES_PER_WORD;
+    for (clt_i64 word = 0; word < words; word++)
+        at.matrix[number * words + word] = CLT_FN(word_of_overlaps)(geometry, at, number, word);
+    return 0;
+}
+
+/* An item is a tile of the boxes after the batch. */
+CLT_FORM(CLT_FN(suppress_boxes_cpu), clt_suppress_operands, clt_nms_geometry, geometry) {
+    const clt_i64 first = geometry->first + geometry->size + number * CLT_BOXES_PER_TILE;
+    const int winners = at.winners[0];
+    for (int winner = 1; winner <= winners; winner++) {
+        const CLT_FN(box) kept = CLT_FN(box_at)(geometry, at.fields, at.categories,
+                                                geometry->first + at.winners[winner]);
+        CLT_VECTORIZE
+        for (int i = 0; i < CLT_BOXES_PER_TILE; i++) {
+            const CLT_FN(box) own = CLT_FN(box_at)(geometry, at.fields, at.categories, first + i);
+            at.alive[first + i] &= !CLT_FN(suppresses)(kept, own, geometry);
+        }
+    }
+    return 0;
+}
