@@ -18,7 +18,7 @@ from torch.nn import functional
 
 from examples import superpoint, yolo
 
-from . import jobs
+from . import jobs, vision
 from .draws import Row
 
 BUILD = Path(os.environ.get("CLT_TEST_BUILD", "build"))
@@ -109,6 +109,8 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
     """The function, and its keyword for a preallocated result."""
     if row.family in ("fusion", "examples"):
         return getattr(jobs, row.op), None
+    if row.family == "vision":
+        return vision.TORCH_OPS[row.op], None
     if "backward" in row.op:
         return getattr(torch.ops.aten, row.op), "grad_input"
     if row.op in ("max_pool2d", "max_pool3d") and not row.allocates:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from . import vision
 from .contenders import Prepared, pytorch_on
 from .draws import Row
 
@@ -130,6 +131,8 @@ ONNX_NAMES |= {op: op.title() for op in SAME_NAMES.split()}
 def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[str, Any]]:
     """The node's type, its inputs and its attributes."""
     kind, options = ONNX_NAMES.get(row.op), row.options
+    if row.family == "vision":
+        return vision.onnx_node(row, args)
     if row.op == "adaptive_avg_pool2d" and args[1] == (1, 1):
         return "GlobalAveragePool", args[:1], {}
     if row.op == "adaptive_max_pool2d" and args[1] == (1, 1):
@@ -175,8 +178,11 @@ def onnx_runtime(threads: int, row: Row) -> Prepared | None:
     kind, arrays, attributes = onnx_node(row, args)
     if kind is None:
         return None
-    inputs = {f"x{i}": array for i, array in enumerate(arrays)}
+    names = ["" if array is None else f"x{i}" for i, array in enumerate(arrays)]
+    inputs = {name: array for name, array in zip(names, arrays, strict=True) if name}
     outs = {f"y{i}": array for i, array in enumerate(like_result(row))}
+    if row.op == "nms":
+        outs = {"y0": np.empty((len(outs["y0"]), 3), np.int64)}
 
     def described(named: dict[str, Any]) -> list[Any]:
         element = helper.np_dtype_to_tensor_dtype
@@ -184,7 +190,7 @@ def onnx_runtime(threads: int, row: Row) -> Prepared | None:
             helper.make_tensor_value_info(k, element(v.dtype), v.shape) for k, v in named.items()
         ]
 
-    node = helper.make_node(kind, list(inputs), list(outs), **attributes)
+    node = helper.make_node(kind, names, list(outs), **attributes)
     graph = helper.make_graph([node], "row", described(inputs), described(outs))
     # Newer sets have a slower AveragePool, and older ones have no Gelu.
     version = helper.make_opsetid("", 18 if kind == "AveragePool" else 21)
@@ -198,7 +204,8 @@ def onnx_runtime(threads: int, row: Row) -> Prepared | None:
         return None  # it has no kernel for these dtypes
     if row.allocates:
         call = partial(runner.run, None, inputs)
-        return Prepared(call, call)
+        # Its nms gives each box's image and class before its index.
+        return Prepared(call, (lambda: call()[0][:, 2].copy()) if row.op == "nms" else call)
     binding = runner.io_binding()
     for name, array in inputs.items():
         binding.bind_cpu_input(name, array)

@@ -47,6 +47,7 @@ CALLS = {
     "pool backward": (pool_backward, floats(2, 9, 11)),
     "index_select": (lambda a, index: clt.index_select(a, 1, index), WIDE, POSITIONS),
     "nonzero": (clt.nonzero, WIDE > 1),
+    "interpolate": (lambda a: clt.interpolate(a, (50, 64), mode="bilinear"), IMAGE),
     "cat": (lambda a: clt.cat([a, a[:7], a]), WIDE),
     "pad": (lambda a: clt.pad(a, [1, 2, 3, 4]), WIDE),
 }

@@ -38,6 +38,8 @@ static clt_arg draw_list(unsigned *seed, clt_dtype dtype) {
 }
 
 static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype, bool mixed) {
+    if (param->choices && strcmp(param->choices[0], "nearest") == 0) /* it takes no flags */
+        return (clt_arg){CLT_ARG_TEXT, .text = "bilinear"};
     if (param->accepts & CLT_ARG_BOOL)
         return (clt_arg){CLT_ARG_BOOL, .flag = true}; /* which is what asks for more results */
     if (param->default_text && rand_r(seed) % 2)

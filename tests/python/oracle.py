@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from cltensor._native import _op_table
 from draws import Near
+from vision_oracle import VISION_ORACLES
 
 OPS = {op.name: op for op in _op_table}
 HALVES = (torch.float16, torch.bfloat16)
@@ -314,6 +315,8 @@ def cast(input, dtype):
 
 def expected(name, args, options):
     family = OPS[name].family
+    if family == "vision":
+        return VISION_ORACLES[name](*args, **options)
     if family == "elementwise":
         return elementwise(name, *args, **options)
     if name == "layer_norm":

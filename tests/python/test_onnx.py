@@ -226,6 +226,22 @@ def expand(inputs, attributes, output_count):
     return [inputs[0].expand(np.broadcast_shapes(inputs[0].shape, tuple(inputs[1].tolist())))]
 
 
+def non_max_suppression(inputs, attributes, output_count):
+    """ONNX takes any two opposite corners, or a centre and a size, and has scores for each class."""
+    boxes, scores, most, threshold, least_score = inputs
+    first, second = boxes.chunk(2, -1)
+    if attributes.get("center_point_box"):
+        first, second = first - second / 2, first + second / 2
+    corners = clt.cat([clt.minimum(first, second), clt.maximum(first, second)], -1)
+    rows = []
+    for image, category in np.ndindex(*scores.shape[:2]):
+        own = scores[image, category]
+        kept = clt.nms(corners[image], own, threshold.item()).tolist()
+        good = [box for box in kept if own[box].item() > least_score.item()]
+        rows += [[image, category, box] for box in good[: most.item()]]
+    return [clt.asarray(np.array(rows, np.int64))]
+
+
 RUNNERS = {
     "Add": reduce_with(clt.add),
     "Sub": reduce_with(clt.sub),
@@ -257,6 +273,7 @@ RUNNERS = {
     "Gather": gather(clt.index_select),
     "GatherElements": gather(clt.gather),
     "NonZero": mapped(lambda x: x.nonzero().T),
+    "NonMaxSuppression": non_max_suppression,
     "Pad": pad,
     "Squeeze": mapped(lambda x, axes: x.squeeze(axes.tolist())),
     "Unsqueeze": unsqueeze,

@@ -88,7 +88,7 @@ def as_the_oracle_takes_it(op, args, options):
     given = dict(zip((param.name for param in op.params), args, strict=False)) | options
     if op.family in ("movement", "view", "split", "in place"):
         positional = [param for param in op.params if not param.keyword_only]
-    elif op.family in ("pool", "reduction", "norm"):
+    elif op.family in ("pool", "reduction", "norm", "vision"):
         positional = op.params[:1]
     else:
         positional = [param for param in op.params if "tensor" in param.kinds]
