@@ -78,6 +78,8 @@ def agrees(row: Row, result: Any, expected: list[Any]) -> bool:
         slack = 0.0
         if wanted.is_floating_point() and row.family in ROUNDED_FAMILIES:
             slack = max(torch.finfo(wanted.dtype).eps, 1e-4 if row.op in ("sum", "mean") else 1e-5)
+        if slack and row.op == "interpolate":  # libraries round the positions differently
+            slack = max(slack, 1e-3)
         scale = float(wanted.nan_to_num(0).abs().max()) if slack else 0
         if not torch.allclose(actual, wanted, slack, slack * max(scale, 1e-2), equal_nan=True):
             return False

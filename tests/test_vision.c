@@ -7,10 +7,12 @@
 TEST(each_mode_gives_known_values) {
     const clt_tensor *line = FLOATS(SHAPE(1, 1, 3), 0, 4, 12);
     HOLDS(MADE_BY(clt_interpolate, line, RESIZE(.size = {5})), SHAPE(1, 1, 5), 0, 0, 4, 4, 12);
-    HOLDS(MADE_BY(clt_interpolate, line, RESIZE(.size = {2}, .mode = CLT_INTERPOLATE_NEAREST_EXACT)),
-          SHAPE(1, 1, 2), 0, 12);
-    HOLDS(MADE_BY(clt_interpolate, line, RESIZE(.scale_factor = {2}, .mode = CLT_INTERPOLATE_LINEAR)),
-          SHAPE(1, 1, 6), 0, 1, 3, 6, 10, 12);
+    HOLDS(
+        MADE_BY(clt_interpolate, line, RESIZE(.size = {2}, .mode = CLT_INTERPOLATE_NEAREST_EXACT)),
+        SHAPE(1, 1, 2), 0, 12);
+    HOLDS(
+        MADE_BY(clt_interpolate, line, RESIZE(.scale_factor = {2}, .mode = CLT_INTERPOLATE_LINEAR)),
+        SHAPE(1, 1, 6), 0, 1, 3, 6, 10, 12);
     HOLDS(MADE_BY(clt_interpolate, line,
                   RESIZE(.size = {5}, .mode = CLT_INTERPOLATE_LINEAR, .align_corners = true)),
           SHAPE(1, 1, 5), 0, 2, 4, 8, 12);
@@ -32,7 +34,8 @@ TEST(bad_resizes_are_refused) {
     REFUSED(clt_interpolate(slot(), image, RESIZE(.size = {3})), CLT_BAD_ARGUMENT, "dim 3");
     REFUSED(clt_interpolate(slot(), image, RESIZE(.scale_factor = {1, NAN})), CLT_BAD_ARGUMENT,
             "scale_factor");
-    REFUSED(clt_interpolate(slot(), image, RESIZE(.size = {1, 1L << 40})), CLT_UNSUPPORTED, "dim 3");
+    REFUSED(clt_interpolate(slot(), image, RESIZE(.size = {1, 1L << 40})), CLT_UNSUPPORTED,
+            "dim 3");
     REFUSED(clt_interpolate(slot(), image, RESIZE(.size = {3, 3}, .align_corners = true)),
             CLT_BAD_ARGUMENT, "align_corners");
     REFUSED(clt_interpolate(slot(), image, RESIZE(.size = {3, 3}, .antialias = true)),
@@ -61,7 +64,8 @@ TEST(bad_boxes_are_refused) {
     const clt_tensor *scores = FLOATS(SHAPE(2), 1);
     REFUSED(clt_nms(slot(), FLOATS(SHAPE(2, 5), 1), scores, 0.5), CLT_BAD_SHAPE, "[N, 4]");
     REFUSED(clt_nms(slot(), boxes, FLOATS(SHAPE(3), 1), 0.5), CLT_BAD_SHAPE, "scores");
-    REFUSED(clt_nms(slot(), TENSOR(CLT_INT32, SHAPE(2, 4), 1), scores, 0.5), CLT_BAD_DTYPE, "boxes");
+    REFUSED(clt_nms(slot(), TENSOR(CLT_INT32, SHAPE(2, 4), 1), scores, 0.5), CLT_BAD_DTYPE,
+            "boxes");
     REFUSED(clt_batched_nms(slot(), boxes, scores, scores, 0.5), CLT_BAD_DTYPE, "idxs");
 }
 

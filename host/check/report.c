@@ -16,7 +16,8 @@ static void describe_tensor(FILE *out, const clt_view *view) {
 static void describe_floats(FILE *out, const clt_arg *list) {
     fputc('[', out);
     for (size_t i = 0; i < list->floats.count && i < CLT_MAX_RANK; i++)
-        fprintf(out, "%s%s", i ? ", " : "", clt_scalar_text(clt_float(list->floats.values[i])).text);
+        fprintf(out, "%s%s", i ? ", " : "",
+                clt_scalar_text(clt_float(list->floats.values[i])).text);
     fputc(']', out);
 }
 

@@ -26,7 +26,7 @@ static const char *const family_names[] = {[CLT_FAMILY_ELEMENTWISE] = "elementwi
                                            [CLT_FAMILY_MOVEMENT] = "movement",
                                            [CLT_FAMILY_FUSED] = "fused",
                                            [CLT_FAMILY_NORM] = "norm",
-[CLT_FAMILY_VISION] = "vision"};
+                                           [CLT_FAMILY_VISION] = "vision"};
 
 static const struct {
     unsigned bit;
@@ -35,7 +35,7 @@ static const struct {
     {CLT_ARG_TENSOR, "tensor"}, {CLT_ARG_SCALAR, "number"}, {CLT_ARG_INT, "int"},
     {CLT_ARG_BOOL, "bool"},     {CLT_ARG_INTS, "ints"},     {CLT_ARG_DTYPE, "dtype"},
     {CLT_ARG_TEXT, "text"},     {CLT_ARG_LIST, "tensors"},  {CLT_ACCEPTS_NONE_ITEMS, "none items"},
-{CLT_ARG_FLOATS, "floats"}};
+    {CLT_ARG_FLOATS, "floats"}};
 
 /* Makes a tuple of the strings before the first NULL. `strings` itself may be NULL. */
 static PyObject *tuple_of_strings(const char *const *strings) {

@@ -205,8 +205,8 @@ static bool add_method(PyObject *function) {
 
 bool is_tensor_method(const clt_op *op) {
     return op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&
-           op->family != CLT_FAMILY_VISION &&
-           op->params[0].role == CLT_ROLE_OPERAND && (op->params[0].accepts & CLT_ARG_TENSOR);
+           op->family != CLT_FAMILY_VISION && op->params[0].role == CLT_ROLE_OPERAND &&
+           (op->params[0].accepts & CLT_ARG_TENSOR);
 }
 
 static bool add_op(PyObject *module, const clt_op *op) {

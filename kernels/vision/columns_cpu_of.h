@@ -17,7 +17,7 @@ typedef CLT_LANE_BITS CLT_FN(words)
 #define CLT_PER_16_BYTES (16 / (int)sizeof(CLT_WIDE))
 
 /* Zips that stay within 16 bytes, or that move whole groups of 16, are one instruction each. */
-CLT_INLINE void CLT_FN(zip_rows)(CLT_FN(words) * square, int gap) {
+CLT_INLINE void CLT_FN(zip_rows)(CLT_FN(words) *square, int gap) {
     CLT_UNROLL
     for (int pair = 0; pair < CLT_WIDTH / 2; pair++) {
         const int i = 2 * pair - pair % gap;
@@ -33,7 +33,7 @@ CLT_INLINE void CLT_FN(zip_rows)(CLT_FN(words) * square, int gap) {
     }
 }
 
-CLT_INLINE void CLT_FN(transpose_square)(CLT_FN(words) * square) {
+CLT_INLINE void CLT_FN(transpose_square)(CLT_FN(words) *square) {
     if (CLT_WIDTH > 8)
         CLT_FN(zip_rows)(square, 8);
     if (CLT_WIDTH > 4)
@@ -93,12 +93,12 @@ CLT_INLINE void CLT_FN(store_square)(CLT_GLOBAL CLT_WIDE *to, clt_i64 pitch,
 
 /* The transposed inputs, of which the latest mask + 1 are kept. */
 typedef struct {
-    CLT_GLOBAL CLT_FN(wides) * vectors;
+    CLT_GLOBAL CLT_FN(wides) *vectors;
     clt_i64 mask;
 } CLT_FN(column_ring);
 
 /* Adds up the taps of `channels` channels, which is a constant: 1, or 3 for a photograph. */
-CLT_INLINE void CLT_FN(sum_columns)(CLT_GLOBAL CLT_FN(wides) * to, CLT_FN(column_ring) ring,
+CLT_INLINE void CLT_FN(sum_columns)(CLT_GLOBAL CLT_FN(wides) *to, CLT_FN(column_ring) ring,
                                     clt_i64 first, clt_i64 step, CLT_GLOBAL const CLT_WIDE *weights,
                                     int taps, int channels) {
     CLT_FN(wides) sums[3];
@@ -117,7 +117,7 @@ CLT_INLINE void CLT_FN(sum_columns)(CLT_GLOBAL CLT_FN(wides) * to, CLT_FN(column
         to[channel] = sums[channel];
 }
 
-CLT_INLINE void CLT_FN(sum_pixel)(CLT_GLOBAL CLT_FN(wides) * to, CLT_FN(column_ring) ring,
+CLT_INLINE void CLT_FN(sum_pixel)(CLT_GLOBAL CLT_FN(wides) *to, CLT_FN(column_ring) ring,
                                   clt_i64 first, CLT_GLOBAL const CLT_WIDE *weights, int taps,
                                   clt_i64 channels) {
     if (channels == 1) {
@@ -129,6 +129,19 @@ CLT_INLINE void CLT_FN(sum_pixel)(CLT_GLOBAL CLT_FN(wides) * to, CLT_FN(column_r
         for (clt_i64 channel = 0; channel < channels; channel++)
             CLT_FN(sum_columns)(to + channel, ring, first + channel, channels, weights, taps, 1);
     }
+}
+
+/* A long window that does not wrap round the ring saves a mask for each tap. */
+CLT_INLINE void CLT_FN(sum_window)(CLT_GLOBAL CLT_FN(wides) *to, CLT_FN(column_ring) ring,
+                                   clt_i64 first, CLT_GLOBAL const CLT_WIDE *weights, int taps,
+                                   clt_i64 channels) {
+    const CLT_FN(column_ring) straight = {ring.vectors + (first & ring.mask), -1};
+    if (taps == 2)
+        CLT_FN(sum_pixel)(to, ring, first, weights, 2, channels);
+    else if ((first & ring.mask) + taps * channels <= ring.mask)
+        CLT_FN(sum_pixel)(to, straight, 0, weights, taps, channels);
+    else
+        CLT_FN(sum_pixel)(to, ring, first, weights, taps, channels);
 }
 
 /* Fills CLT_WIDTH rows of `to` with these output columns. `rows` are the offsets of the input rows,
@@ -159,8 +172,8 @@ CLT_WORKER void CLT_FN(resample_transposed)(CLT_GLOBAL CLT_WIDE *to, const clt_i
                 else
                     CLT_FN(load_part_of_square)(place, from, rows, length - loaded);
             }
-            CLT_FN(sum_pixel)(sums + pixel * channels, ring, first,
-                              CLT_FN(weights_of)(&dim, at.table, column), window.count, channels);
+            CLT_FN(sum_window)(sums + pixel * channels, ring, first,
+                               CLT_FN(weights_of)(&dim, at.table, column), window.count, channels);
         }
         for (clt_i64 i = 0; i < pixels * channels; i += CLT_WIDTH, to += CLT_WIDTH)
             CLT_FN(store_square)(to, tiles->ring_pitch, (CLT_GLOBAL CLT_WIDE *)(sums + i), &dim);

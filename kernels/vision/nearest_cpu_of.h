@@ -65,19 +65,22 @@ CLT_INLINE void CLT_FN(pick_row)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T *f
     }
 }
 
-/* An item is a band of rows. A row that has the same source as the one above is copied from it. */
+/* An item is a band of rows. A row that has the same source as the one above is copied from it,
+ * unless it is as cheap to make again. */
 CLT_FORM(CLT_FN(nearest_cpu), clt_resize_operands, clt_nearest_geometry, geometry) {
     const clt_resize_shape *shape = &geometry->shape;
     const clt_i64 length = shape->output_columns * shape->channels;
     const clt_i64 first = number * geometry->band_rows;
-    const clt_i64 end = clt_smaller(first + geometry->band_rows, shape->planes * shape->output_rows);
+    const clt_i64 end =
+        clt_smaller(first + geometry->band_rows, shape->planes * shape->output_rows);
     clt_i64 plane = first;
     clt_i64 row = clt_take_digit(&plane, shape->output_rows);
+    const bool is_cheap_row = geometry->doubles_columns && shape->channels == 1;
     CLT_GLOBAL const CLT_T *last_source = 0;
     for (clt_i64 i = first; i < end; i++) {
         CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.values + i * length;
         CLT_GLOBAL const CLT_T *from = CLT_FN(nearest_row)(shape, at, plane, row);
-        if (from == last_source)
+        if (from == last_source && !is_cheap_row)
             CLT_FN(copy_elements)(to, to - length, length);
         else
             CLT_FN(pick_row)(to, from, CLT_FN(nearest_columns)(shape, at), geometry);

@@ -12,7 +12,8 @@ CLT_FORM(CLT_FN(nearest_gpu), clt_resize_operands, clt_nearest_geometry, geometr
     global const clt_i64 *columns = CLT_FN(nearest_columns)(shape, at);
     global uint4 *to = (global uint4 *)at.values + number;
     if (shape->channels % LANES == 0) {
-        *to = *(global const uint4 *)(row + columns[place.column] * shape->channels + place.channel);
+        *to =
+            *(global const uint4 *)(row + columns[place.column] * shape->channels + place.channel);
         return 0;
     }
     CLT_T picked[LANES];

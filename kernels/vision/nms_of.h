@@ -6,8 +6,9 @@ typedef struct {
     clt_i64 category;
 } CLT_FN(box);
 
-CLT_INLINE CLT_FN(box) CLT_FN(box_at)(const clt_nms_geometry *geometry, CLT_GLOBAL const void *fields,
-                                      CLT_GLOBAL const clt_i64 *categories, clt_i64 place) {
+CLT_INLINE CLT_FN(box)
+    CLT_FN(box_at)(const clt_nms_geometry *geometry, CLT_GLOBAL const void *fields,
+                   CLT_GLOBAL const clt_i64 *categories, clt_i64 place) {
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)fields + place;
     const clt_i64 pitch = geometry->padded;
     const CLT_FN(box) box = {from[CLT_BOX_LEFT * pitch],  from[CLT_BOX_TOP * pitch],
@@ -58,7 +59,8 @@ CLT_INLINE clt_u32 CLT_FN(word_of_overlaps)(const clt_nms_geometry *geometry,
     const clt_i64 own_word = row / CLT_BOXES_PER_WORD;
     if (word < own_word || !at.alive[geometry->first + row])
         return 0;
-    const CLT_FN(box) own = CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + row);
+    const CLT_FN(box) own =
+        CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + row);
     const clt_i64 first = geometry->first + word * CLT_BOXES_PER_WORD;
     clt_u32 bits = 0;
     CLT_VECTORIZE

@@ -38,23 +38,23 @@ typedef struct {
 typedef struct {
     clt_i32 first;
     clt_i32 count; /* at least 1 */
-    clt_i32 rank;  /* the place of `first` in the list of inputs that are read */
+    clt_i32 rank;  /* for rows: the place of `first` in the list of those that are read */
 } clt_tap_window;
 
 /* A dim's part of the table of `resample`. */
 typedef struct {
     clt_i64 taps;  /* the most in any window */
     clt_i64 shift; /* uint8's weights are integers, in units of 2^-shift */
-    clt_i64 read_count;
     /* The rest are offsets in the table, in bytes. */
     clt_i64 windows; /* one for each output */
     clt_i64 weights; /* `taps` for each output, of the wide type */
-    clt_i64 reads;   /* int32s: the read_count inputs that are in some window */
 } clt_dim_taps;
 
 typedef struct {
     clt_resize_shape shape;
     clt_dim_taps rows, columns;
+    clt_i64 read_rows; /* the offset of a list of int32s: the input rows that are in some window */
+    clt_i64 read_count;
 } clt_resample_geometry;
 
 /* How a CPU cuts the work up, and lays out its scratch. The sizes of the rings are powers of 2. */

@@ -72,19 +72,19 @@ typedef struct {
     clt_i64 plane, rank; /* of that row */
 } CLT_FN(row_ring);
 
-CLT_INLINE CLT_GLOBAL CLT_WIDE *CLT_FN(ring_row)(const CLT_FN(row_ring) * ring,
+CLT_INLINE CLT_GLOBAL CLT_WIDE *CLT_FN(ring_row)(const CLT_FN(row_ring) *ring,
                                                  const clt_resample_tiles *tiles, clt_i64 number) {
     return ring->rows + ((number - ring->origin) & (tiles->ring_rows - 1)) * tiles->ring_pitch;
 }
 
 /* Returns the offset of the next input row. The last row of all is repeated. */
-CLT_INLINE clt_i64 CLT_FN(take_row)(CLT_FN(row_ring) * ring, const clt_resample_geometry *geometry,
+CLT_INLINE clt_i64 CLT_FN(take_row)(CLT_FN(row_ring) *ring, const clt_resample_geometry *geometry,
                                     CLT_GLOBAL const clt_u8 *table) {
     const clt_resize_shape *shape = &geometry->shape;
     const clt_i64 row = ring->plane * shape->input_rows +
-                        ((CLT_GLOBAL const clt_i32 *)(table + geometry->rows.reads))[ring->rank];
+                        ((CLT_GLOBAL const clt_i32 *)(table + geometry->read_rows))[ring->rank];
     ring->filled++;
-    if (ring->rank + 1 < geometry->rows.read_count) {
+    if (ring->rank + 1 < geometry->read_count) {
         ring->rank++;
     } else if (ring->plane + 1 < shape->planes) {
         ring->rank = 0;
@@ -94,7 +94,7 @@ CLT_INLINE clt_i64 CLT_FN(take_row)(CLT_FN(row_ring) * ring, const clt_resample_
 }
 
 /* Adds one row to the ring, or a vector's worth. */
-CLT_INLINE void CLT_FN(advance_ring)(CLT_FN(row_ring) * ring, const clt_resample_tiles *tiles,
+CLT_INLINE void CLT_FN(advance_ring)(CLT_FN(row_ring) *ring, const clt_resample_tiles *tiles,
                                      clt_resize_operands at) {
     const clt_resample_geometry *geometry = &tiles->geometry;
     CLT_GLOBAL CLT_WIDE *to = CLT_FN(ring_row)(ring, tiles, ring->filled);
@@ -121,57 +121,58 @@ typedef struct {
     int taps;
 } CLT_FN(row_window);
 
-/* The window's last `taps` rows, which is a constant, are added to the sums of any before them. */
-CLT_INLINE void CLT_FN(finish_row)(CLT_GLOBAL CLT_T *to, clt_i64 count,
-                                   const CLT_FN(row_ring) * ring, const clt_resample_tiles *tiles,
-                                   CLT_FN(row_window) window, int taps,
-                                   CLT_GLOBAL const CLT_WIDE *earlier, bool has_earlier) {
+/* Adds `taps` rows of the window, from number `first`, to the sums of the rows before them. Those
+ * are in the row that follows the ring. The new sums go there too, or if they are the last, to the
+ * output. `taps` is a constant, and so are the two flags. */
+CLT_INLINE void CLT_FN(add_rows)(CLT_GLOBAL CLT_T *to, clt_i64 count, const CLT_FN(row_ring) *ring,
+                                 const clt_resample_tiles *tiles, CLT_FN(row_window) window,
+                                 int first, int taps, bool are_first, bool are_last) {
     const clt_dim_taps dim = tiles->geometry.rows;
+    CLT_GLOBAL CLT_WIDE *sums = ring->rows + tiles->ring_rows * tiles->ring_pitch;
     CLT_GLOBAL const CLT_WIDE *rows[4];
     CLT_WIDE weights[4];
     CLT_UNROLL
     for (int tap = 0; tap < taps; tap++) {
-        rows[tap] = CLT_FN(ring_row)(ring, tiles, window.first + window.taps - taps + tap);
-        weights[tap] = window.weights[window.taps - taps + tap];
+        rows[tap] = CLT_FN(ring_row)(ring, tiles, window.first + first + tap);
+        weights[tap] = window.weights[first + tap];
     }
     CLT_VECTORIZE
     for (clt_i64 i = 0; i < count; i++) {
-        CLT_WIDE sum = has_earlier ? earlier[i] : CLT_FN(no_taps)();
+        CLT_WIDE sum = are_first ? CLT_FN(no_taps)() : sums[i];
         CLT_UNROLL
         for (int tap = 0; tap < taps; tap++)
             sum = CLT_FN(add_tap)(sum, weights[tap], rows[tap][i]);
-        to[i] = CLT_NARROW(CLT_FN(finish_sum)(sum, &dim));
+        if (are_last)
+            to[i] = CLT_NARROW(CLT_FN(finish_sum)(sum, &dim));
+        else
+            sums[i] = sum;
     }
 }
 
-/* Adds up all but the window's last row, into the row that follows the ring. */
-CLT_INLINE CLT_GLOBAL const CLT_WIDE *CLT_FN(sum_earlier_rows)(clt_i64 count,
-                                                               const CLT_FN(row_ring) * ring,
-                                                               const clt_resample_tiles *tiles,
-                                                               CLT_FN(row_window) window) {
-    CLT_GLOBAL CLT_WIDE *sums = ring->rows + tiles->ring_rows * tiles->ring_pitch;
-    for (int tap = 0; tap < window.taps - 1; tap++) {
-        CLT_GLOBAL const CLT_WIDE *row = CLT_FN(ring_row)(ring, tiles, window.first + tap);
-        const CLT_WIDE weight = window.weights[tap];
-        CLT_VECTORIZE
-        for (clt_i64 i = 0; i < count; i++)
-            sums[i] = CLT_FN(add_tap)(tap ? sums[i] : CLT_FN(no_taps)(), weight, row[i]);
-    }
-    return sums;
+/* For a window of two rows or more. */
+CLT_INLINE void CLT_FN(add_many_rows)(CLT_GLOBAL CLT_T *to, clt_i64 count,
+                                      const CLT_FN(row_ring) *ring, const clt_resample_tiles *tiles,
+                                      CLT_FN(row_window) window) {
+    const int last = window.taps - 1;
+    CLT_FN(add_rows)(to, count, ring, tiles, window, 0, 1, true, false);
+    int tap = 1;
+    for (; tap + 4 <= last; tap += 4)
+        CLT_FN(add_rows)(to, count, ring, tiles, window, tap, 4, false, false);
+    for (; tap < last; tap++)
+        CLT_FN(add_rows)(to, count, ring, tiles, window, tap, 1, false, false);
+    CLT_FN(add_rows)(to, count, ring, tiles, window, last, 1, false, true);
 }
 
-CLT_INLINE void CLT_FN(write_row)(CLT_GLOBAL CLT_T *to, clt_i64 count,
-                                  const CLT_FN(row_ring) * ring, const clt_resample_tiles *tiles,
-                                  CLT_FN(row_window) window) {
+CLT_INLINE void CLT_FN(write_row)(CLT_GLOBAL CLT_T *to, clt_i64 count, const CLT_FN(row_ring) *ring,
+                                  const clt_resample_tiles *tiles, CLT_FN(row_window) window) {
     if (window.taps == 1)
-        CLT_FN(finish_row)(to, count, ring, tiles, window, 1, 0, false);
+        CLT_FN(add_rows)(to, count, ring, tiles, window, 0, 1, true, true);
     else if (window.taps == 2)
-        CLT_FN(finish_row)(to, count, ring, tiles, window, 2, 0, false);
+        CLT_FN(add_rows)(to, count, ring, tiles, window, 0, 2, true, true);
     else if (window.taps == 4)
-        CLT_FN(finish_row)(to, count, ring, tiles, window, 4, 0, false);
+        CLT_FN(add_rows)(to, count, ring, tiles, window, 0, 4, true, true);
     else
-        CLT_FN(finish_row)(to, count, ring, tiles, window, 1,
-                           CLT_FN(sum_earlier_rows)(count, ring, tiles, window), true);
+        CLT_FN(add_many_rows)(to, count, ring, tiles, window);
 }
 
 CLT_FORM(CLT_FN(resample_cpu), clt_resize_operands, clt_resample_tiles, tiles) {
@@ -188,16 +189,17 @@ CLT_FORM(CLT_FN(resample_cpu), clt_resize_operands, clt_resample_tiles, tiles) {
     clt_i64 row = clt_take_digit(&plane, shape->output_rows);
     ring.plane = plane;
     ring.rank = clt_window_of(dim, at.table, row).rank;
-    ring.origin = ring.filled = plane * dim->read_count + ring.rank;
+    ring.origin = ring.filled = plane * tiles->geometry.read_count + ring.rank;
 
     /* A whole row is written as whole vectors, if the band has a later row to overwrite the excess.
      */
     const clt_i64 count = ring.end - ring.first;
-    const clt_i64 padded =
-        tiles->strips > 1 ? count : clt_round_up(count, CLT_WIDTH * sizeof(CLT_WIDE) / sizeof(CLT_T));
+    const clt_i64 padded = tiles->strips > 1
+                               ? count
+                               : clt_round_up(count, CLT_WIDTH * sizeof(CLT_WIDE) / sizeof(CLT_T));
     for (clt_i64 i = first; i < end; i++) {
         const clt_tap_window rows = clt_window_of(dim, at.table, row);
-        const CLT_FN(row_window) window = {plane * dim->read_count + rows.rank,
+        const CLT_FN(row_window) window = {plane * tiles->geometry.read_count + rows.rank,
                                            CLT_FN(weights_of)(dim, at.table, row), rows.count};
         while (ring.filled < window.first + window.taps)
             CLT_FN(advance_ring)(&ring, tiles, at);

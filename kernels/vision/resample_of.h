@@ -4,8 +4,9 @@
  * A sum starts as its first product, and no product is fused with an addition. */
 #include "kernels/vision/resample.h"
 
-CLT_INLINE CLT_GLOBAL const CLT_WIDE *
-CLT_FN(weights_of)(const clt_dim_taps *dim, CLT_GLOBAL const clt_u8 *table, clt_i64 output) {
+CLT_INLINE CLT_GLOBAL const CLT_WIDE *CLT_FN(weights_of)(const clt_dim_taps *dim,
+                                                         CLT_GLOBAL const clt_u8 *table,
+                                                         clt_i64 output) {
     return (CLT_GLOBAL const CLT_WIDE *)(table + dim->weights) + output * dim->taps;
 }
 
@@ -49,7 +50,8 @@ CLT_INLINE CLT_T CLT_FN(resampled)(const clt_resample_geometry *geometry, CLT_FN
     CLT_WIDE total = CLT_FN(no_taps)();
     CLT_IN_TURN
     for (int row = 0; row < patch.rows; row++) {
-        CLT_GLOBAL const CLT_T *from = patch.corner + row * geometry->shape.input_columns * channels;
+        CLT_GLOBAL const CLT_T *from =
+            patch.corner + row * geometry->shape.input_columns * channels;
         CLT_WIDE sum = CLT_FN(no_taps)();
         CLT_IN_TURN
         for (int tap = 0; tap < patch.columns; tap++)

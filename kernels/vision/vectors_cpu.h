@@ -27,7 +27,7 @@
 /* A zip cuts two vectors into groups of `span` lanes. From the low or the high half of each group,
  * it takes `unit` lanes of one vector and of the other in turn. This is where its lane i is from.
  */
-#define CLT_ZIPPED(i, high, unit, span)                                                   \
+#define CLT_ZIPPED(i, high, unit, span)                                                 \
     ((i) / (span) * (span) + (high) * (span) / 2 + (i) % (span) / (unit) / 2 * (unit) + \
      (i) % (unit) + (i) % (span) / (unit) % 2 * CLT_WIDTH)
 

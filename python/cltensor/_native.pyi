@@ -676,6 +676,21 @@ def adaptive_max_pool2d(
 def adaptive_max_pool2d(
     input: Tensor, output_size: _OutputSize, return_indices: Literal[True], *, out: _Outs = None
 ) -> tuple[Tensor, Tensor]: ...
+def interpolate(
+    input: Tensor,
+    size: _IntOrInts | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: Literal["nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"] = "nearest",
+    align_corners: _Bool | None = None,
+    recompute_scale_factor: _Bool | None = None,
+    antialias: _Bool = False,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def nms(boxes: Tensor, scores: Tensor, iou_threshold: _Number, *, out: _Out = None) -> Tensor: ...
+def batched_nms(
+    boxes: Tensor, scores: Tensor, idxs: Tensor, iou_threshold: _Number, *, out: _Out = None
+) -> Tensor: ...
 def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: _Out = None) -> Tensor: ...
 def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: _Out = None) -> Tensor: ...
 def pad(

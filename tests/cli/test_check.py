@@ -147,6 +147,17 @@ def test_a_fused_expression_is_reported_and_replayed(cltensor, plant):
     assert cltensor.json("replay", report.split()[-1])["agree"]
 
 
+def test_a_list_of_floats_is_reported_and_replayed(cltensor, plant):
+    plant({"row[column * shape->channels + place.channel]": "row[0]"})
+    cltensor.environment |= {"CLT_PROFILE": "gpu", "CLT_CHECK": "1"}
+    words = ["run", "interpolate", "random:float32:1x1x2x2", "scale_factor=[0.5, 2.6]"]
+    report = cltensor(*words, "-o", "x.npy", status=1).stderr.decode()
+    assert "scale_factor: [0.5, 2.6" in report
+    assert b"scale_factor: [0.5, 2.6" in cltensor("replay", report.split()[-1], status=1).stdout
+    del cltensor.environment["LD_PRELOAD"]
+    assert cltensor.json("replay", report.split()[-1])["agree"]
+
+
 def test_a_device_that_refuses_a_good_index_is_caught(cltensor, plant):
     plant({"(clt_u64)index >= (clt_u64)plan->limit": "index >= plan->limit - 1"})
     cltensor.environment |= {"CLT_PROFILE": "gpu", "CLT_CHECK": "1"}

@@ -164,9 +164,11 @@ def test_the_examples_in_the_help_run(cltensor, device):
 def test_lists_of_tensors_and_text_are_arguments(cltensor):
     a = np.array([[7, -7]], "i4")
     np.save("a.npy", a)
+    np.save("image.npy", np.array([[[[7, 9]]]], "u1"))
     calls = {
         ("cat", "a.npy", "a.npy", "a.npy", "dim=1"): np.tile(a, 3),
         ("div", "a.npy", "2", "rounding_mode=trunc"): np.array([[3, -3]], "i4"),
+        ("interpolate", "image.npy", "scale_factor=2,1.5"): np.array([[[[7, 7, 9]] * 2]], "u1"),
         ("transpose", "a.npy", "dim0=0", "dim1=1"): a.T,
         ("index_select", "a.npy", "1", "1,1,0"): a[:, [1, 1, 0]],
         ("fused", "x, n: where(x == 7, n, x * n)", "a.npy", "-2"): np.array([[-2, 14]], "i4"),

@@ -85,5 +85,7 @@ def test_the_yolo_example_keeps_the_boxes_that_the_oracle_does(device):
     candidates = [torch.from_dlpack(each)[0] for each in (boxes, scores, classes)]
     kept = vision_oracle.batched_nms(*candidates, 0.45)
     assert 10 < len(kept) < 290
-    for got, all_of_them in zip(yolo.detections(ours(predictions, device)), candidates, strict=True):
+    for got, all_of_them in zip(
+        yolo.detections(ours(predictions, device)), candidates, strict=True
+    ):
         assert_same(got, all_of_them[kept], "detections")

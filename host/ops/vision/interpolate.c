@@ -15,14 +15,11 @@ enum {
     ANTIALIAS_PARAM
 };
 
-const char *const clt_interpolation_modes[] = {[CLT_INTERPOLATE_NEAREST] = "nearest",
-                                               [CLT_INTERPOLATE_NEAREST_EXACT] = "nearest-exact",
-                                               [CLT_INTERPOLATE_LINEAR] = "linear",
-                                               [CLT_INTERPOLATE_BILINEAR] = "bilinear",
-                                               [CLT_INTERPOLATE_TRILINEAR] = "trilinear",
-                                               [CLT_INTERPOLATE_BICUBIC] = "bicubic",
-                                               [CLT_INTERPOLATE_AREA] = "area",
-                                               NULL};
+const char *const clt_interpolation_modes[] = {
+    [CLT_INTERPOLATE_NEAREST] = "nearest",     [CLT_INTERPOLATE_NEAREST_EXACT] = "nearest-exact",
+    [CLT_INTERPOLATE_LINEAR] = "linear",       [CLT_INTERPOLATE_BILINEAR] = "bilinear",
+    [CLT_INTERPOLATE_TRILINEAR] = "trilinear", [CLT_INTERPOLATE_BICUBIC] = "bicubic",
+    [CLT_INTERPOLATE_AREA] = "area",           NULL};
 
 /* The rank of the input that each mode needs, or 0 if it takes any. */
 static const int rank_of_mode[CLT_INTERPOLATE_AREA + 1] = {[CLT_INTERPOLATE_LINEAR] = 3,
@@ -56,8 +53,8 @@ static clt_status check_input(const clt_view *input, const clt_filter *filter) {
                         "the input %s must have a batch, channels, and 1 to 3 dims to resize",
                         clt_view_shape(input).text);
     if (rank != 0 && input->rank != rank)
-        return clt_fail(CLT_BAD_SHAPE, "the mode '%s' needs an input of %d dims, not %s", mode, rank,
-                        clt_view_shape(input).text);
+        return clt_fail(CLT_BAD_SHAPE, "the mode '%s' needs an input of %d dims, not %s", mode,
+                        rank, clt_view_shape(input).text);
     for (int dim = 1; dim < input->rank; dim++) {
         if (input->sizes[dim] == 0)
             return clt_fail(CLT_BAD_SHAPE, "the input %s is empty at dim %d; only a batch may be",

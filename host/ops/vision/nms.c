@@ -45,7 +45,8 @@ static clt_status check_kind(const clt_op_call *call, int param, clt_kind kind) 
     const char *name = call->row->op.params[param].name;
     const clt_view *view = clt_view_arg(call, param);
     if (clt_kind_of(view->dtype) != kind)
-        return clt_fail(CLT_BAD_DTYPE, "%s is %s, and must be %s", name, clt_dtype_name(view->dtype),
+        return clt_fail(CLT_BAD_DTYPE, "%s is %s, and must be %s", name,
+                        clt_dtype_name(view->dtype),
                         kind == CLT_KIND_FLOAT ? "a float" : "an integer");
     return clt_check_context(view, name, call->context);
 }

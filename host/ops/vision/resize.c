@@ -70,7 +70,8 @@ static clt_status pick_nearest(const clt_resizing *resizing, const clt_view *out
                                const image *source) {
     clt_nearest_geometry geometry = {.shape = shape_around(source, (pass){DEPTH, WIDTH + 1})};
     clt_table table = {0};
-    clt_status status = clt_make_nearest_table(&table, &geometry, &resizing->filter, resizing->dims);
+    clt_status status =
+        clt_make_nearest_table(&table, &geometry, &resizing->filter, resizing->dims);
     if (status == CLT_OK)
         status = launch(&clt_nearest_kernel, clt_bits_dtype(out->dtype), &geometry, &table, out,
                         &source->view);
@@ -81,9 +82,11 @@ static clt_status pick_nearest(const clt_resizing *resizing, const clt_view *out
 /* A single dim is the kernel's rows, unless it is the width. */
 static clt_status run_pass(const clt_resizing *resizing, pass dims, const clt_view *out,
                            const image *source) {
-    const clt_resized_dim *rows = dims.first == WIDTH ? &CLT_SINGLE_POSITION : &resizing->dims[dims.first];
+    const clt_resized_dim *rows =
+        dims.first == WIDTH ? &CLT_SINGLE_POSITION : &resizing->dims[dims.first];
     const bool has_columns = dims.first == WIDTH || dims.end - dims.first == 2;
-    const clt_resized_dim *columns = has_columns ? &resizing->dims[dims.end - 1] : &CLT_SINGLE_POSITION;
+    const clt_resized_dim *columns =
+        has_columns ? &resizing->dims[dims.end - 1] : &CLT_SINGLE_POSITION;
     clt_resample_geometry geometry = {.shape = shape_around(source, dims)};
     clt_table table = {0};
     clt_status status =
@@ -173,8 +176,9 @@ static clt_status advance(image *current, const clt_resizing *resizing, pass dim
     else
         status = open_image(&next, &resized, resized.dtype, current->channels_last);
     if (status == CLT_OK)
-        status = clt_picks_nearest(&resizing->filter) ? pick_nearest(resizing, &next.view, current)
-                                                      : run_pass(resizing, dims, &next.view, current);
+        status = clt_picks_nearest(&resizing->filter)
+                     ? pick_nearest(resizing, &next.view, current)
+                     : run_pass(resizing, dims, &next.view, current);
     replace_image(current, &next);
     return status;
 }

@@ -74,7 +74,7 @@ static bool plan_nearest_packets(clt_grid *grid, const clt_launch *launch,
 
 static int64_t resample_work(const clt_resample_geometry *geometry) {
     const clt_resize_shape *shape = &geometry->shape;
-    const int64_t taps_per_column = geometry->rows.read_count * (geometry->columns.taps + 2) +
+    const int64_t taps_per_column = geometry->read_count * (geometry->columns.taps + 2) +
                                     shape->output_rows * (geometry->rows.taps + 2);
     return clt_work(shape->planes * row_length(shape), taps_per_column * WORK_PER_TAP);
 }

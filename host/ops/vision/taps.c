@@ -7,7 +7,8 @@
 /* One dim, and how it is resampled. */
 typedef struct {
     clt_filter filter;
-    int64_t input_size;
+    int64_t input_size, output_size;
+    int64_t taps; /* the most in a window */
     bool is_kept;
     /* PyTorch finds positions in float32, unless the tensor is float64 or uint8. In a large image
      * that shows in the results, so we do the same. */
@@ -89,7 +90,8 @@ clt_status clt_make_nearest_table(clt_table *table, clt_nearest_geometry *geomet
     /* The sources of the depth and of the height are listed after the table's end. */
     const int64_t entries = shape->output_rows + shape->output_columns;
     table->size = (size_t)entries * sizeof(int64_t);
-    int64_t *rows = calloc((size_t)(entries + depth->output_size + height->output_size), sizeof *rows);
+    int64_t *rows =
+        calloc((size_t)(entries + depth->output_size + height->output_size), sizeof *rows);
     table->bytes = (uint8_t *)rows;
     if (!rows)
         return clt_out_of_memory(table->size);
@@ -114,10 +116,10 @@ static double cubic(double distance, double slope) {
     return 0;
 }
 
-static double weight_at(const clt_filter *filter, double offset) {
+static double antialiasing_weight(const clt_filter *filter, double offset) {
     const double distance = fabs(offset);
     if (filter->mode == CLT_INTERPOLATE_BICUBIC)
-        return cubic(distance, filter->antialias ? -0.5 : -0.75);
+        return cubic(distance, -0.5);
     return distance < 1 ? 1 - distance : 0;
 }
 
@@ -125,37 +127,54 @@ static clt_tap_window make_window(int64_t first, int64_t end) {
     return (clt_tap_window){.first = (int32_t)first, .count = (int32_t)(end - first)};
 }
 
-/* This and the next two give an output's window, and fill in its weights, which start as zeros.
- * Here a tap beyond the image's edge adds its weight to that of the edge. */
-static clt_tap_window plain_window(double *weights, const sampling *dim, int64_t output) {
-    const int64_t last = dim->input_size - 1;
-    const int64_t reach = (int64_t)find_reach(&dim->filter, dim->scale);
+/* A product of two float32s is exact, so only float64 needs a call of fma. */
+static double find_position(const sampling *dim, int64_t output) {
+    if (dim->filter.align_corners)
+        return rounded(dim, dim->scale * (double)output);
     const double centre = rounded(dim, (double)output + 0.5);
-    double position = rounded(dim, dim->filter.align_corners ? dim->scale * (double)output
-                                                             : fma(dim->scale, centre, -0.5));
-    if (dim->filter.mode != CLT_INTERPOLATE_BICUBIC && position < 0)
-        position = 0;
+    return dim->in_float32 ? (float)(dim->scale * centre - 0.5) : fma(dim->scale, centre, -0.5);
+}
+
+/* This and the next three give an output's window, and fill in its weights. */
+static clt_tap_window linear_window(double *weights, const sampling *dim, int64_t output) {
+    const double found = find_position(dim, output);
+    const double position = found > 0 ? found : 0;
+    const int64_t below = (int64_t)position;
+    if (below >= dim->input_size - 1) {
+        weights[0] = 1;
+        return make_window(dim->input_size - 1, dim->input_size);
+    }
+    weights[1] = position - (double)below;
+    weights[0] = 1 - weights[1];
+    return make_window(below, below + 2);
+}
+
+/* A tap beyond the image's edge adds its weight to that of the edge. */
+static clt_tap_window cubic_window(double *weights, const sampling *dim, int64_t output) {
+    const int64_t last = dim->input_size - 1;
+    const double position = find_position(dim, output);
     const int64_t below = clt_smaller((int64_t)position - (position < 0), last);
     const double fraction = position - (double)below < 1 ? position - (double)below : 1;
-    const int64_t first = clamp(below + 1 - reach, 0, last);
-    for (int64_t tap = 1 - reach; tap <= reach; tap++)
-        weights[clamp(below + tap, 0, last) - first] +=
-            weight_at(&dim->filter, (double)tap - fraction);
-    return make_window(first, clamp(below + reach, 0, last) + 1);
+    const clt_tap_window window =
+        make_window(clamp(below - 1, 0, last), clamp(below + 2, 0, last) + 1);
+    for (int tap = 0; tap < window.count; tap++)
+        weights[tap] = 0;
+    for (int tap = -1; tap <= 2; tap++)
+        weights[clamp(below + tap, 0, last) - window.first] += cubic(fabs(tap - fraction), -0.75);
+    return window;
 }
 
 /* Taps beyond the image's edge are left out, and the rest are scaled to add up to 1. */
-static clt_tap_window antialiasing_window(double *weights, const sampling *dim, int64_t output,
-                                          int64_t most_taps) {
+static clt_tap_window antialiasing_window(double *weights, const sampling *dim, int64_t output) {
     const double centre = rounded(dim, dim->scale * ((double)output + 0.5));
     const double reach = find_reach(&dim->filter, dim->scale);
     const double shrink = dim->scale > 1 ? 1 / dim->scale : 1;
     const int64_t first = clamp((int64_t)(centre - reach + 0.5), 0, dim->input_size - 1);
     const int64_t end = clamp((int64_t)(centre + reach + 0.5), first + 1,
-                              clt_smaller(first + most_taps, dim->input_size));
+                              clt_smaller(first + dim->taps, dim->input_size));
     double total = 0;
     for (int64_t i = first; i < end; i++) {
-        weights[i - first] = weight_at(&dim->filter, ((double)i - centre + 0.5) * shrink);
+        weights[i - first] = antialiasing_weight(&dim->filter, ((double)i - centre + 0.5) * shrink);
         total += weights[i - first];
     }
     for (int64_t tap = 0; total != 0 && tap < end - first; tap++)
@@ -163,7 +182,7 @@ static clt_tap_window antialiasing_window(double *weights, const sampling *dim, 
     return make_window(first, end);
 }
 
-static clt_tap_window area_window(double *weights, const clt_resized_dim *dim, int64_t output) {
+static clt_tap_window area_window(double *weights, const sampling *dim, int64_t output) {
     const int64_t first = output * dim->input_size / dim->output_size;
     const int64_t end = clt_divide_up((output + 1) * dim->input_size, dim->output_size);
     for (int64_t tap = 0; tap < end - first; tap++)
@@ -171,20 +190,17 @@ static clt_tap_window area_window(double *weights, const clt_resized_dim *dim, i
     return make_window(first, end);
 }
 
-static void find_windows(clt_tap_window *windows, double *weights, int64_t taps,
-                         const sampling *how, const clt_resized_dim *dim) {
-    for (int64_t i = 0; i < dim->output_size; i++, weights += taps) {
-        if (how->is_kept) {
-            weights[0] = 1;
-            windows[i] = make_window(i, i + 1);
-        } else if (how->filter.mode == CLT_INTERPOLATE_AREA) {
-            windows[i] = area_window(weights, dim, i);
-        } else if (how->filter.antialias) {
-            windows[i] = antialiasing_window(weights, how, i, taps);
-        } else {
-            windows[i] = plain_window(weights, how, i);
-        }
+static clt_tap_window find_window(double *weights, const sampling *dim, int64_t output) {
+    if (dim->is_kept) {
+        weights[0] = 1;
+        return make_window(output, output + 1);
     }
+    if (dim->filter.mode == CLT_INTERPOLATE_AREA)
+        return area_window(weights, dim, output);
+    if (dim->filter.antialias)
+        return antialiasing_window(weights, dim, output);
+    return dim->filter.mode == CLT_INTERPOLATE_BICUBIC ? cubic_window(weights, dim, output)
+                                                       : linear_window(weights, dim, output);
 }
 
 /* PyTorch's weights for uint8 have as many fraction bits as let the largest fit an int16. Returns
@@ -224,31 +240,55 @@ static int64_t list_reads(int32_t *reads, clt_tap_window *windows, int64_t windo
     return count;
 }
 
-static clt_status fill_dim(uint8_t *table, clt_dim_taps *taps, const clt_filter *filter,
-                           const clt_resized_dim *dim, clt_dtype dtype) {
-    const int64_t count = dim->output_size * taps->taps;
+/* Each output's weights are stored as soon as they are found. */
+CLT_FLATTEN static clt_status fill_float32s(clt_tap_window *windows, float *stored, sampling dim) {
+    double *weights = calloc((size_t)dim.taps, sizeof *weights);
+    if (!weights)
+        return clt_out_of_memory((size_t)dim.taps * sizeof *weights);
+    for (int64_t i = 0; i < dim.output_size; i++, stored += dim.taps) {
+        const clt_tap_window window = find_window(weights, &dim, i);
+        for (int tap = 0; tap < window.count; tap++)
+            stored[tap] = (float)weights[tap];
+        windows[i] = window;
+    }
+    free(weights);
+    return CLT_OK;
+}
+
+CLT_FLATTEN static void fill_float64s(clt_tap_window *windows, double *stored, sampling dim) {
+    for (int64_t i = 0; i < dim.output_size; i++)
+        windows[i] = find_window(stored + i * dim.taps, &dim, i);
+}
+
+static clt_status fill_integers(clt_tap_window *windows, int32_t *stored, int64_t *shift,
+                                sampling dim) {
+    const int64_t count = dim.output_size * dim.taps;
     double *weights = calloc((size_t)count, sizeof *weights);
     if (!weights)
         return clt_out_of_memory((size_t)count * sizeof *weights);
+    fill_float64s(windows, weights, dim);
+    *shift = store_integer_weights(stored, weights, count);
+    drop_last_zeros(windows, dim.output_size, stored, dim.taps);
+    free(weights);
+    return CLT_OK;
+}
+
+static clt_status fill_dim(uint8_t *table, clt_dim_taps *taps, const clt_filter *filter,
+                           const clt_resized_dim *dim, clt_dtype dtype) {
     sampling how = {.filter = *filter,
                     .input_size = dim->input_size,
+                    .output_size = dim->output_size,
+                    .taps = taps->taps,
                     .is_kept = clt_keeps_dim(filter, dim, dtype),
                     .in_float32 = clt_compute_dtype(dtype) == CLT_FLOAT32};
     how.scale = rounded(&how, find_scale(filter, dim));
     clt_tap_window *windows = (clt_tap_window *)(table + taps->windows);
-    find_windows(windows, weights, taps->taps, &how, dim);
-
-    void *stored = table + taps->weights;
-    if (dtype == CLT_UINT8) {
-        taps->shift = store_integer_weights(stored, weights, count);
-        drop_last_zeros(windows, dim->output_size, stored, taps->taps);
-    }
-    for (int64_t i = 0; how.in_float32 && i < count; i++)
-        ((float *)stored)[i] = (float)weights[i];
-    for (int64_t i = 0; dtype == CLT_FLOAT64 && i < count; i++)
-        ((double *)stored)[i] = weights[i];
-    free(weights);
-    taps->read_count = list_reads((int32_t *)(table + taps->reads), windows, dim->output_size);
+    void *weights = table + taps->weights;
+    if (dtype == CLT_UINT8)
+        return fill_integers(windows, weights, &taps->shift, how);
+    if (how.in_float32)
+        return fill_float32s(windows, weights, how);
+    fill_float64s(windows, weights, how);
     return CLT_OK;
 }
 
@@ -261,11 +301,11 @@ static int64_t reserve(clt_table *table, int64_t count, size_t item_bytes) {
 
 static clt_dim_taps lay_out_dim(clt_table *table, const clt_filter *filter,
                                 const clt_resized_dim *dim, clt_dtype dtype) {
-    clt_dim_taps taps = {.taps = clt_keeps_dim(filter, dim, dtype) ? 1 : clt_most_taps(filter, dim)};
-    const int64_t count = dim->output_size * taps.taps;
+    clt_dim_taps taps = {.taps =
+                             clt_keeps_dim(filter, dim, dtype) ? 1 : clt_most_taps(filter, dim)};
     taps.windows = reserve(table, dim->output_size, sizeof(clt_tap_window));
-    taps.weights = reserve(table, count, dtype == CLT_FLOAT64 ? sizeof(double) : sizeof(float));
-    taps.reads = reserve(table, clt_smaller(count, dim->input_size), sizeof(int32_t));
+    taps.weights = reserve(table, dim->output_size * taps.taps,
+                           dtype == CLT_FLOAT64 ? sizeof(double) : sizeof(float));
     return taps;
 }
 
@@ -279,9 +319,15 @@ clt_status clt_make_resample_table(clt_table *table, clt_resample_geometry *geom
     table->size = 0;
     geometry->rows = lay_out_dim(table, filter, rows, dtype);
     geometry->columns = lay_out_dim(table, filter, columns, dtype);
+    const int64_t most_reads = rows->output_size * geometry->rows.taps;
+    geometry->read_rows =
+        reserve(table, clt_smaller(most_reads, rows->input_size), sizeof(int32_t));
     table->bytes = calloc(table->size, 1);
     if (!table->bytes)
         return clt_out_of_memory(table->size);
     CLT_TRY(fill_dim(table->bytes, &geometry->rows, filter, rows, dtype));
+    geometry->read_count =
+        list_reads((int32_t *)(table->bytes + geometry->read_rows),
+                   (clt_tap_window *)(table->bytes + geometry->rows.windows), rows->output_size);
     return fill_dim(table->bytes, &geometry->columns, filter, columns, dtype);
 }

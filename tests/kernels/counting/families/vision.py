@@ -34,5 +34,7 @@ def fixed():
 def drawn(draw):
     height, width = draw.randrange(5, 30), draw.randrange(5, 30)
     size = (draw.randrange(5, 30), draw.randrange(5, 30))
-    yield resize(f"channels_last('float32', 1, 8, {height}, {width})", size, "bilinear", 20, wide=True)
+    yield resize(
+        f"channels_last('float32', 1, 8, {height}, {width})", size, "bilinear", 20, wide=True
+    )
     yield nms(draw.randrange(1, 300))
