@@ -1,15 +1,21 @@
 """The rows of the vision ops, and how the peers run them."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from .draws import Draws, Row, boxes, channels_last, distinct, tensor
+from .draws import Draws, Row, boxes, channels_last, distinct, item_size, tensor
 
+LARGEST_CACHED_BYTES = 4 * 2**20
 ONNX_MODES = {"nearest": "nearest", "bilinear": "linear", "bicubic": "cubic"}
+
+
+def result_size(shape: Sequence[int], options: dict[str, Any]) -> Sequence[int]:
+    return options.get("size") or [side * options["scale_factor"] for side in shape[2:]]
 
 
 def resize(
@@ -17,7 +23,11 @@ def resize(
 ) -> Row:
     """A photograph keeps its three channels, and has them last if it is uint8."""
     interleaved = options.pop("interleaved", dtype == "uint8")
-    shape = draws.enlarged([*standard[:2], *draws.sizes(*standard[2:])], 1)
+    shape = [*standard[:2], *draws.sizes(*standard[2:])]
+    pixels = math.prod(shape[2:]) + math.prod(result_size(shape, options))
+    image_bytes = pixels * shape[1] * item_size(dtype)
+    if image_bytes > LARGEST_CACHED_BYTES:
+        shape[0] = max(shape[0], math.ceil(draws.footprint / image_bytes))
     words = [mode, *(f"{key}={value}" for key, value in options.items()), dtype, str(shape)]
     name = "interpolate " + " ".join(words) + (", channels-last" if interleaved else "")
 
@@ -82,7 +92,7 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         limits = [np.array([len(args[1])]), np.array([args[2]], np.float32)]
         return "NonMaxSuppression", [args[0][None], args[1][None, None], *limits], {}
     image, mode, antialias = args[0], options["mode"], options.get("antialias", False)
-    size = options.get("size") or [side * options["scale_factor"] for side in image.shape[2:]]
+    size = result_size(image.shape, options)
     positions = "align_corners" if options.get("align_corners") else "half_pixel"
     attributes = {
         "mode": ONNX_MODES[mode],

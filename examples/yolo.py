@@ -9,7 +9,7 @@ from cltensor import Tensor
 
 
 def letterbox(photograph: Tensor, side: int = 640) -> Tensor:
-    """A uint8 [H, W, 3] photograph as the network takes it: [1, 3, side, side], filled with grey."""
+    """A uint8 [H, W, 3] photograph as the network takes it: [1, 3, side, side], padded grey."""
     scale = side / max(photograph.shape[:2])
     height, width = (round(size * scale) for size in photograph.shape[:2])
     image = photograph[None].permute(0, 3, 1, 2)

@@ -137,6 +137,15 @@ def overloads_of(op: _Op) -> list[Signature]:
     return [signature]
 
 
+def param_lines(param: str, indent: str) -> list[str]:
+    """A long list of choices gets a line of its own."""
+    if len(f"{indent}{param},") <= LINE_LENGTH:
+        return [f"{indent}{param},"]
+    start, _, rest = param.partition("[")
+    choices, _, end = rest.rpartition("]")
+    return [f"{indent}{start}[", f"{indent}    {choices}", f"{indent}]{end},"]
+
+
 def def_lines(name: str, signature: Signature, is_method: bool) -> list[str]:
     """The lines are broken as `ruff format` breaks them."""
     params = ["self", *signature.positional[1:]] if is_method else signature.positional
@@ -149,7 +158,7 @@ def def_lines(name: str, signature: Signature, is_method: bool) -> list[str]:
         return [opening + joined + closing]
     body = [f"{indent}    {joined}"]
     if len(body[0]) > LINE_LENGTH:
-        body = [f"{indent}    {param}," for param in params]
+        body = [line for param in params for line in param_lines(param, f"{indent}    ")]
     return [opening, *body, indent + closing]
 
 

@@ -12,7 +12,7 @@ typedef CLT_LANE_BITS CLT_FN(words)
     __attribute__((vector_size(CLT_WIDTH * sizeof(CLT_WIDE)), aligned(1), may_alias));
 
 /* Small elements are transposed while they are still packed into words of a lane's size. */
-#define CLT_PER_WORD ((int)(sizeof(CLT_WIDE) / sizeof(CLT_T)))
+#define CLT_PER_WORD ((int)sizeof(CLT_WIDE) / (int)sizeof(CLT_T))
 #define CLT_PER_SQUARE (CLT_WIDTH * CLT_PER_WORD)
 #define CLT_PER_16_BYTES (16 / (int)sizeof(CLT_WIDE))
 

@@ -13,6 +13,14 @@
 #define CLT_BOXES_PER_TILE 64 /* a batch is whole tiles, and so are the arranged boxes */
 #define CLT_LARGEST_BATCH 1024
 
+/* For a loop over a word's boxes. NVIDIA's compiler spills registers if it unrolls the divisions.
+ */
+#if CLT_FOR_CPU
+#define CLT_ACROSS_WORD CLT_VECTORIZE
+#else
+#define CLT_ACROSS_WORD _Pragma("unroll 1")
+#endif
+
 enum { CLT_BOX_LEFT, CLT_BOX_TOP, CLT_BOX_RIGHT, CLT_BOX_BOTTOM, CLT_BOX_AREA, CLT_BOX_FIELDS };
 
 typedef struct {

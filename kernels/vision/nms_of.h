@@ -63,7 +63,7 @@ CLT_INLINE clt_u32 CLT_FN(word_of_overlaps)(const clt_nms_geometry *geometry,
         CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + row);
     const clt_i64 first = geometry->first + word * CLT_BOXES_PER_WORD;
     clt_u32 bits = 0;
-    CLT_VECTORIZE
+    CLT_ACROSS_WORD
     for (int i = 0; i < CLT_BOXES_PER_WORD; i++) {
         const CLT_FN(box) other = CLT_FN(box_at)(geometry, at.fields, at.categories, first + i);
         bits |= (clt_u32)CLT_FN(suppresses)(own, other, geometry) << i;

@@ -680,7 +680,9 @@ def interpolate(
     input: Tensor,
     size: _IntOrInts | None = None,
     scale_factor: float | Sequence[float] | None = None,
-    mode: Literal["nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"] = "nearest",
+    mode: Literal[
+        "nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"
+    ] = "nearest",
     align_corners: _Bool | None = None,
     recompute_scale_factor: _Bool | None = None,
     antialias: _Bool = False,

@@ -227,7 +227,7 @@ def expand(inputs, attributes, output_count):
 
 
 def non_max_suppression(inputs, attributes, output_count):
-    """ONNX takes any two opposite corners, or a centre and a size, and has scores for each class."""
+    """ONNX takes any two opposite corners, or a centre and a size, and scores for each class."""
     boxes, scores, most, threshold, least_score = inputs
     first, second = boxes.chunk(2, -1)
     if attributes.get("center_point_box"):
