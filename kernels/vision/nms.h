@@ -65,4 +65,10 @@ typedef struct {
     CLT_GLOBAL const clt_i32 *winners;
 } clt_suppress_operands;
 
+/* Every position that an earlier launch wrote goes through this. If that launch failed, the next
+ * is queued already, and must stay within its buffers. */
+CLT_INLINE clt_i64 clt_at_most(clt_i64 position, clt_i64 most) {
+    return (clt_u64)position < (clt_u64)most ? position : most;
+}
+
 #endif

@@ -12,10 +12,9 @@ CLT_FORM(CLT_FN(box_overlaps_cpu), clt_overlaps_operands, clt_nms_geometry, geom
 /* An item is a tile of the boxes after the batch. */
 CLT_FORM(CLT_FN(suppress_boxes_cpu), clt_suppress_operands, clt_nms_geometry, geometry) {
     const clt_i64 first = geometry->first + geometry->size + number * CLT_BOXES_PER_TILE;
-    const int winners = at.winners[0];
-    for (int winner = 1; winner <= winners; winner++) {
-        const CLT_FN(box) kept = CLT_FN(box_at)(geometry, at.fields, at.categories,
-                                                geometry->first + at.winners[winner]);
+    const int winners = (int)clt_at_most(at.winners[0], geometry->size);
+    for (int winner = 0; winner < winners; winner++) {
+        const CLT_FN(box) kept = CLT_FN(winner)(geometry, at, winner);
         CLT_VECTORIZE
         for (int i = 0; i < CLT_BOXES_PER_TILE; i++) {
             const CLT_FN(box) own = CLT_FN(box_at)(geometry, at.fields, at.categories, first + i);

@@ -36,7 +36,8 @@ CLT_INLINE int CLT_FN(suppresses)(CLT_FN(box) kept, CLT_FN(box) other,
 
 /* An item is a place in the arranged boxes. */
 CLT_FORM(CLT_FN(arrange_boxes_reference), clt_arrange_operands, clt_nms_geometry, geometry) {
-    const clt_i64 index = at.order[clt_smaller(number, geometry->count - 1)];
+    const clt_i64 last = geometry->count - 1;
+    const clt_i64 index = clt_at_most(at.order[clt_smaller(number, last)], last);
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.given_boxes + 4 * index;
     const CLT_T left = from[0];
     const CLT_T top = from[1];
@@ -80,17 +81,21 @@ CLT_FORM(CLT_FN(box_overlaps_reference), clt_overlaps_operands, clt_nms_geometry
     return 0;
 }
 
+CLT_INLINE CLT_FN(box)
+    CLT_FN(winner)(const clt_nms_geometry *geometry, clt_suppress_operands at, int number) {
+    const clt_i64 place = clt_at_most(at.winners[1 + number], geometry->size - 1);
+    return CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + place);
+}
+
 /* An item is a box after the batch. */
 CLT_FORM(CLT_FN(suppress_boxes_reference), clt_suppress_operands, clt_nms_geometry, geometry) {
     const clt_i64 place = geometry->first + geometry->size + number;
     if (!at.alive[place])
         return 0;
     const CLT_FN(box) own = CLT_FN(box_at)(geometry, at.fields, at.categories, place);
-    const int winners = at.winners[0];
-    for (int i = 1; i <= winners; i++) {
-        const CLT_FN(box) kept =
-            CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + at.winners[i]);
-        if (CLT_FN(suppresses)(kept, own, geometry)) {
+    const int winners = (int)clt_at_most(at.winners[0], geometry->size);
+    for (int i = 0; i < winners; i++) {
+        if (CLT_FN(suppresses)(CLT_FN(winner)(geometry, at, i), own, geometry)) {
             at.alive[place] = 0;
             break;
         }

@@ -19,7 +19,7 @@ CLT_GROUP_FORM(CLT_FN(settle_boxes_gpu), clt_settle_operands, clt_nms_geometry, 
     const int own = get_local_id(0);
     const int size = geometry->size;
     const int words = size / CLT_BOXES_PER_WORD;
-    const clt_i64 earlier = at.earlier_total ? *at.earlier_total : 0;
+    const clt_i64 earlier = at.earlier_total ? clt_at_most(*at.earlier_total, geometry->first) : 0;
     local uint *diagonal = (local uint *)shared;
     local uint *suppressed = diagonal + CLT_LARGEST_BATCH;
     for (int place = own; place < size; place += GROUP_SIZE)

@@ -12,7 +12,7 @@ CLT_INLINE void CLT_FN(keep_box)(const clt_nms_geometry *geometry, clt_settle_op
 CLT_FORM(CLT_FN(settle_boxes_reference), clt_settle_operands, clt_nms_geometry, geometry) {
     (void)number;
     const int words = (int)(geometry->size / CLT_BOXES_PER_WORD);
-    const clt_i64 earlier = at.earlier_total ? *at.earlier_total : 0;
+    const clt_i64 earlier = at.earlier_total ? clt_at_most(*at.earlier_total, geometry->first) : 0;
     clt_u32 suppressed[CLT_LARGEST_BATCH / CLT_BOXES_PER_WORD] = {0};
     int kept = 0;
     for (int place = 0; place < geometry->size; place++) {

@@ -103,7 +103,7 @@ static clt_status allocate_buffers(suppression *work, bool with_categories) {
     CLT_TRY(allocate(work, MATRIX, CLT_UINT32, batch * batch / CLT_BOXES_PER_WORD));
     CLT_TRY(allocate(work, WINNERS, CLT_INT32, 1 + batch));
     CLT_TRY(allocate(work, TOTALS, CLT_INT64, clt_divide_up(padded, batch)));
-    return allocate(work, INDICES, CLT_INT64, work->geometry.count);
+    return allocate(work, INDICES, CLT_INT64, padded);
 }
 
 static clt_status launch(const suppression *work, const clt_kernel *kernel, clt_dtype dtype,
