@@ -101,20 +101,21 @@ typedef struct {
 CLT_INLINE void CLT_FN(sum_columns)(CLT_GLOBAL CLT_FN(wides) *to, CLT_FN(column_ring) ring,
                                     clt_i64 first, clt_i64 step, CLT_GLOBAL const CLT_WIDE *weights,
                                     int taps, int channels) {
-    CLT_FN(wides) sums[3];
-    CLT_UNROLL
-    for (int channel = 0; channel < channels; channel++)
-        sums[channel] = weights[0] * ring.vectors[(first + channel) & ring.mask];
+    CLT_FN(wides) red = weights[0] * ring.vectors[first & ring.mask];
+    CLT_FN(wides) green = weights[0] * ring.vectors[(first + 1 % channels) & ring.mask];
+    CLT_FN(wides) blue = weights[0] * ring.vectors[(first + 2 % channels) & ring.mask];
     CLT_AS_WRITTEN
     for (int tap = 1; tap < taps; tap++) {
         first += step;
-        CLT_UNROLL
-        for (int channel = 0; channel < channels; channel++)
-            sums[channel] += weights[tap] * ring.vectors[(first + channel) & ring.mask];
+        red += weights[tap] * ring.vectors[first & ring.mask];
+        green += weights[tap] * ring.vectors[(first + 1 % channels) & ring.mask];
+        blue += weights[tap] * ring.vectors[(first + 2 % channels) & ring.mask];
     }
-    CLT_UNROLL
-    for (int channel = 0; channel < channels; channel++)
-        to[channel] = sums[channel];
+    to[0] = red;
+    if (channels == 3) {
+        to[1] = green;
+        to[2] = blue;
+    }
 }
 
 CLT_INLINE void CLT_FN(sum_pixel)(CLT_GLOBAL CLT_FN(wides) *to, CLT_FN(column_ring) ring,

@@ -55,6 +55,19 @@ CLT_FORM(CLT_FN(arrange_boxes_reference), clt_arrange_operands, clt_nms_geometry
     return 0;
 }
 
+/* A bit for each of the 32 boxes from `first`, which says that `own` would suppress it. */
+CLT_INLINE clt_u32 CLT_FN(compare_with_word)(const clt_nms_geometry *geometry, CLT_FN(box) own,
+                                             CLT_GLOBAL const void *fields,
+                                             CLT_GLOBAL const clt_i64 *categories, clt_i64 first) {
+    clt_u32 bits = 0;
+    CLT_ACROSS_WORD
+    for (int i = 0; i < CLT_BOXES_PER_WORD; i++) {
+        const CLT_FN(box) other = CLT_FN(box_at)(geometry, fields, categories, first + i);
+        bits |= (clt_u32)CLT_FN(suppresses)(own, other, geometry) << i;
+    }
+    return bits;
+}
+
 CLT_INLINE clt_u32 CLT_FN(word_of_overlaps)(const clt_nms_geometry *geometry,
                                             clt_overlaps_operands at, clt_i64 row, clt_i64 word) {
     const clt_i64 own_word = row / CLT_BOXES_PER_WORD;
@@ -63,12 +76,11 @@ CLT_INLINE clt_u32 CLT_FN(word_of_overlaps)(const clt_nms_geometry *geometry,
     const CLT_FN(box) own =
         CLT_FN(box_at)(geometry, at.fields, at.categories, geometry->first + row);
     const clt_i64 first = geometry->first + word * CLT_BOXES_PER_WORD;
-    clt_u32 bits = 0;
-    CLT_ACROSS_WORD
-    for (int i = 0; i < CLT_BOXES_PER_WORD; i++) {
-        const CLT_FN(box) other = CLT_FN(box_at)(geometry, at.fields, at.categories, first + i);
-        bits |= (clt_u32)CLT_FN(suppresses)(own, other, geometry) << i;
-    }
+    /* A CPU gets a loop for each case, since a masked load from a null pointer is very slow. */
+    const clt_u32 bits =
+        CLT_FOR_CPU && !at.categories
+            ? CLT_FN(compare_with_word)(geometry, own, at.fields, 0, first)
+            : CLT_FN(compare_with_word)(geometry, own, at.fields, at.categories, first);
     const clt_u32 own_bit = 1U << row % CLT_BOXES_PER_WORD;
     return word == own_word ? (bits | own_bit) & ~(own_bit - 1) : bits;
 }

@@ -4,22 +4,42 @@
  * resampled once, into a ring of rows in the scratch. An output row is a weighted sum of those. */
 #include "kernels/vision/columns_cpu_of.h"
 
+/* The weights of 1, 2 or 4 taps. Such taps are spelled out, since PoCL does not vectorise a loop
+ * that has another inside, even one that is to be unrolled. */
+typedef struct {
+    CLT_WIDE a, b, c, d;
+} CLT_FN(few_weights);
+
+CLT_INLINE CLT_FN(few_weights)
+    CLT_FN(load_few_weights)(CLT_GLOBAL const CLT_WIDE *weights, int taps) {
+    const CLT_FN(few_weights) few = {weights[0], weights[1 % taps], weights[2 % taps],
+                                     weights[3 % taps]};
+    return few;
+}
+
+/* The values beyond `taps`, which is a constant, are not used. */
+CLT_INLINE CLT_WIDE CLT_FN(add_few_taps)(CLT_WIDE sum, CLT_FN(few_weights) weights, int taps,
+                                         CLT_WIDE a, CLT_WIDE b, CLT_WIDE c, CLT_WIDE d) {
+    sum = CLT_FN(add_tap)(sum, weights.a, a);
+    if (taps > 1)
+        sum = CLT_FN(add_tap)(sum, weights.b, b);
+    if (taps > 2)
+        sum = CLT_FN(add_tap)(CLT_FN(add_tap)(sum, weights.c, c), weights.d, d);
+    return sum;
+}
+
 /* The same channels of one output pixel, from `taps` input pixels. A constant for `taps` lets the
  * sums stay in registers. */
 CLT_INLINE void CLT_FN(sum_few_pixels)(CLT_GLOBAL CLT_WIDE *to, CLT_GLOBAL const CLT_T *from,
                                        clt_i64 count, const clt_resample_geometry *geometry,
                                        CLT_GLOBAL const CLT_WIDE *weights, int taps) {
     const clt_i64 step = geometry->shape.channels;
-    CLT_WIDE own[4];
-    CLT_UNROLL
-    for (int tap = 0; tap < taps; tap++)
-        own[tap] = weights[tap];
+    const CLT_FN(few_weights) own = CLT_FN(load_few_weights)(weights, taps);
     CLT_VECTORIZE
     for (clt_i64 i = 0; i < count; i++) {
-        CLT_WIDE sum = CLT_FN(no_taps)();
-        CLT_UNROLL
-        for (int tap = 0; tap < taps; tap++)
-            sum = CLT_FN(add_tap)(sum, own[tap], CLT_WIDEN(from[tap * step + i]));
+        const CLT_WIDE sum = CLT_FN(add_few_taps)(
+            CLT_FN(no_taps)(), own, taps, CLT_WIDEN(from[i]), CLT_WIDEN(from[1 % taps * step + i]),
+            CLT_WIDEN(from[2 % taps * step + i]), CLT_WIDEN(from[3 % taps * step + i]));
         to[i] = CLT_FN(finish_sum)(sum, &geometry->columns);
     }
 }
@@ -129,19 +149,16 @@ CLT_INLINE void CLT_FN(add_rows)(CLT_GLOBAL CLT_T *to, clt_i64 count, const CLT_
                                  int first, int taps, bool are_first, bool are_last) {
     const clt_dim_taps dim = tiles->geometry.rows;
     CLT_GLOBAL CLT_WIDE *sums = ring->rows + tiles->ring_rows * tiles->ring_pitch;
-    CLT_GLOBAL const CLT_WIDE *rows[4];
-    CLT_WIDE weights[4];
-    CLT_UNROLL
-    for (int tap = 0; tap < taps; tap++) {
-        rows[tap] = CLT_FN(ring_row)(ring, tiles, window.first + first + tap);
-        weights[tap] = window.weights[first + tap];
-    }
+    const CLT_FN(few_weights) weights = CLT_FN(load_few_weights)(window.weights + first, taps);
+    const clt_i64 top = window.first + first;
+    CLT_GLOBAL const CLT_WIDE *a = CLT_FN(ring_row)(ring, tiles, top);
+    CLT_GLOBAL const CLT_WIDE *b = CLT_FN(ring_row)(ring, tiles, top + 1);
+    CLT_GLOBAL const CLT_WIDE *c = CLT_FN(ring_row)(ring, tiles, top + 2);
+    CLT_GLOBAL const CLT_WIDE *d = CLT_FN(ring_row)(ring, tiles, top + 3);
     CLT_VECTORIZE
     for (clt_i64 i = 0; i < count; i++) {
-        CLT_WIDE sum = are_first ? CLT_FN(no_taps)() : sums[i];
-        CLT_UNROLL
-        for (int tap = 0; tap < taps; tap++)
-            sum = CLT_FN(add_tap)(sum, weights[tap], rows[tap][i]);
+        const CLT_WIDE earlier = are_first ? CLT_FN(no_taps)() : sums[i];
+        const CLT_WIDE sum = CLT_FN(add_few_taps)(earlier, weights, taps, a[i], b[i], c[i], d[i]);
         if (are_last)
             to[i] = CLT_NARROW(CLT_FN(finish_sum)(sum, &dim));
         else
