@@ -42,6 +42,7 @@ CONTIGUOUS = {
     "mul by a column": lambda: tensor("f4", 257, 256) * tensor("f4", 257, 1),
     "fused chain": lambda: chain(tensor("f4", 65539), tensor("f4", 65539)),
     "gelu": lambda: clt.gelu(tensor("f4", 65539)),
+    "overlapping pool": lambda: clt.max_pool2d(tensor("f4", 2, 44, 48), 5, 1, 2),
     "channels-last pool": lambda: clt.max_pool2d(channels_last("f4", 32, 61, 63), 3, 2, 1),
 }
 
@@ -54,14 +55,16 @@ OTHERS = {
     "small pool": lambda: clt.max_pool3d(tensor("i2", 2, 5, 5, 5), 2),
 }
 
-# Long lines get work-groups, and short ones a work-item each.
 BEYOND_ELEMENTWISE = {
-    "long sum": lambda: clt.sum(tensor("f4", 3, 1100), 1),
-    "short sum": lambda: clt.sum(tensor("f2", 300, 5), 1),
-    "long amax": lambda: clt.amax(tensor("f4", 70, 9), 0),
-    "short amin": lambda: clt.amin(tensor("i2", 300, 5), 1),
-    "long argmax": lambda: clt.argmax(tensor("f4", 3, 1100), 1),
-    "short min": lambda: clt.min(tensor("i8", 300, 5), 1),
+    "long sum": lambda: clt.sum(tensor("f4", 60, 1100), 1),
+    "short sum": lambda: clt.sum(tensor("f2", 13200, 5), 1),
+    "long amax": lambda: clt.amax(tensor("f4", 700, 95), 0),
+    "short amin": lambda: clt.amin(tensor("i2", 13200, 5), 1),
+    "long argmax": lambda: clt.argmax(tensor("f4", 60, 1100), 1),
+    "short min": lambda: clt.min(tensor("i8", 13200, 5), 1),
+    "column sum": lambda: clt.sum(tensor("f2", 300, 224), 0),
+    "column argmax": lambda: clt.argmax(tensor("f2", 300, 224), 0),
+    "sum of rows with gaps": lambda: clt.sum(tensor("f4", 340, 200)[:, 3:], 1),
     "long topk": lambda: clt.topk(tensor("f4", 2, 2100), 7),
     "short topk": lambda: clt.topk(tensor("f2", 30, 9), 3),
     "topk with a merge": lambda: clt.topk(tensor("i8", 2100), 2100),
@@ -69,9 +72,17 @@ BEYOND_ELEMENTWISE = {
     "topk of the best chunks of bytes": lambda: topk_of_chunks("u1", 2731, 1),
     "topk of aligned columns": lambda: topk_of_chunks("f2", 515, 16),
     "topk of other columns": lambda: topk_of_chunks("f4", 911, 3),
-    "softmax": lambda: clt.softmax(tensor("f4", 3, 1100), 1),
-    "long layer norm": lambda: clt.layer_norm(tensor("f4", 3, 1100), 1100, tensor("f4", 1100)),
-    "short layer norm": lambda: clt.layer_norm(tensor("f2", 30, 9), 9),
+    "softmax": lambda: clt.softmax(tensor("f4", 60, 1100), 1),
+    "short softmax": lambda: clt.softmax(tensor("f2", 340, 197), 1),
+    "column softmax": lambda: clt.softmax(tensor("f4", 70, 940), 0),
+    "streamed softmax": lambda: clt.softmax(tensor("f4", 8, 8200), 1),
+    "softmax in sweeps": lambda: clt.softmax(tensor("f2", 1, 65600), 1),
+    "long layer norm": lambda: clt.layer_norm(tensor("f4", 60, 1100), 1100, tensor("f4", 1100)),
+    "short layer norm": lambda: clt.layer_norm(tensor("f2", 7300, 9), 9),
+    "float16 layer norm": lambda: clt.layer_norm(tensor("f2", 86, 768), 768, tensor("f2", 768)),
+    "small layer norm": lambda: clt.layer_norm(tensor("f4", 3, 70), 70),
+    "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 8, 8200), 8200),
+    "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 65600), 65600),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
     "gather of many dims": lambda: clt.gather(
         tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)
@@ -93,6 +104,14 @@ BEYOND_ELEMENTWISE = {
     "nms": lambda: clt.nms(tensor("f4", 1100, 4), tensor("f4", 1100), 0.5),
     "average pool": lambda: clt.avg_pool2d(tensor("f4", 2, 9, 11), 3, 2, 1),
     "adaptive max pool": lambda: clt.adaptive_max_pool2d(tensor("f4", 2, 9, 11), (4, 3)),
+    "float16 average pool": lambda: clt.avg_pool2d(channels_last("f2", 8, 24, 23), 7, 1, 3),
+    "3-D pool with indices": lambda: clt.max_pool3d(
+        tensor("f4", 2, 11, 12, 16), 3, 1, 1, return_indices=True
+    ),
+    "global max pool": lambda: clt.adaptive_max_pool2d(tensor("f2", 2, 70, 80), 1),
+    "long max pool": lambda: clt.max_pool1d(tensor("f4", 2, 2100), 100, 1, return_indices=True),
+    "long average pool": lambda: clt.avg_pool1d(tensor("f4", 2, 900), 100, 1),
+    "long dilated pool": lambda: clt.max_pool1d(tensor("i4", 2, 900), 40, 1, 0, 3),
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),
 }
 
