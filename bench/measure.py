@@ -18,7 +18,7 @@ SECONDS_PER_ROUND = 0.04
 PAUSE = 0.04  # lets the last contender's threads stop spinning
 SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
 FEWEST_QUEUED, MOST_QUEUED = 8, 500  # calls before one wait
-ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes", "activations")
+ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes", "activations", "vision")
 
 
 @dataclass
@@ -80,6 +80,8 @@ def agrees(row: Row, result: Any, expected: list[Any]) -> bool:
         slack = 0.0
         if wanted.is_floating_point() and row.family in ROUNDED_FAMILIES:
             slack = max(torch.finfo(wanted.dtype).eps, 1e-4 if row.op in ("sum", "mean") else 1e-5)
+        if slack and row.op == "interpolate":  # libraries round the positions differently
+            slack = max(slack, 1e-3)
         scale = float(wanted.nan_to_num(0).abs().max()) if slack else 0
         if not torch.allclose(actual, wanted, slack, slack * max(scale, 1e-2), equal_nan=True):
             return False

@@ -40,6 +40,7 @@ TYPE_OF_KINDS = {
     ("tensor", "int", "ints"): "_IntOrInts | Tensor",
     ("tensors",): "Sequence[Tensor]",
     ("number",): "_Number",
+    ("number", "floats"): "float | Sequence[float]",
     ("int",): "int",
     ("ints",): "_Ints",
     ("int", "ints"): "_IntOrInts",
@@ -57,6 +58,7 @@ SECTIONS = {
     "reduction": ("Reductions", "They work along one dim or several."),
     "norm": ("Norms", "Each returns its input, normalised over some of its dims."),
     "pool": ("Pools", "They slide a window over the input's last dims."),
+    "vision": ("Vision ops", "They resize images, and choose among boxes."),
     "movement": (
         "Movement ops",
         "Each builds a new tensor from its inputs' elements or positions.",
@@ -159,6 +161,15 @@ def overloads_of(op: _Op) -> list[Signature]:
     return [signature]
 
 
+def param_lines(param: str, indent: str) -> list[str]:
+    """A long list of choices gets a line of its own."""
+    if len(f"{indent}{param},") <= LINE_LENGTH:
+        return [f"{indent}{param},"]
+    start, _, rest = param.partition("[")
+    choices, _, end = rest.rpartition("]")
+    return [f"{indent}{start}[", f"{indent}    {choices}", f"{indent}]{end},"]
+
+
 def def_lines(name: str, signature: Signature, is_method: bool) -> list[str]:
     """The lines are broken as `ruff format` breaks them."""
     params = ["self", *signature.positional[1:]] if is_method else signature.positional
@@ -171,7 +182,7 @@ def def_lines(name: str, signature: Signature, is_method: bool) -> list[str]:
         return [opening + joined + closing]
     body = [f"{indent}    {joined}"]
     if len(body[0]) > LINE_LENGTH:
-        body = [f"{indent}    {param}," for param in params]
+        body = [line for param in params for line in param_lines(param, f"{indent}    ")]
     return [opening, *body, indent + closing]
 
 
@@ -310,7 +321,7 @@ def functions_of(*modules: ModuleType) -> list[Callable[..., Any]]:
 
 def makers_table() -> list[str]:
     in_c, rows = public_c_functions(), []
-    for function in functions_of(_convert, _create):
+    for function in functions_of(_convert, _create, _random):
         name = C_MAKERS.get(function.__name__, f"clt_{function.__name__}")
         rows.append(f"{python_row(function)} {as_code({name} & set(in_c))} |")
     return ["", "| Function | Result | C |", "|---|---|---|", *rows, ""]

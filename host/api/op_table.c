@@ -3,22 +3,25 @@
 
 #include <string.h>
 
-/* Each is defined in the rows.c of its folder. */
-extern const clt_op_rows clt_elementwise_rows, clt_fused_rows, clt_reduction_rows, clt_select_rows,
-    clt_norm_rows, clt_pool_rows, clt_index_rows, clt_view_rows;
-extern const clt_op_rows clt_glu_rows, clt_random_rows;
+/* The rows clt_NAME_rows of each are defined in its folder. */
+#define EACH_FAMILY(X) \
+    X(elementwise) \
+    X(fused) \
+    X(reduction) \
+    X(select) \
+    X(norm) \
+    X(pool) \
+    X(vision) \
+    X(index) \
+    X(glu) \
+    X(random) \
+    X(view)
 
-static const clt_op_rows *const families[] = {&clt_elementwise_rows,
-                                              &clt_fused_rows,
-                                              &clt_reduction_rows,
-                                              &clt_select_rows,
-                                              &clt_norm_rows,
-                                              &clt_pool_rows,
-                                              &clt_index_rows,
-                                              &clt_glu_rows,
-                                              &clt_random_rows,
-                                              &clt_view_rows,
-                                              NULL};
+#define DECLARE_ROWS(family) extern const clt_op_rows clt_##family##_rows;
+#define LIST_ROWS(family) &clt_##family##_rows,
+
+EACH_FAMILY(DECLARE_ROWS)
+static const clt_op_rows *const families[] = {EACH_FAMILY(LIST_ROWS) NULL};
 
 size_t clt_op_count(void) {
     size_t count = 0;

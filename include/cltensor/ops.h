@@ -12,5 +12,6 @@
 #include <cltensor/pooling.h>
 #include <cltensor/random.h>
 #include <cltensor/reductions.h>
+#include <cltensor/vision.h>
 
 #endif

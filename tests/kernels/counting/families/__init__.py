@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import elementwise, movement, norms, pools, random_numbers, reductions, topk
+from . import elementwise, movement, norms, pools, random_numbers, reductions, topk, vision
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement, random_numbers]
+FAMILIES = [elementwise, reductions, norms, topk, pools, movement, random_numbers, vision]
 
 
 def cases_by_family(seed):
