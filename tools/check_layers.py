@@ -10,7 +10,7 @@ from pathlib import Path
 LAYERS = [
     ["kernels/base"],
     ["kernels/maths", "kernels/tiles"],
-    ["kernels/lines"],
+    ["kernels/lines", "kernels/matmul"],
     ["kernels/elementwise", "kernels/index", "kernels/norm", "kernels/pool", "kernels/reduce"],
     ["host/base"],
     ["host/os"],
@@ -21,6 +21,7 @@ LAYERS = [
     ["host/program"],
     ["host/ops"],
     ["host/ops/elementwise", "host/ops/reduce", "host/ops/view", "host/ops/create"],
+    ["host/ops/matmul"],
     ["host/ops/index", "host/ops/norm", "host/ops/pool"],
     ["host/fusion", "host/compare"],
     ["host/io"],

@@ -43,6 +43,8 @@ SECTIONS = {
     "fused": ("Fused formulas", "[Fusion](fusion.md) describes the formulas."),
     "reduction": ("Reductions", "They work along one dim or several."),
     "norm": ("Norms", "Each returns its input, normalised over some of its dims."),
+    "product": ("Products", "They multiply matrices, in [one fixed order](semantics.md#products)."),
+    "convolution": ("Convolutions", "Each is a product of filters and windows of the input."),
     "pool": ("Pools", "They slide a window over the input's last dims."),
     "movement": (
         "Movement ops",
@@ -66,6 +68,8 @@ class Signature:
 def type_of(op: _Op, param: _Param) -> str:
     if param.choices:
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
+        if "ints" in param.kinds:
+            name = f"_IntOrInts | {name}"
     elif param.role == "decimals":
         name = "int"
     elif op.family == "fused" and "tensors" in param.kinds:
@@ -191,7 +195,7 @@ def documented_summary(op: _Op) -> str:
     summary = re.sub(r"[|*<\[]", r"\\\g<0>", op.summary) + "."
     for param in op.params:
         if param.choices:
-            summary += f" `{param.name}` takes {quoted(param.choices)}"
+            summary += f" `{param.name}` {'also ' * ('ints' in param.kinds)}takes {quoted(param.choices)}"
             if param.unsupported_choices:
                 summary += f", but not PyTorch's {quoted(param.unsupported_choices)}"
             summary += "."

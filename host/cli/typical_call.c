@@ -2,6 +2,8 @@
  * times it when it is given an op's name and no arguments. */
 #include "cli.h"
 
+#include <string.h>
+
 /* Ops without windows get a matrix of 4096 rows of 1024, and work along its rows. */
 static const char *typical_input(const clt_op *op) {
     static const char *const by_window_rank[] = {
@@ -10,8 +12,19 @@ static const char *typical_input(const clt_op *op) {
     return op->window_rank < LENGTH_OF(by_window_rank) ? by_window_rank[op->window_rank] : NULL;
 }
 
+/* Square matrices fit together in any order. A convolution keeps the typical input's channels. */
+static const char *typical_factor(const clt_op *op, clt_role role) {
+    if (op->family == CLT_FAMILY_PRODUCT)
+        return strstr(op->name, "bmm") ? "random:float32:16x256x256" : "random:float32:1024x1024";
+    if (role == CLT_ROLE_OPERAND)
+        return typical_input(op);
+    return op->window_rank == 1 ? "random:float32:64x64x3" : "random:float32:64x64x3x3";
+}
+
 /* Returns the argument as the command line takes it, or NULL if the role has no typical value. */
 static const char *typical_value(const clt_op *op, const clt_param *param) {
+    if (op->family == CLT_FAMILY_PRODUCT || op->family == CLT_FAMILY_CONVOLUTION)
+        return typical_factor(op, param->role);
     switch (param->role) {
     case CLT_ROLE_OPERAND:
         return typical_input(op);

@@ -123,7 +123,7 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
         return store_kind(arg, CLT_ARG_SCALAR, to_scalar(&arg->scalar, value));
     if (accepts & CLT_ARG_LIST)
         return bind_list(call, param, value);
-    if (accepts & CLT_ARG_TEXT)
+    if ((accepts & CLT_ARG_TEXT) && (PyUnicode_Check(value) || !(accepts & CLT_ARG_INTS)))
         return store_kind(arg, CLT_ARG_TEXT, to_text(&arg->text, value));
     if (accepts & CLT_ARG_BOOL)
         return store_kind(arg, CLT_ARG_BOOL, to_flag(&arg->flag, value));

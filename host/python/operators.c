@@ -82,6 +82,13 @@ static PyObject *power_in_place(PyObject *left, PyObject *right, PyObject *Py_UN
     return call_operator(pow_op, left, right, true);
 }
 
+/* As in PyTorch, @= binds its name to a new tensor, since a product has a shape of its own. */
+static const clt_op *matmul_op;
+
+static PyObject *matmul_operator(PyObject *left, PyObject *right) {
+    return call_operator(matmul_op, left, right, false);
+}
+
 static const clt_op *comparisons[Py_GE + 1];
 
 static PyObject *compare(PyObject *left, PyObject *right, int comparison) {
@@ -106,12 +113,14 @@ static void find_ops(void) {
     BINARY_OPERATORS(FIND_OP)
     UNARY_OPERATORS(FIND_OP)
     pow_op = clt_op_find("pow");
+    matmul_op = clt_op_find("matmul");
 }
 
 PyTypeObject *new_type_with_operators(const char *name, size_t size, const PyType_Slot *own_slots) {
     enum { MAX_SLOTS = 64 };
     PyType_Slot slots[MAX_SLOTS] = {{Py_nb_power, power_operator},
                                     {Py_nb_inplace_power, power_in_place},
+                                    {Py_nb_matrix_multiply, matmul_operator},
                                     {Py_tp_richcompare, compare},
                                     {Py_tp_hash, hash_identity},
                                     BINARY_OPERATORS(BINARY_SLOTS) UNARY_OPERATORS(UNARY_SLOT)};

@@ -100,7 +100,11 @@ typedef enum {
     CLT_ROLE_LAST_SIZES,    /* the sizes of the input's last few dims */
     CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
     CLT_ROLE_EPSILON,       /* a small positive number */
-    CLT_ROLE_FORMULA        /* text, as expression.h parses it */
+    CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
+    CLT_ROLE_BIAS,          /* a tensor that is added to a product or to a convolution */
+    CLT_ROLE_FILTERS,       /* a tensor with a row or a window for each feature of the result */
+    CLT_ROLE_GROUPS,        /* how many equal groups the channels are cut into */
+    CLT_ROLE_OUTPUT_PADDING /* positions added at the end of each of op->window_rank dims */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */
@@ -128,7 +132,9 @@ typedef enum {
     CLT_FAMILY_REDUCTION,   /* along dims: values, indices, or both */
     CLT_FAMILY_MOVEMENT,    /* one result, put together from the inputs' elements or positions */
     CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
-    CLT_FAMILY_NORM         /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_NORM,        /* one result: the input, normalised over some of its dims */
+    CLT_FAMILY_PRODUCT,     /* one result: a matrix product */
+    CLT_FAMILY_CONVOLUTION  /* one result: filters, slid over op->window_rank dims */
 } clt_op_family;
 
 /* Only the library makes these, so a later release may add fields at the end. */

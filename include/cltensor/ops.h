@@ -9,6 +9,7 @@
 #include <cltensor/elementwise.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
+#include <cltensor/products.h>
 #include <cltensor/reductions.h>
 
 #endif

@@ -2,7 +2,8 @@
 #include "kernels/base/form_arguments.cl"
 
 KERNEL KERNEL_NAME(FORM_ARGUMENTS) {
-    local ulong shared[LOCAL_WORDS];
+    local uint4 packets[(LOCAL_WORDS + 1) / 2]; /* so that it is aligned for them */
+    local ulong *shared = (local ulong *)packets;
     BEGIN_KERNEL(launch);
     const CLT_OPERANDS_OF(FORM) at = {EACH_OPERAND(FORM_OPERAND)};
     const long number = clt_group_number(launch.first_group, launch.item_count);

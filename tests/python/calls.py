@@ -5,6 +5,7 @@ import itertools
 import torch
 from draws import ARITHMETIC, DTYPES, FLOATS
 from oracle import OPS, REFUSALS, adds_elements, torch_op
+from product_calls import convolution_calls, product_calls
 
 CALLS_PER_OP = 700
 
@@ -309,6 +310,8 @@ CALLS_BY_FAMILY = {
     "reduction": reduction_calls,
     "movement": movement_calls,
     "norm": norm_calls,
+    "product": product_calls,
+    "convolution": convolution_calls,
 }
 
 

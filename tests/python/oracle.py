@@ -1,6 +1,7 @@
 """PyTorch's answer for any op of the table, adjusted for the departures in docs/semantics.md."""
 
 import numpy as np
+import product_calls
 import torch
 from cltensor._native import _op_table
 from draws import Near
@@ -316,6 +317,8 @@ def expected(name, args, options):
     family = OPS[name].family
     if family == "elementwise":
         return elementwise(name, *args, **options)
+    if family in product_calls.FAMILIES:
+        return product_calls.expected_product(torch_op(name), args, options)
     if name == "layer_norm":
         return layer_norm(*args, **options)
     if family in ("reduction", "norm"):

@@ -12,6 +12,7 @@ from calls import calls_of
 from cltensor._native import _op_table
 from draws import ARITHMETIC, Draws, assert_same, ours
 from oracle import REFUSALS, Unjudged, expected
+from product_calls import FAMILIES
 
 SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
 OPS = [op for op in _op_table if op.family != "fused"]  # test_fuse.py has that one
@@ -89,7 +90,7 @@ def test_an_out_is_checked_and_filled_as_in_pytorch(name, device):
 
 @pytest.mark.parametrize(
     "op",
-    [op for op in OPS if op.family in ("pool", "reduction", "movement", "norm")],
+    [op for op in OPS if op.family in ("pool", "reduction", "movement", "norm", *FAMILIES)],
     ids=lambda op: op.name,
 )
 def test_outs_of_any_layout_get_what_new_results_do(op, device):

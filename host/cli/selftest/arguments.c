@@ -54,6 +54,9 @@ static int64_t draw_integer(trial_call *call, clt_role role) {
         return trial->rank > 0 ? trial->sizes[trial->rank - 1] : 1;
     case CLT_ROLE_PADDING:
         return random_between(random, -1, 3);
+    case CLT_ROLE_GROUPS:
+        return count_groups(trial);
+    case CLT_ROLE_OUTPUT_PADDING:
     case CLT_ROLE_STRIDES:
         return random_between(random, 0, 1);
     case CLT_ROLE_WINDOW_SIZE:
@@ -145,7 +148,8 @@ static const char *draw_text(trial_call *call, const clt_param *param) {
 static clt_arg draw_non_tensor(trial_call *call, int position) {
     const selftest_trial *trial = call->trial;
     const clt_param *param = &trial->op->params[position];
-    if (param->accepts & CLT_ARG_TEXT)
+    if ((param->accepts & CLT_ARG_TEXT) &&
+        (!(param->accepts & CLT_ARG_INTS) || one_in(&call->param_random, 4)))
         return (clt_arg){CLT_ARG_TEXT, .text = draw_text(call, param)};
     if (param->accepts & CLT_ARG_SCALAR)
         return clt_scalar_arg(draw_number(call, param->role));
@@ -205,7 +209,7 @@ static bool gets_tensor(const trial_call *call, int position) {
 }
 
 static bool keeps_default(trial_call *call, const clt_param *param, bool is_tensor) {
-    if (is_required(param))
+    if (is_required(param) || param->role == CLT_ROLE_GROUPS)
         return false;
     if (call->trial->param_seed == 0)
         return !is_tensor;
@@ -221,6 +225,10 @@ static clt_status draw_argument(trial_call *call, int position) {
         param->role == CLT_ROLE_GRADIENT || param->role == CLT_ROLE_SAVED_INDICES;
     if (is_from_forward || keeps_default(call, param, is_tensor))
         return CLT_OK;
+    if (is_tensor && is_product(op)) {
+        *arg = clt_tensor_arg(NULL);
+        return draw_product_tensor((clt_tensor **)&arg->tensor, call, position);
+    }
     if (is_tensor)
         return draw_tensor_arg(arg, call, param->role,
                                position == param_with_role(op, CLT_ROLE_OPERAND));

@@ -55,6 +55,12 @@ void release_arguments(trial_call *call);
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
 
+/* products.c */
+bool is_product(const clt_op *op);
+void draw_product_sizes(selftest_trial *trial, uint64_t *random);
+clt_status draw_product_tensor(clt_tensor **tensor, trial_call *call, int position);
+int64_t count_groups(const selftest_trial *trial);
+
 /* tensors.c */
 typedef struct {
     clt_dtype dtype;

@@ -9,6 +9,10 @@ static bool divides_long_dims(const clt_op *op) {
 
 static void draw_shape(selftest_trial *trial, int64_t max_elements, uint64_t *random) {
     static const int64_t usual_sizes[] = {1, 2, 3, 4, 7, 8, 16, 19, 32, 35, 64, 130};
+    if (is_product(trial->op)) {
+        draw_product_sizes(trial, random);
+        return;
+    }
     const int window_rank = trial->op->window_rank;
     if (window_rank > 0)
         trial->rank = window_rank + (int)random_between(random, 1, 2);

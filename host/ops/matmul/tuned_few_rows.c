@@ -1,0 +1,8 @@
+/* The CPU form of a product with few rows, for one instruction set of the host. */
+#include "kernels/matmul/pieces_cpu.h"
+#include "kernels/matmul/vectors_cpu.h"
+
+#define CLT_LOOP_FORM few_rows_cpu
+#define CLT_LOOP_DOMAIN CLT_DOMAIN_REAL
+#define CLT_LOOP_TEMPLATE "kernels/matmul/few_rows_cpu_of.h"
+#include "backends/cpu/define_loop.h"
