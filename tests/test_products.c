@@ -166,7 +166,8 @@ TEST(a_convolution_keeps_its_order_in_either_layout) {
         const clt_tensor *expected = model_of_convolution(call, layer);
         const clt_conv_params params = params_of(call);
         SAME(MADE_BY(clt_conv2d, layer[0], layer[1], layer[2], &params), expected);
-        SAME(MADE_BY(clt_conv2d, channels_last(layer[0]), channels_last(layer[1]), layer[2], &params),
+        SAME(MADE_BY(clt_conv2d, channels_last(layer[0]), channels_last(layer[1]), layer[2],
+                     &params),
              expected);
         release_all(NULL);
     }
@@ -260,7 +261,8 @@ TEST(refusals_name_their_cause) {
     REFUSED(clt_matmul(slot(), matrix, matrix), CLT_BAD_SHAPE, "sizes 3 and 2");
     REFUSED(clt_matmul(slot(), matrix, FLOATS(ZERO_DIM, 1)), CLT_BAD_SHAPE, "other has no dims");
     REFUSED(clt_mm(slot(), matrix, filters), CLT_BAD_SHAPE, "must have 2 dims");
-    REFUSED(clt_mm(slot(), matrix, counting(CLT_INT32, SHAPE(3, 3))), CLT_BAD_DTYPE, "mat2 is int32");
+    REFUSED(clt_mm(slot(), matrix, counting(CLT_INT32, SHAPE(3, 3))), CLT_BAD_DTYPE,
+            "mat2 is int32");
     REFUSED(clt_addmm(slot(), square, matrix, square, clt_none(), clt_none()), CLT_BAD_SHAPE,
             "does not broadcast");
     REFUSED(clt_conv1d(slot(), square, filters, NULL, NULL), CLT_BAD_SHAPE, "has 3 channels");
@@ -270,7 +272,8 @@ TEST(refusals_name_their_cause) {
     REFUSED(clt_conv1d(slot(), matrix, filters, NULL, &(clt_conv_params){.groups = 3}),
             CLT_BAD_SHAPE, "3 groups");
     const clt_conv_params strided_same = {.stride = {2}, .same_padding = true};
-    REFUSED(clt_conv1d(slot(), matrix, filters, NULL, &strided_same), CLT_BAD_ARGUMENT, "stride of 1");
+    REFUSED(clt_conv1d(slot(), matrix, filters, NULL, &strided_same), CLT_BAD_ARGUMENT,
+            "stride of 1");
 }
 
 int main(void) {
@@ -287,6 +290,7 @@ int main(void) {
         ENTRY(random_products_equal_the_reference),
         ENTRY(random_convolutions_equal_the_reference),
     };
-    return RUN_TESTS(ON_HOST, on_the_host) + RUN_TESTS(ON_EACH_ISA | ON_OPENCL | NOT_MOBILE, orders) +
+    return RUN_TESTS(ON_HOST, on_the_host) +
+           RUN_TESTS(ON_EACH_ISA | ON_OPENCL | NOT_MOBILE, orders) +
            RUN_TESTS(ON_EACH_ISA, random_calls);
 }

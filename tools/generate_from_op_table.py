@@ -195,7 +195,9 @@ def documented_summary(op: _Op) -> str:
     summary = re.sub(r"[|*<\[]", r"\\\g<0>", op.summary) + "."
     for param in op.params:
         if param.choices:
-            summary += f" `{param.name}` {'also ' * ('ints' in param.kinds)}takes {quoted(param.choices)}"
+            summary += (
+                f" `{param.name}` {'also ' * ('ints' in param.kinds)}takes {quoted(param.choices)}"
+            )
             if param.unsupported_choices:
                 summary += f", but not PyTorch's {quoted(param.unsupported_choices)}"
             summary += "."

@@ -1,6 +1,6 @@
 /* Template: a CPU's form of a product with up to CLT_FEW_ROWS rows, whose speed is that at which
- * right can be read. So right is not packed: it goes into registers a square at a time, in the order
- * in which it lies in memory, and each row's chains take a step through the square. */
+ * right can be read. So right is not packed: it goes into registers a square at a time, in the
+ * order in which it lies in memory, and each row's chains take a step through the square. */
 #include "kernels/matmul/pack_cpu_of.h"
 #include "kernels/matmul/pieces_cpu.h"
 #include "kernels/matmul/store_cpu_of.h"
@@ -14,7 +14,7 @@ typedef struct {
     int rows, columns;
 } CLT_FN(few_rows_job);
 
-CLT_INLINE void CLT_FN(step_through_square)(const CLT_FN(few_rows_job) * job,
+CLT_INLINE void CLT_FN(step_through_square)(const CLT_FN(few_rows_job) *job,
                                             const CLT_VECTOR *square, clt_i64 k, int column) {
     CLT_GLOBAL const CLT_WIDE *left = job->left + k;
     CLT_GLOBAL CLT_WIDE *sums = job->sums + column;
@@ -58,14 +58,15 @@ CLT_INLINE void CLT_FN(ask_for_square)(size_t address, size_t stride, int lines)
 
 /* If right is dense along k, the next item's columns are likely to be one stretch of memory, which
  * is asked for from end to end. Otherwise the square below is. */
-CLT_INLINE void CLT_FN(load_and_look_ahead)(CLT_VECTOR *square, const CLT_FN(few_rows_job) * job,
+CLT_INLINE void CLT_FN(load_and_look_ahead)(CLT_VECTOR *square, const CLT_FN(few_rows_job) *job,
                                             clt_i64 k, int column) {
     enum { SQUARE_BYTES = CLT_VECTOR_LANES * CLT_VECTOR_LANES * sizeof(CLT_T) };
     CLT_GLOBAL const CLT_T *from = job->right + k * job->row_stride + column * job->column_stride;
     if (job->column_stride == 1) {
         const size_t stride = job->row_stride * sizeof(CLT_T);
         if (column * sizeof(CLT_T) % CLT_CACHE_LINE == 0)
-            CLT_FN(ask_for_square)((size_t)from + CLT_VECTOR_LANES * stride, stride, CLT_VECTOR_LANES);
+            CLT_FN(ask_for_square)((size_t)from + CLT_VECTOR_LANES * stride, stride,
+                                   CLT_VECTOR_LANES);
         CLT_FN(load_square)(square, from, job->row_stride);
         return;
     }

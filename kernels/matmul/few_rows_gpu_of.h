@@ -1,6 +1,7 @@
-/* Template: a GPU's form of a product with up to CLT_GPU_FEW_ROWS rows, whose speed is that at which
- * right can be read. An item is a quad of columns, over one block: the whole depth, or else one of
- * the blocks that were split. It reads each element of right once, and needs no local memory.
+/* Template: a GPU's form of a product with up to CLT_GPU_FEW_ROWS rows, whose speed is that at
+ * which right can be read. An item is a quad of columns, over one block: the whole depth, or else
+ * one of the blocks that were split. It reads each element of right once, and needs no local
+ * memory.
  *
  * RIGHT_LAYOUT is CLT_RIGHT_BY_ROWS or CLT_RIGHT_BY_COLUMNS. */
 #include "kernels/matmul/quads_gpu_of.h"

@@ -18,8 +18,8 @@ CLT_INLINE void CLT_FN(store_total)(const clt_product *product, clt_product_oper
     const clt_i64 place_in_bias =
         offsets.bias + row * product->bias.row + column * product->bias.column;
     if (product->block_stride)
-        ((CLT_GLOBAL CLT_WIDE *)at.out)[place + first_k / CLT_PRODUCT_BLOCK *
-                                                    product->block_stride] = total;
+        ((CLT_GLOBAL CLT_WIDE *)
+             at.out)[place + first_k / CLT_PRODUCT_BLOCK * product->block_stride] = total;
     else
         ((CLT_GLOBAL CLT_T *)at.out)[place] =
             CLT_FN(finished)(product, total, (CLT_GLOBAL const CLT_T *)at.bias, place_in_bias);

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Does CLT_VECTORS_AT_ONCE vectors of one window's channels, from `first` on. A vector that would
  * pass the item's last channel is moved back, and so overlaps the one before. */
-CLT_INLINE void CLT_FN(convolve_window)(CLT_GLOBAL CLT_WIDE *totals, const CLT_FN(pixels_job) * job,
+CLT_INLINE void CLT_FN(convolve_window)(CLT_GLOBAL CLT_WIDE *totals, const CLT_FN(pixels_job) *job,
                                         clt_i64 first_y, clt_i64 first_x, int first) {
     const CLT_VECTOR zeros = CLT_WIDE_FN(broadcast)(0);
     clt_i64 channels[CLT_VECTORS_AT_ONCE];

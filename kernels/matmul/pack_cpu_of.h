@@ -59,7 +59,7 @@ CLT_INLINE void CLT_FN(pack_elements)(CLT_GLOBAL CLT_WIDE *to, clt_i64 to_stride
 
 /* Fills each row's last vector up with zeros, since a stray denormal would slow the tile down. */
 CLT_CALLED void CLT_FN(pack_matrix)(CLT_GLOBAL CLT_WIDE *to, clt_i64 to_stride,
-                                    const CLT_FN(matrix) * matrix) {
+                                    const CLT_FN(matrix) *matrix) {
     const CLT_FN(matrix) from = *matrix;
     const int tail = from.columns % CLT_VECTOR_LANES;
     CLT_AS_WRITTEN

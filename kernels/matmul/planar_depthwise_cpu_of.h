@@ -12,7 +12,7 @@ typedef struct {
     clt_i64 lowest_tap, highest_tap; /* of the offsets */
     int taps, run_count;
     CLT_GLOBAL CLT_MASK *masks; /* for each run, for each tap */
-    CLT_GLOBAL CLT_FN(run) * runs;
+    CLT_GLOBAL CLT_FN(run) *runs;
     CLT_GLOBAL clt_i64 *tap_offsets;
     CLT_GLOBAL CLT_WIDE *totals;
 } CLT_FN(planes_job);
@@ -23,7 +23,7 @@ typedef struct {
     CLT_GLOBAL const CLT_WIDE *weights[CLT_DEPTHWISE_CHANNELS];
 } CLT_FN(planes);
 
-CLT_INLINE void CLT_FN(find_taps)(CLT_FN(planes_job) * job, const clt_product *product) {
+CLT_INLINE void CLT_FN(find_taps)(CLT_FN(planes_job) *job, const clt_product *product) {
     job->lowest_tap = job->highest_tap = 0;
     CLT_AS_WRITTEN
     for (int tap = 0; tap < job->taps; tap++) {
@@ -42,8 +42,8 @@ CLT_INLINE void CLT_FN(find_taps)(CLT_FN(planes_job) * job, const clt_product *p
 }
 
 /* For a run at either end of the tensor, or a stride above 2. */
-CLT_CALLED void CLT_FN(convolve_run_with_care)(const CLT_FN(planes_job) * job,
-                                               const CLT_FN(planes) * planes, int number) {
+CLT_CALLED void CLT_FN(convolve_run_with_care)(const CLT_FN(planes_job) *job,
+                                               const CLT_FN(planes) *planes, int number) {
     CLT_GLOBAL const CLT_FN(run) *run = job->runs + number;
     CLT_AS_WRITTEN
     for (clt_i64 i = 0; i < CLT_DEPTHWISE_CHANNELS; i++) {
@@ -68,7 +68,7 @@ CLT_CALLED void CLT_FN(convolve_run_with_care)(const CLT_FN(planes_job) * job,
 }
 
 /* The stride is a constant. */
-CLT_INLINE void CLT_FN(convolve_run)(const CLT_FN(planes_job) * job, const CLT_FN(planes) * planes,
+CLT_INLINE void CLT_FN(convolve_run)(const CLT_FN(planes_job) *job, const CLT_FN(planes) *planes,
                                      int number, int stride) {
     CLT_GLOBAL const CLT_FN(run) *run = job->runs + number;
     CLT_GLOBAL const CLT_MASK *masks = job->masks + (clt_i64)number * job->taps;
@@ -95,8 +95,8 @@ CLT_INLINE void CLT_FN(convolve_run)(const CLT_FN(planes_job) * job, const CLT_F
     }
 }
 
-CLT_CALLED void CLT_FN(convolve_planes)(const CLT_FN(planes_job) * shared_job,
-                                        const CLT_FN(planes) * shared_planes) {
+CLT_CALLED void CLT_FN(convolve_planes)(const CLT_FN(planes_job) *shared_job,
+                                        const CLT_FN(planes) *shared_planes) {
     const CLT_FN(planes_job) job = *shared_job; /* which no store can change */
     const CLT_FN(planes) planes = *shared_planes;
     const clt_i64 lowest = planes.offsets[0] + job.lowest_tap;
@@ -114,10 +114,9 @@ CLT_CALLED void CLT_FN(convolve_planes)(const CLT_FN(planes_job) * shared_job,
 }
 
 /* Planes beyond the item's own repeat its last. */
-CLT_INLINE void CLT_FN(convolve_channels)(const CLT_FN(planes_job) * job,
-                                          const clt_product *product, clt_product_operands at,
-                                          clt_i64 image, clt_stretch channels,
-                                          clt_stretch windows) {
+CLT_INLINE void CLT_FN(convolve_channels)(const CLT_FN(planes_job) *job, const clt_product *product,
+                                          clt_product_operands at, clt_i64 image,
+                                          clt_stretch channels, clt_stretch windows) {
     CLT_AS_WRITTEN
     for (int done = 0; done < channels.count; done += CLT_DEPTHWISE_CHANNELS) {
         const clt_product_offsets offsets =

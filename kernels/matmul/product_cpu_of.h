@@ -1,6 +1,7 @@
 /* Template: a CPU's form of a product. An item is up to CLT_MOST_PIECE_ROWS rows of one panel's
  * columns. For each block of the depth it packs a panel of right, and passes that by each strip of
- * rows of left, which is read where it lies. The totals stay in the scratch until the last block. */
+ * rows of left, which is read where it lies. The totals stay in the scratch until the last block.
+ */
 #include "kernels/matmul/pack_cpu_of.h"
 #include "kernels/matmul/store_cpu_of.h"
 #include "kernels/matmul/tile_cpu.h"
@@ -16,12 +17,12 @@ typedef struct {
     clt_i64 right_span;
     CLT_GLOBAL CLT_WIDE *panel;
     CLT_GLOBAL CLT_WIDE *totals;
-    CLT_GLOBAL CLT_FN(run) * runs;
+    CLT_GLOBAL CLT_FN(run) *runs;
     int run_count;
 } CLT_FN(panel_job);
 
 /* Packs one tap of a run, for each channel. `offset` is that of the first, in the image. */
-CLT_INLINE void CLT_FN(pack_tap)(const CLT_FN(panel_job) * job, CLT_GLOBAL CLT_WIDE *to,
+CLT_INLINE void CLT_FN(pack_tap)(const CLT_FN(panel_job) *job, CLT_GLOBAL CLT_WIDE *to,
                                  clt_i64 offset, clt_i64 channels, CLT_MASK mask, int count) {
     CLT_GLOBAL const CLT_T *image = (CLT_GLOBAL const CLT_T *)job->at.right;
     const clt_i64 stride = job->product->x.stride;
@@ -38,7 +39,7 @@ CLT_INLINE void CLT_FN(pack_tap)(const CLT_FN(panel_job) * job, CLT_GLOBAL CLT_W
 }
 
 /* Each run's spare lanes are overwritten by the next run, or fall after the panel's columns. */
-CLT_CALLED void CLT_FN(pack_windows)(const CLT_FN(panel_job) * job, clt_i64 first_k, int depth) {
+CLT_CALLED void CLT_FN(pack_windows)(const CLT_FN(panel_job) *job, clt_i64 first_k, int depth) {
     const clt_product *product = job->product;
     const clt_i64 taps = product->y.taps * product->x.taps;
     CLT_AS_WRITTEN
@@ -59,24 +60,27 @@ CLT_CALLED void CLT_FN(pack_windows)(const CLT_FN(panel_job) * job, clt_i64 firs
     }
 }
 
-CLT_INLINE void CLT_FN(pack_panel)(const CLT_FN(panel_job) * job, clt_i64 first_k, int depth) {
+CLT_INLINE void CLT_FN(pack_panel)(const CLT_FN(panel_job) *job, clt_i64 first_k, int depth) {
     const clt_matrix_strides strides = job->product->right;
     if (job->product->has_windows) {
         CLT_FN(pack_windows)(job, first_k, depth);
         return;
     }
-    const CLT_FN(matrix) block = {
-        (CLT_GLOBAL const CLT_T *)job->at.right + job->piece.offsets.right + first_k * strides.row +
-            job->piece.columns.first * strides.column,
-        strides.row, strides.column, depth, job->piece.columns.count};
+    const CLT_FN(matrix) block = {(CLT_GLOBAL const CLT_T *)job->at.right +
+                                      job->piece.offsets.right + first_k * strides.row +
+                                      job->piece.columns.first * strides.column,
+                                  strides.row, strides.column, depth, job->piece.columns.count};
     CLT_FN(pack_matrix)(job->panel, CLT_PANEL_STRIDE, &block);
 }
 
 /* The first few strips of a block each ask for a part of the panel that comes next: the next block,
  * or else the first of the next item. */
-CLT_INLINE clt_lookahead CLT_FN(next_panel)(const CLT_FN(panel_job) * job, clt_i64 first_k,
+CLT_INLINE clt_lookahead CLT_FN(next_panel)(const CLT_FN(panel_job) *job, clt_i64 first_k,
                                             int strip) {
-    enum { RUNS = CLT_PRODUCT_BLOCK / CLT_LOOKAHEAD_DEPTH, RUN = CLT_LOOKAHEAD_BYTES / sizeof(CLT_T) };
+    enum {
+        RUNS = CLT_PRODUCT_BLOCK / CLT_LOOKAHEAD_DEPTH,
+        RUN = CLT_LOOKAHEAD_BYTES / sizeof(CLT_T)
+    };
     const clt_product *product = job->product;
     const bool is_last = first_k + CLT_PRODUCT_BLOCK >= product->depth;
     const clt_i64 column = job->piece.columns.first + (is_last ? job->piece.columns.count : 0);
@@ -94,7 +98,7 @@ CLT_INLINE clt_lookahead CLT_FN(next_panel)(const CLT_FN(panel_job) * job, clt_i
 }
 
 /* Stores the totals of some of the piece's rows. */
-CLT_INLINE void CLT_FN(store_strips)(const CLT_FN(panel_job) * job,
+CLT_INLINE void CLT_FN(store_strips)(const CLT_FN(panel_job) *job,
                                      CLT_GLOBAL const CLT_WIDE *totals, int first, int end) {
     CLT_FN(destination)
     to = CLT_FN(find_destination)(job->product, job->at, job->piece.offsets,
@@ -106,7 +110,7 @@ CLT_INLINE void CLT_FN(store_strips)(const CLT_FN(panel_job) * job,
 
 /* The last block's rows are stored while they are still in the cache. A result that is transposed
  * as it is stored needs whole vectors of rows. */
-CLT_INLINE void CLT_FN(multiply_panel)(const CLT_FN(panel_job) * job, clt_i64 first_k, int depth) {
+CLT_INLINE void CLT_FN(multiply_panel)(const CLT_FN(panel_job) *job, clt_i64 first_k, int depth) {
     const clt_product *product = job->product;
     const int rows = job->piece.rows.count;
     const bool is_last = first_k + depth == product->depth;

@@ -1,8 +1,9 @@
 /* Template: a GPU's form of a product. A work-group makes a tile of the result, or one block's sums
- * for it. A work-item makes a quad of columns of ITEM_ROWS rows. A slice of each operand goes through
- * local memory, while the next slice is on its way into registers.
+ * for it. A work-item makes a quad of columns of ITEM_ROWS rows. A slice of each operand goes
+ * through local memory, while the next slice is on its way into registers.
  *
- * RIGHT_LAYOUT is CLT_RIGHT_BY_ROWS or one of its like. Offsets within one matrix fit in 31 bits. */
+ * RIGHT_LAYOUT is CLT_RIGHT_BY_ROWS or one of its like. Offsets within one matrix fit in 31 bits.
+ */
 #include "kernels/matmul/quads_gpu_of.h"
 
 #define TILE_ROWS (GROUP_SIZE / CLT_GPU_TILE_QUADS * ITEM_ROWS)
@@ -39,7 +40,7 @@ CLT_INLINE int2 CLT_FN(place_in_right)(int load) {
 }
 
 CLT_INLINE CLT_QUAD CLT_FN(fetch_left)(const clt_product_tiles *tiles,
-                                       const CLT_FN(tile_sources) * from, int first_k, int load) {
+                                       const CLT_FN(tile_sources) *from, int first_k, int load) {
     const int2 place = CLT_FN(place_along_k)(load);
     const int k = first_k + place.x;
     const int count = place.y < min(from->rows, TILE_ROWS) ? from->end_k - k : 0;
@@ -48,7 +49,7 @@ CLT_INLINE CLT_QUAD CLT_FN(fetch_left)(const clt_product_tiles *tiles,
 }
 
 CLT_INLINE CLT_WIDE CLT_FN(fetch_tap)(const clt_product_tiles *tiles,
-                                      const CLT_FN(tile_sources) * from, int k) {
+                                      const CLT_FN(tile_sources) *from, int k) {
     const clt_product *product = &tiles->product;
     const uint channel = clt_divide_by(k, tiles->by_taps);
     const uint tap = k - channel * (uint)(product->y.taps * product->x.taps);
@@ -62,7 +63,7 @@ CLT_INLINE CLT_WIDE CLT_FN(fetch_tap)(const clt_product_tiles *tiles,
 }
 
 CLT_INLINE CLT_QUAD CLT_FN(fetch_right)(const clt_product_tiles *tiles,
-                                        const CLT_FN(tile_sources) * from, int first_k, int load) {
+                                        const CLT_FN(tile_sources) *from, int first_k, int load) {
     const int2 place = CLT_FN(place_in_right)(load);
     const int k = first_k + place.x;
     if (RIGHT_LAYOUT == CLT_RIGHT_BY_WINDOWS)
@@ -82,7 +83,7 @@ CLT_INLINE CLT_QUAD CLT_FN(fetch_right)(const clt_product_tiles *tiles,
 
 CLT_INLINE void CLT_FN(fetch_slices)(CLT_QUAD *left, CLT_QUAD *right,
                                      const clt_product_tiles *tiles,
-                                     const CLT_FN(tile_sources) * from, int first_k) {
+                                     const CLT_FN(tile_sources) *from, int first_k) {
     CLT_UNROLL
     for (int load = 0; load < LEFT_LOADS; load++)
         left[load] = CLT_FN(fetch_left)(tiles, from, first_k, load);
@@ -159,15 +160,15 @@ CLT_INLINE CLT_FN(tile_sources)
     clt_i64 window = column + get_local_id(0) % CLT_GPU_TILE_COLUMNS;
     window = clt_smaller(window, product->columns - 1);
     const clt_i64 place = has_windows ? clt_take_digit(&window, product->x.outputs) : 0;
-    const CLT_FN(tile_sources) sources = {
-        (global const CLT_WIDE *)at.left + offsets.left + row * product->left.row,
-        (global const CLT_T *)at.right + offsets.right +
-            (has_windows ? 0 : column * product->right.column),
-        (int)product->rows - row,
-        (int)product->columns - column,
-        end_k,
-        (int)clt_window_start(&product->y, window),
-        (int)clt_window_start(&product->x, place)};
+    const CLT_FN(tile_sources) sources = {(global const CLT_WIDE *)at.left + offsets.left +
+                                              row * product->left.row,
+                                          (global const CLT_T *)at.right + offsets.right +
+                                              (has_windows ? 0 : column * product->right.column),
+                                          (int)product->rows - row,
+                                          (int)product->columns - column,
+                                          end_k,
+                                          (int)clt_window_start(&product->y, window),
+                                          (int)clt_window_start(&product->x, place)};
     return sources;
 }
 

@@ -16,13 +16,13 @@ CLT_INLINE CLT_FN(destination)
     const clt_i64 place = offsets.out + row * product->out.row + column * product->out.column;
     const clt_i64 place_in_bias =
         offsets.bias + row * product->bias.row + column * product->bias.column;
-    const CLT_FN(destination) found = {
-        (CLT_GLOBAL CLT_T *)at.out + place,
-        at.bias ? (CLT_GLOBAL const CLT_T *)at.bias + place_in_bias : 0,
-        product->out.row,
-        product->out.column,
-        product->bias.row,
-        product->bias.column};
+    const CLT_FN(destination) found = {(CLT_GLOBAL CLT_T *)at.out + place,
+                                       at.bias ? (CLT_GLOBAL const CLT_T *)at.bias + place_in_bias
+                                               : 0,
+                                       product->out.row,
+                                       product->out.column,
+                                       product->bias.row,
+                                       product->bias.column};
     return found;
 }
 
@@ -41,7 +41,7 @@ CLT_INLINE CLT_FN(finisher) CLT_FN(make_finisher)(const clt_product *product,
     return finisher;
 }
 
-CLT_INLINE void CLT_FN(finish_vector)(CLT_GLOBAL CLT_T *to, const CLT_FN(finisher) * finisher,
+CLT_INLINE void CLT_FN(finish_vector)(CLT_GLOBAL CLT_T *to, const CLT_FN(finisher) *finisher,
                                       CLT_VECTOR totals, clt_i64 place_in_bias) {
     CLT_VECTOR result = finisher->alpha * totals;
     if (finisher->bias) {
@@ -110,7 +110,7 @@ CLT_INLINE void CLT_FN(store_elements)(const clt_product *product, CLT_FN(destin
 
 /* The rows of totals are `stride` apart, and have room for whole vectors. */
 CLT_CALLED void CLT_FN(store_block)(const clt_product *product,
-                                    const CLT_FN(destination) * destination,
+                                    const CLT_FN(destination) *destination,
                                     CLT_GLOBAL const CLT_WIDE *totals, clt_i64 stride) {
     const CLT_FN(destination) to = *destination;
     if (to.out_column == 1 && to.bias_column <= 1 && to.columns >= CLT_VECTOR_LANES)

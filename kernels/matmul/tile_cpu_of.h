@@ -15,7 +15,7 @@ typedef struct {
 } CLT_FN(strip);
 
 /* It also asks for the rows of left that follow the strip's own. */
-CLT_INLINE void CLT_FN(look_ahead)(const CLT_FN(strip) * strip, clt_lookahead *ahead, int k,
+CLT_INLINE void CLT_FN(look_ahead)(const CLT_FN(strip) *strip, clt_lookahead *ahead, int k,
                                    int rows) {
     enum { RUNS = CLT_CACHE_LINE / sizeof(CLT_T) / CLT_LOOKAHEAD_DEPTH };
     CLT_UNROLL
@@ -30,7 +30,7 @@ CLT_INLINE void CLT_FN(look_ahead)(const CLT_FN(strip) * strip, clt_lookahead *a
     }
 }
 
-CLT_INLINE void CLT_FN(add_to_totals)(const CLT_FN(strip) * strip, int column,
+CLT_INLINE void CLT_FN(add_to_totals)(const CLT_FN(strip) *strip, int column,
                                       CLT_VECTOR sums[][CLT_TILE_VECTORS], int rows, int vectors) {
     const CLT_FN(strip) own = *strip; /* which no store can change */
     CLT_UNROLL
@@ -47,7 +47,7 @@ CLT_INLINE void CLT_FN(add_to_totals)(const CLT_FN(strip) * strip, int column,
 }
 
 /* rows and vectors are constants. Rows beyond the strip's own repeat its last. */
-CLT_INLINE void CLT_FN(multiply_tile)(const CLT_FN(strip) * strip, int column, int rows,
+CLT_INLINE void CLT_FN(multiply_tile)(const CLT_FN(strip) *strip, int column, int rows,
                                       int vectors) {
     enum { LINE = CLT_CACHE_LINE / sizeof(CLT_T) };
     CLT_GLOBAL const CLT_T *left[CLT_TILE_ROWS];
@@ -84,7 +84,7 @@ CLT_INLINE void CLT_FN(multiply_tile)(const CLT_FN(strip) * strip, int column, i
     CLT_FN(add_to_totals)(strip, column, sums, rows, vectors);
 }
 
-CLT_INLINE void CLT_FN(multiply_tiles)(const CLT_FN(strip) * strip, int rows) {
+CLT_INLINE void CLT_FN(multiply_tiles)(const CLT_FN(strip) *strip, int rows) {
     CLT_AS_WRITTEN
     for (int column = 0; column < strip->columns; column += CLT_TILE_VECTORS * CLT_VECTOR_LANES) {
         const int rest = strip->columns - column;
@@ -102,7 +102,7 @@ CLT_INLINE void CLT_FN(multiply_tiles)(const CLT_FN(strip) * strip, int rows) {
 }
 
 /* For each row and column, adds one chain of fma, from +0 and in the order of k, to its total. */
-CLT_CALLED void CLT_FN(multiply_strip)(const CLT_FN(strip) * strip) {
+CLT_CALLED void CLT_FN(multiply_strip)(const CLT_FN(strip) *strip) {
     if (strip->rows > CLT_SHORT_TILE_ROWS)
         CLT_FN(multiply_tiles)(strip, CLT_TILE_ROWS);
     else

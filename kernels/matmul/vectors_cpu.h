@@ -82,7 +82,8 @@
 #define CLT_VECTOR_FMA_f64(a, b, c) vfmaq_f64(c, a, b)
 #endif
 
-/* Any address will do. The line is wanted soon, or only after the first-level cache has turned over.
+/* Any address will do. The line is wanted soon, or only after the first-level cache has turned
+ * over.
  */
 /* NOLINTBEGIN(performance-no-int-to-ptr) */
 CLT_INLINE void clt_prefetch_soon(size_t address) {

@@ -1,8 +1,8 @@
 /* Template: reads one tap of many windows of a planar image, a vector at a time.
  *
  * A run is up to a vector of windows that start at even steps in memory. It can go on from one row
- * to the next, as it does in a convolution that keeps its input's width. A tap is read for the whole
- * run, and then the lanes that lie in the padding are cleared. */
+ * to the next, as it does in a convolution that keeps its input's width. A tap is read for the
+ * whole run, and then the lanes that lie in the padding are cleared. */
 #include "kernels/matmul/pieces_cpu.h"
 #include "kernels/matmul/vectors_cpu.h"
 
@@ -14,8 +14,8 @@ typedef struct {
 } CLT_FN(run);
 
 /* Cuts some windows into at most `most` runs, which may not cover them all. Returns how many. */
-CLT_CALLED int CLT_FN(find_runs)(CLT_GLOBAL CLT_FN(run) * runs, int most,
-                                 const clt_product *product, clt_stretch windows) {
+CLT_CALLED int CLT_FN(find_runs)(CLT_GLOBAL CLT_FN(run) *runs, int most, const clt_product *product,
+                                 clt_stretch windows) {
     const clt_window_axis y_axis = product->y;
     const clt_window_axis x_axis = product->x;
     const bool rows_join = y_axis.stride * y_axis.step == x_axis.outputs * x_axis.stride;
@@ -25,9 +25,8 @@ CLT_CALLED int CLT_FN(find_runs)(CLT_GLOBAL CLT_FN(run) * runs, int most,
     CLT_AS_WRITTEN
     for (int column = 0; column < windows.count && count < most; count++) {
         CLT_GLOBAL CLT_FN(run) *run = runs + count;
-        const int length =
-            (int)clt_smaller(clt_smaller(CLT_VECTOR_LANES, windows.count - column),
-                             rows_join ? CLT_VECTOR_LANES : x_axis.outputs - place);
+        const int length = (int)clt_smaller(clt_smaller(CLT_VECTOR_LANES, windows.count - column),
+                                            rows_join ? CLT_VECTOR_LANES : x_axis.outputs - place);
         run->offset =
             clt_window_start(&y_axis, row) * y_axis.step + clt_window_start(&x_axis, place);
         run->column = column;
@@ -54,7 +53,7 @@ CLT_CALLED int CLT_FN(find_runs)(CLT_GLOBAL CLT_FN(run) * runs, int most,
 
 /* The lanes whose tap, this far from the start of their windows, lies in the image. */
 CLT_INLINE CLT_MASK CLT_FN(mask_of_tap)(const clt_product *product,
-                                        CLT_GLOBAL const CLT_FN(run) * run, clt_i64 down,
+                                        CLT_GLOBAL const CLT_FN(run) *run, clt_i64 down,
                                         clt_i64 across) {
     const CLT_MASK y = run->y + (CLT_MASK_LANE)down;
     const CLT_MASK x = run->x + (CLT_MASK_LANE)across;

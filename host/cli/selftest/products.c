@@ -1,4 +1,5 @@
-/* Random arguments for the products and the convolutions, whose tensors' shapes must fit together. */
+/* Random arguments for the products and the convolutions, whose tensors' shapes must fit together.
+ */
 #include "selftest.h"
 
 #include <string.h>

@@ -65,7 +65,8 @@ static bool is_plain_product(const clt_factors *factors, const clt_convolution *
 
 static clt_status multiply_pixels(clt_factors *factors, const clt_convolution *convolution) {
     clt_factor *input = &factors->right;
-    const int *order = clt_is_channels_last(&input->view) ? CLT_CHANNELS_LAST_ORDER : CLT_PLANAR_ORDER;
+    const int *order =
+        clt_is_channels_last(&input->view) ? CLT_CHANNELS_LAST_ORDER : CLT_PLANAR_ORDER;
     input->view = sample_pixels(&input->view, convolution);
     if (!has_even_pixels(&input->view))
         CLT_TRY(clt_make_dense(&input->view, &input->copy, input->view.dtype, order));

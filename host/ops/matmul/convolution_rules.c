@@ -31,8 +31,9 @@ static clt_status read_per_axis(int64_t values[AXES], const clt_op_call *call, c
     for (int i = 0; i < rank && arg->kind != CLT_ARG_TEXT; i++) {
         const int64_t value = is_list ? arg->ints.values[count == 1 ? 0 : i] : arg->integer;
         if (value < lowest || value > INT32_MAX)
-            return clt_fail(CLT_BAD_ARGUMENT, "%s has %" PRId64 ", and must be from %" PRId64 " to %d",
-                            name, value, lowest, INT32_MAX);
+            return clt_fail(CLT_BAD_ARGUMENT,
+                            "%s has %" PRId64 ", and must be from %" PRId64 " to %d", name, value,
+                            lowest, INT32_MAX);
         values[AXES - rank + i] = value;
     }
     return CLT_OK;
@@ -134,7 +135,8 @@ static clt_status count_outputs(clt_window_axis *axis, bool keeps_size) {
 static clt_status count_transposed_outputs(clt_window_axis *axis, int64_t output_padding) {
     if (output_padding >= clt_larger(axis->stride, axis->dilation))
         return clt_fail(CLT_BAD_ARGUMENT,
-                        "output_padding has %" PRId64 ", and must be below the stride or the dilation",
+                        "output_padding has %" PRId64
+                        ", and must be below the stride or the dilation",
                         output_padding);
     const int64_t whole = (axis->size - 1) * axis->stride + window_extent(axis) + output_padding;
     axis->outputs = whole - 2 * axis->padding;

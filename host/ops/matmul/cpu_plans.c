@@ -62,12 +62,13 @@ bool clt_plan_panels(clt_grid *grid, const clt_launch *launch, const clt_process
         return false;
     const int64_t batch = product->outer * product->inner;
     const int64_t panels = clt_divide_up(product->columns, CLT_PANEL_BYTES / wide_size(launch));
-    const int64_t row_pieces = even_out(clt_divide_up(product->rows, CLT_MOST_PIECE_ROWS),
-                                        product->rows / FEWEST_PIECE_ROWS, batch * panels, processor);
+    const int64_t row_pieces =
+        even_out(clt_divide_up(product->rows, CLT_MOST_PIECE_ROWS),
+                 product->rows / FEWEST_PIECE_ROWS, batch * panels, processor);
     plan_pieces(grid, launch, batch, row_pieces, panels);
-    const int64_t most_rows =
-        clt_round_up(clt_divide_up(product->rows, row_pieces), CLT_TILE_ROWS);
-    grid->scratch_bytes = CLT_WHOLE_PANEL_BYTES + CLT_PANEL_RUNS_BYTES + most_rows * CLT_PANEL_BYTES;
+    const int64_t most_rows = clt_round_up(clt_divide_up(product->rows, row_pieces), CLT_TILE_ROWS);
+    grid->scratch_bytes =
+        CLT_WHOLE_PANEL_BYTES + CLT_PANEL_RUNS_BYTES + most_rows * CLT_PANEL_BYTES;
     return true;
 }
 

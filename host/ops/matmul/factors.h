@@ -26,9 +26,11 @@ clt_status clt_check_factors(const clt_op_call *call);
  * along which it repeats as they are. */
 clt_status clt_pack_factor(clt_factor *factor, clt_dtype dtype, const int *order);
 
-/* Calls `lower` on the factors, as int64 if they are smaller integers, and releases their copies. */
+/* Calls `lower` on the factors, as int64 if they are smaller integers, and releases their copies.
+ */
 typedef clt_status clt_factors_lowering(clt_factors *factors, const void *context);
-clt_status clt_lower_factors(clt_factors *factors, clt_factors_lowering *lower, const void *context);
+clt_status clt_lower_factors(clt_factors *factors, clt_factors_lowering *lower,
+                             const void *context);
 
 /* multiply.c */
 

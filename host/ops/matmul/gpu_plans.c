@@ -85,7 +85,8 @@ static bool suits_key(const clt_launch *launch, const product_key *key) {
     return clt_kind_of(launch->dtype) == CLT_KIND_FLOAT && product->depth > 0 &&
            (key->right_layout == CLT_RIGHT_BY_WINDOWS) == (product->has_windows != 0) &&
            (!product->has_windows || clt_has_small_windows(product)) &&
-           clt_larger(clt_larger(product->rows, product->columns), product->depth) < LARGEST_OFFSET &&
+           clt_larger(clt_larger(product->rows, product->columns), product->depth) <
+               LARGEST_OFFSET &&
            product->rows * product->left.row < LARGEST_OFFSET &&
            clt_span_of_right(product) < LARGEST_OFFSET;
 }
@@ -110,8 +111,8 @@ static clt_product_tiles *plan_quads(clt_grid *grid, const clt_launch *launch,
             key->right_layout == CLT_RIGHT_BY_ROWS
                 ? has_quads(launch, CLT_PRODUCT_RIGHT, right, right->column, right->row)
                 : has_quads(launch, CLT_PRODUCT_RIGHT, right, right->row, right->column),
-        .out_has_quads =
-            !product->block_stride && has_quads(launch, CLT_PRODUCT_OUT, out, out->column, out->row),
+        .out_has_quads = !product->block_stride &&
+                         has_quads(launch, CLT_PRODUCT_OUT, out, out->column, out->row),
     };
     if (product->has_windows) {
         tiles->by_taps = clt_make_divider((uint32_t)(product->y.taps * product->x.taps));
@@ -146,6 +147,7 @@ bool clt_plan_few_rows_on_gpu(clt_grid *grid, const clt_launch *launch,
         return false;
     clt_product_tiles *tiles = plan_quads(grid, launch, key);
     tiles->column_pieces = clt_divide_up(product->columns, QUAD);
-    grid->items = product->outer * product->inner * clt_count_blocks(product) * tiles->column_pieces;
+    grid->items =
+        product->outer * product->inner * clt_count_blocks(product) * tiles->column_pieces;
     return true;
 }

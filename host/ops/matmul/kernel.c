@@ -37,10 +37,10 @@ static bool plan_outputs(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-#define GPU_FORM(name, planner, specialiser)                                                   \
-    static const clt_form name = {CLT_ON_GPU, false, planner,                                  \
+#define GPU_FORM(name, planner, specialiser)                                                       \
+    static const clt_form name = {CLT_ON_GPU, false, planner,                                      \
                                   &(const clt_form_source){"kernels/matmul/" #name "_of.h", #name, \
-                                                           clt_define_product_macros},         \
+                                                           clt_define_product_macros},             \
                                   .specialise = specialiser}
 
 CLT_DEFINE_CPU_FORM(interleaved_depthwise_cpu, "kernels/matmul/interleaved_depthwise_cpu_of.h",

@@ -1,4 +1,5 @@
-/* The kernel of products and convolutions (kernels/matmul/product.h), and the parts it is made of. */
+/* The kernel of products and convolutions (kernels/matmul/product.h), and the parts it is made of.
+ */
 #ifndef CLT_OPS_MATMUL_KERNEL_H
 #define CLT_OPS_MATMUL_KERNEL_H
 

@@ -52,12 +52,13 @@ static clt_status infer_product(clt_op_call *call, int left_param, int right_par
     const int64_t right_depth = right->sizes[right->rank - 2];
     clt_view shape;
     if (left_depth != right_depth)
-        return clt_fail(CLT_BAD_SHAPE,
-                        "cannot multiply %s %s by %s %s: the dims to be summed over have sizes "
-                        "%" PRId64 " and %" PRId64,
-                        name_of(call, left_param), clt_view_shape(clt_view_arg(call, left_param)).text,
-                        name_of(call, right_param),
-                        clt_view_shape(clt_view_arg(call, right_param)).text, left_depth, right_depth);
+        return clt_fail(
+            CLT_BAD_SHAPE,
+            "cannot multiply %s %s by %s %s: the dims to be summed over have sizes "
+            "%" PRId64 " and %" PRId64,
+            name_of(call, left_param), clt_view_shape(clt_view_arg(call, left_param)).text,
+            name_of(call, right_param), clt_view_shape(clt_view_arg(call, right_param)).text,
+            left_depth, right_depth);
     if (broadcast_batches(&shape, &notes->factors) != CLT_OK)
         return clt_fail(CLT_BAD_SHAPE, "the batch dims of %s %s and of %s %s do not broadcast",
                         name_of(call, left_param), clt_view_shape(left).text,
@@ -81,9 +82,9 @@ static clt_status infer_bias(clt_op_call *call, int param) {
     const clt_view *bias = clt_view_arg(call, param);
     const clt_view *result = &call->results[0];
     if (clt_check_broadcasts_to(bias, result) != CLT_OK)
-        return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, which does not broadcast to the product's %s",
-                        name_of(call, param), clt_view_shape(bias).text,
-                        clt_view_shape(result).text);
+        return clt_fail(
+            CLT_BAD_SHAPE, "%s has shape %s, which does not broadcast to the product's %s",
+            name_of(call, param), clt_view_shape(bias).text, clt_view_shape(result).text);
     product_notes *notes = CLT_NOTES(product_notes, call);
     notes->factors.has_bias = true;
     notes->factors.bias.view = *bias;
@@ -101,9 +102,9 @@ static clt_status infer_exact_product(clt_op_call *call, int left_param) {
     const int rank = call->row->which;
     for (int param = left_param; param <= left_param + 1; param++) {
         if (clt_view_arg(call, param)->rank != rank)
-            return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, and must have %d dims; matmul takes any",
-                            name_of(call, param), clt_view_shape(clt_view_arg(call, param)).text,
-                            rank);
+            return clt_fail(
+                CLT_BAD_SHAPE, "%s has shape %s, and must have %d dims; matmul takes any",
+                name_of(call, param), clt_view_shape(clt_view_arg(call, param)).text, rank);
     }
     const clt_view *left = clt_view_arg(call, left_param);
     const clt_view *right = clt_view_arg(call, left_param + 1);

@@ -30,13 +30,13 @@ typedef struct {
     bool is_channels_last;
 } probed_windows;
 
-#define AXIS(own_size, own_taps, own_stride, own_padding, own_dilation)                          \
-    {                                                                                            \
+#define AXIS(own_size, own_taps, own_stride, own_padding, own_dilation)                           \
+    {                                                                                             \
         .size = (own_size), .taps = (own_taps), .stride = (own_stride), .padding = (own_padding), \
-        .dilation = (own_dilation),                                                              \
-        .outputs = ((own_size) + 2 * (own_padding) - (own_dilation) * ((own_taps)-1) - 1) /      \
-                       (own_stride) +                                                            \
-                   1                                                                             \
+        .dilation = (own_dilation),                                                               \
+        .outputs = ((own_size) + 2 * (own_padding) - (own_dilation) * ((own_taps)-1) - 1) /       \
+                       (own_stride) +                                                             \
+                   1                                                                              \
     }
 
 static const probed_windows windows[] = {

@@ -2,7 +2,18 @@
 #include "ops/rows.h"
 #include "ops/matmul/matmul.h"
 
-enum { MATMUL, MM, BMM, ADDMM, BADDBMM, LINEAR, CONV1D, CONV2D, CONV_TRANSPOSE1D, CONV_TRANSPOSE2D };
+enum {
+    MATMUL,
+    MM,
+    BMM,
+    ADDMM,
+    BADDBMM,
+    LINEAR,
+    CONV1D,
+    CONV2D,
+    CONV_TRANSPOSE1D,
+    CONV_TRANSPOSE2D
+};
 
 /* clang-format off */
 #define FACTOR(name) PARAM(name, OPERAND, TENSOR_KIND)
@@ -134,18 +145,22 @@ static clt_status convolve(int row, clt_tensor **out, const clt_tensor *input,
     return clt_call_row(&rows[row], out, NULL, args);
 }
 
-clt_status clt_conv1d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight, const clt_tensor *bias, const clt_conv_params *params) {
+clt_status clt_conv1d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight,
+                      const clt_tensor *bias, const clt_conv_params *params) {
     return convolve(CONV1D, out, input, weight, bias, params);
 }
 
-clt_status clt_conv2d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight, const clt_tensor *bias, const clt_conv_params *params) {
+clt_status clt_conv2d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight,
+                      const clt_tensor *bias, const clt_conv_params *params) {
     return convolve(CONV2D, out, input, weight, bias, params);
 }
 
-clt_status clt_conv_transpose1d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight, const clt_tensor *bias, const clt_conv_params *params) {
+clt_status clt_conv_transpose1d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight,
+                                const clt_tensor *bias, const clt_conv_params *params) {
     return convolve(CONV_TRANSPOSE1D, out, input, weight, bias, params);
 }
 
-clt_status clt_conv_transpose2d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight, const clt_tensor *bias, const clt_conv_params *params) {
+clt_status clt_conv_transpose2d(clt_tensor **out, const clt_tensor *input, const clt_tensor *weight,
+                                const clt_tensor *bias, const clt_conv_params *params) {
     return convolve(CONV_TRANSPOSE2D, out, input, weight, bias, params);
 }
