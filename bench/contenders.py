@@ -116,6 +116,8 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
         return getattr(torch._C._nn, f"{row.op}_with_indices"), "out"
     if row.op in ("silu", "gelu", "avg_pool2d", "avg_pool3d"):
         return getattr(torch._C._nn, row.op), "out"
+    if row.family == "attention":
+        return functional.scaled_dot_product_attention, None
     if "pool" in row.op or row.op in ("pad", "relu", "layer_norm"):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
@@ -342,6 +343,7 @@ FAMILIES = [
     fusion,
     examples,
     extremes,
+    attention,
 ]
 
 

@@ -45,6 +45,7 @@ SECTIONS = {
     "norm": ("Norms", "Each returns its input, normalised over some of its dims."),
     "product": ("Products", "They multiply matrices, in [one fixed order](semantics.md#products)."),
     "convolution": ("Convolutions", "Each is a product of filters and windows of the input."),
+    "attention": ("Attention", "It takes [memory linear in the sequence](semantics.md#attention)."),
     "pool": ("Pools", "They slide a window over the input's last dims."),
     "movement": (
         "Movement ops",

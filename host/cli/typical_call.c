@@ -23,6 +23,8 @@ static const char *typical_factor(const clt_op *op, clt_role role) {
 
 /* Returns the argument as the command line takes it, or NULL if the role has no typical value. */
 static const char *typical_value(const clt_op *op, const clt_param *param) {
+    if (op->family == CLT_FAMILY_ATTENTION)
+        return "random:float32:1x12x512x64";
     if (op->family == CLT_FAMILY_PRODUCT || op->family == CLT_FAMILY_CONVOLUTION)
         return typical_factor(op, param->role);
     switch (param->role) {

@@ -73,6 +73,7 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_WEIGHTS] = "weights",
         [CLT_ROLE_EPSILON] = "epsilon",
         [CLT_ROLE_FORMULA] = "formula",
+        [CLT_ROLE_PROBABILITY] = "probability",
         [CLT_ROLE_BIAS] = "bias",
         [CLT_ROLE_FILTERS] = "filters",
         [CLT_ROLE_GROUPS] = "groups",

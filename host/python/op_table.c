@@ -27,6 +27,7 @@ static const char *const family_names[] = {[CLT_FAMILY_ELEMENTWISE] = "elementwi
                                            [CLT_FAMILY_FUSED] = "fused",
                                            [CLT_FAMILY_NORM] = "norm",
                                            [CLT_FAMILY_PRODUCT] = "product",
+                                           [CLT_FAMILY_ATTENTION] = "attention",
                                            [CLT_FAMILY_CONVOLUTION] = "convolution"};
 
 static const struct {

@@ -204,6 +204,8 @@ static bool add_method(PyObject *function) {
 }
 
 bool is_tensor_method(const clt_op *op) {
+    if (op->family == CLT_FAMILY_ATTENTION)
+        return false;
     if (op->param_count > 1 && op->params[1].role == CLT_ROLE_FILTERS) /* a layer of a network */
         return false;
     return op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&

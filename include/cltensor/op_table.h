@@ -101,6 +101,7 @@ typedef enum {
     CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
     CLT_ROLE_EPSILON,       /* a small positive number */
     CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
+    CLT_ROLE_PROBABILITY,   /* of dropping an element, which must be 0 */
     CLT_ROLE_BIAS,          /* a tensor that is added to a product or to a convolution */
     CLT_ROLE_FILTERS,       /* a tensor with a row or a window for each feature of the result */
     CLT_ROLE_GROUPS,        /* how many equal groups the channels are cut into */
@@ -134,6 +135,7 @@ typedef enum {
     CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
     CLT_FAMILY_NORM,        /* one result: the input, normalised over some of its dims */
     CLT_FAMILY_PRODUCT,     /* one result: a matrix product */
+    CLT_FAMILY_ATTENTION,   /* one result: for each query, a weighted mean of the values */
     CLT_FAMILY_CONVOLUTION  /* one result: filters, slid over op->window_rank dims */
 } clt_op_family;
 

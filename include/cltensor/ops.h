@@ -6,6 +6,7 @@
 #ifndef CLTENSOR_OPS_H
 #define CLTENSOR_OPS_H
 
+#include <cltensor/attention.h>
 #include <cltensor/elementwise.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>

@@ -608,6 +608,18 @@ def conv_transpose2d(
     *,
     out: _Out = None,
 ) -> Tensor: ...
+def scaled_dot_product_attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Tensor | None = None,
+    dropout_p: _Number = 0.0,
+    is_causal: _Bool = False,
+    *,
+    scale: _Number | None = None,
+    enable_gqa: _Bool = False,
+    out: _Out = None,
+) -> Tensor: ...
 @overload
 def max_pool1d(
     input: Tensor,

@@ -27,6 +27,12 @@ def pool_backward(image):
     return clt.max_pool2d_with_indices_backward(values, image, 3, 2, 1, 1, False, indices)
 
 
+def attention(dtype, queries, keys, depth, **options):
+    cache = tensor(dtype, keys, depth)
+    query = tensor(dtype, queries, depth)
+    return clt.scaled_dot_product_attention(query, cache, cache, scale=1e-4, **options)
+
+
 def topk_of_chunks(dtype, length, columns):
     """Top-k takes a shortlist once each compute unit has more than 8,192 elements."""
     units = max(device["compute_units"] for device in clt.devices()[1:])
@@ -86,6 +92,9 @@ BEYOND_ELEMENTWISE = {
     "gather of many dims": lambda: clt.gather(
         tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)
     ),
+    "attention": lambda: attention("f4", 40, 70, 20, is_causal=True),
+    "attention with wide heads": lambda: attention("f2", 40, 20, 72),
+    "attention to a cache": lambda: attention("f4", 1, 140, 72),
     "embedding": lambda: clt.index_select(tensor("f4", 100, 64), 0, tensor("i8", 70)),
     "nonzero": lambda: clt.nonzero(tensor("?", 3, 1500)),
     "cat of rows": lambda: clt.cat([tensor("f4", 9, 64), tensor("f4", 40, 64)]),

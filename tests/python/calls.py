@@ -3,6 +3,7 @@
 import itertools
 
 import torch
+from attention_calls import attention_calls
 from draws import ARITHMETIC, DTYPES, FLOATS
 from oracle import OPS, REFUSALS, adds_elements, torch_op
 from product_calls import convolution_calls, product_calls
@@ -312,6 +313,7 @@ CALLS_BY_FAMILY = {
     "norm": norm_calls,
     "product": product_calls,
     "convolution": convolution_calls,
+    "attention": attention_calls,
 }
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import product_calls
 import torch
+from attention_calls import expected_attention
 from cltensor._native import _op_table
 from draws import Near
 
@@ -317,6 +318,8 @@ def expected(name, args, options):
     family = OPS[name].family
     if family == "elementwise":
         return elementwise(name, *args, **options)
+    if family == "attention":
+        return expected_attention(*args, **options)
     if family in product_calls.FAMILIES:
         return product_calls.expected_product(torch_op(name), args, options)
     if name == "layer_norm":

@@ -26,6 +26,7 @@ UNSPECIFIED_VALUES = re.compile(r".*empty.*|rand.*|multinomial|bernoulli|normal|
 # The samples that cltensor may refuse: a pattern for the test's id, one for the error, and why.
 ALLOWED_REFUSALS = [
     (r"pad/(reflect|replicate|circular).*", "mode", "only constant padding is supported"),
+    (r"scaled_dot_product_attention", "dropout_p", "dropout is for training"),
     (r"gather", "index is uint8", "PyTorch takes any dtype if there are no indices"),
 ]
 

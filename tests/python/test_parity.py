@@ -90,7 +90,11 @@ def test_an_out_is_checked_and_filled_as_in_pytorch(name, device):
 
 @pytest.mark.parametrize(
     "op",
-    [op for op in OPS if op.family in ("pool", "reduction", "movement", "norm", *FAMILIES)],
+    [
+        op
+        for op in OPS
+        if op.family in ("pool", "reduction", "movement", "norm", "attention", *FAMILIES)
+    ],
     ids=lambda op: op.name,
 )
 def test_outs_of_any_layout_get_what_new_results_do(op, device):

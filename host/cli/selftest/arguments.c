@@ -124,6 +124,8 @@ static clt_scalar draw_number(trial_call *call, clt_role role) {
     uint64_t *random = &call->param_random;
     if (role == CLT_ROLE_DECIMALS)
         return clt_int(random_between(random, -2, 2));
+    if (role == CLT_ROLE_PROBABILITY)
+        return clt_float(0);
     if (role == CLT_ROLE_EPSILON)
         return clt_float(RANDOM_ITEM(random, epsilons));
     const int64_t magnitude = random_between(random, 2, 99);
@@ -225,6 +227,10 @@ static clt_status draw_argument(trial_call *call, int position) {
         param->role == CLT_ROLE_GRADIENT || param->role == CLT_ROLE_SAVED_INDICES;
     if (is_from_forward || keeps_default(call, param, is_tensor))
         return CLT_OK;
+    if (is_tensor && op->family == CLT_FAMILY_ATTENTION) {
+        *arg = clt_tensor_arg(NULL);
+        return draw_attention_tensor((clt_tensor **)&arg->tensor, call, position);
+    }
     if (is_tensor && is_product(op)) {
         *arg = clt_tensor_arg(NULL);
         return draw_product_tensor((clt_tensor **)&arg->tensor, call, position);

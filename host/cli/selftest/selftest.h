@@ -52,6 +52,10 @@ typedef struct {
 clt_status draw_arguments(trial_call *call);
 void release_arguments(trial_call *call);
 
+/* attention.c */
+void draw_attention_sizes(selftest_trial *trial, uint64_t *random);
+clt_status draw_attention_tensor(clt_tensor **tensor, trial_call *call, int position);
+
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
 

@@ -9,6 +9,10 @@ static bool divides_long_dims(const clt_op *op) {
 
 static void draw_shape(selftest_trial *trial, int64_t max_elements, uint64_t *random) {
     static const int64_t usual_sizes[] = {1, 2, 3, 4, 7, 8, 16, 19, 32, 35, 64, 130};
+    if (trial->op->family == CLT_FAMILY_ATTENTION) {
+        draw_attention_sizes(trial, random);
+        return;
+    }
     if (is_product(trial->op)) {
         draw_product_sizes(trial, random);
         return;

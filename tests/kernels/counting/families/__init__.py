@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import elementwise, movement, norms, pools, reductions, topk
+from . import attention, elementwise, movement, norms, pools, reductions, topk
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement]
+FAMILIES = [elementwise, reductions, norms, topk, pools, movement, attention]
 
 
 def cases_by_family(seed):
