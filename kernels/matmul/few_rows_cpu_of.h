@@ -10,7 +10,7 @@ typedef struct {
     CLT_GLOBAL const CLT_T *right; /* the item's first column */
     CLT_GLOBAL CLT_WIDE *sums;     /* of the current block */
     CLT_GLOBAL CLT_WIDE *edge;     /* room for a square */
-    clt_i64 left_stride, row_stride, column_stride, sums_stride;
+    clt_i64 left_stride, row_stride, column_stride, sums_stride, depth;
     int rows, columns;
 } CLT_FN(few_rows_job);
 
@@ -49,31 +49,30 @@ CLT_CALLED void CLT_FN(step_through_edge)(CLT_FN(few_rows_job) job, clt_i64 k, i
     }
 }
 
-/* Asks for as much memory as a square takes, from `address` on in steps of `stride` bytes. */
-CLT_INLINE void CLT_FN(ask_for_square)(size_t address, size_t stride, int lines) {
+/* A piece that is dense along k is more streams than the processor follows by itself. Near their
+ * ends, this asks for the start of the next item's columns. */
+CLT_INLINE void CLT_FN(ask_for_columns)(const CLT_FN(few_rows_job) *job, size_t square, clt_i64 k) {
+    enum { AHEAD = 5 * CLT_CACHE_LINE / sizeof(CLT_T) };
+    if (k * sizeof(CLT_T) % CLT_CACHE_LINE != 0)
+        return;
+    const clt_i64 to_next_item = job->columns * job->column_stride - job->depth;
+    size_t address = square + (AHEAD + (k + AHEAD < job->depth ? 0 : to_next_item)) * sizeof(CLT_T);
     CLT_UNROLL
-    for (int i = 0; i < lines; i++, address += stride)
-        clt_prefetch_for_later(address);
+    for (int i = 0; i < CLT_VECTOR_LANES; i++, address += job->column_stride * sizeof(CLT_T)) {
+        CLT_HIDE(address);
+        clt_prefetch_soon(address);
+    }
 }
 
-/* If right is dense along k, the next item's columns are likely to be one stretch of memory, which
- * is asked for from end to end. Otherwise the square below is. */
-CLT_INLINE void CLT_FN(load_and_look_ahead)(CLT_VECTOR *square, const CLT_FN(few_rows_job) *job,
-                                            clt_i64 k, int column) {
-    enum { SQUARE_BYTES = CLT_VECTOR_LANES * CLT_VECTOR_LANES * sizeof(CLT_T) };
+/* Gives a vector of columns for each k. */
+CLT_INLINE void CLT_FN(fetch_square)(CLT_VECTOR *square, const CLT_FN(few_rows_job) *job, clt_i64 k,
+                                     int column) {
     CLT_GLOBAL const CLT_T *from = job->right + k * job->row_stride + column * job->column_stride;
     if (job->column_stride == 1) {
-        const size_t stride = job->row_stride * sizeof(CLT_T);
-        if (column * sizeof(CLT_T) % CLT_CACHE_LINE == 0)
-            CLT_FN(ask_for_square)((size_t)from + CLT_VECTOR_LANES * stride, stride,
-                                   CLT_VECTOR_LANES);
         CLT_FN(load_square)(square, from, job->row_stride);
         return;
     }
-    const clt_i64 ahead =
-        (job->column_stride + k) * job->columns + (clt_i64)column * CLT_VECTOR_LANES;
-    const int lines = (SQUARE_BYTES + CLT_CACHE_LINE - 1) / CLT_CACHE_LINE;
-    CLT_FN(ask_for_square)((size_t)job->right + ahead * sizeof(CLT_T), CLT_CACHE_LINE, lines);
+    CLT_FN(ask_for_columns)(job, (size_t)from, k);
     CLT_FN(load_square)(square, from, job->column_stride);
     CLT_WIDE_FN(transpose_square)(square);
 }
@@ -87,7 +86,7 @@ CLT_CALLED void CLT_FN(sum_block)(CLT_FN(few_rows_job) job, clt_i64 first_k, clt
         for (; depth == CLT_VECTOR_LANES && column + CLT_VECTOR_LANES <= job.columns;
              column += CLT_VECTOR_LANES) {
             CLT_VECTOR square[CLT_VECTOR_LANES];
-            CLT_FN(load_and_look_ahead)(square, &job, k, column);
+            CLT_FN(fetch_square)(square, &job, k, column);
             CLT_FN(step_through_square)(&job, square, k, column);
         }
         CLT_AS_WRITTEN
@@ -111,6 +110,7 @@ CLT_FORM(CLT_FN(few_rows_cpu), clt_product_operands, clt_product_pieces, pieces)
                                       product->right.row,
                                       product->right.column,
                                       stride,
+                                      product->depth,
                                       piece.rows.count,
                                       piece.columns.count};
     const CLT_VECTOR zeros = CLT_WIDE_FN(broadcast)(0);
@@ -127,10 +127,7 @@ CLT_FORM(CLT_FN(few_rows_cpu), clt_product_operands, clt_product_pieces, pieces)
             CLT_WIDE_FN(store_vector)(job.sums + i, zeros);
         }
     }
-    CLT_FN(destination)
-    to = CLT_FN(find_destination)(product, at, piece.offsets, 0, piece.columns.first);
-    to.rows = piece.rows.count;
-    to.columns = piece.columns.count;
+    const CLT_FN(destination) to = CLT_FN(find_destination)(product, at, piece);
     CLT_FN(store_block)(product, &to, totals, stride);
     return 0;
 }

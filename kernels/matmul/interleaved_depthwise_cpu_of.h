@@ -92,8 +92,8 @@ CLT_FORM(CLT_FN(interleaved_depthwise_cpu), clt_product_operands, clt_product_pi
                                     channels.count};
     CLT_AS_WRITTEN
     for (int done = 0; done < windows.count; done += CLT_DEPTHWISE_PIXELS) {
-        CLT_FN(destination)
-        to = CLT_FN(find_destination)(product, at, offsets, 0, windows.first + done);
+        const clt_product_piece piece = {offsets, {0}, {windows.first + done}};
+        CLT_FN(destination) to = CLT_FN(find_destination)(product, at, piece);
         to.out_row = product->out.column;
         to.out_column = product->out.inner;
         to.bias_row = product->bias.column;

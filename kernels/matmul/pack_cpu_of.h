@@ -11,8 +11,10 @@ typedef struct {
 CLT_INLINE void CLT_FN(load_square)(CLT_VECTOR *square, CLT_GLOBAL const CLT_T *from,
                                     clt_i64 stride) {
     CLT_UNROLL
-    for (int i = 0; i < CLT_VECTOR_LANES; i++, from += stride)
+    for (int i = 0; i < CLT_VECTOR_LANES; i++, from += stride) {
+        CLT_HIDE(from);
         square[i] = CLT_FN(load_vector)(from);
+    }
 }
 
 /* In this and the next function, the last vector overlaps the one before, so there is no tail. */
@@ -37,12 +39,15 @@ CLT_INLINE void CLT_FN(pack_columns)(CLT_GLOBAL CLT_WIDE *to, clt_i64 to_stride,
         for (int next_row = 0; next_row < from.rows; next_row += CLT_VECTOR_LANES) {
             const clt_i64 row = clt_smaller(next_row, from.rows - CLT_VECTOR_LANES);
             CLT_VECTOR square[CLT_VECTOR_LANES];
-            CLT_FN(load_square)
-            (square, from.start + column * from.column_stride + row, from.column_stride);
+            CLT_GLOBAL const CLT_T *corner = from.start + column * from.column_stride + row;
+            CLT_FN(load_square)(square, corner, from.column_stride);
             CLT_WIDE_FN(transpose_square)(square);
+            CLT_GLOBAL CLT_WIDE *place = to + row * to_stride + column;
             CLT_UNROLL
-            for (int i = 0; i < CLT_VECTOR_LANES; i++)
-                CLT_WIDE_FN(store_vector)(to + (row + i) * to_stride + column, square[i]);
+            for (int i = 0; i < CLT_VECTOR_LANES; i++, place += to_stride) {
+                CLT_HIDE(place);
+                CLT_WIDE_FN(store_vector)(place, square[i]);
+            }
         }
     }
 }
@@ -62,10 +67,10 @@ CLT_CALLED void CLT_FN(pack_matrix)(CLT_GLOBAL CLT_WIDE *to, clt_i64 to_stride,
                                     const CLT_FN(matrix) *matrix) {
     const CLT_FN(matrix) from = *matrix;
     const int tail = from.columns % CLT_VECTOR_LANES;
+    CLT_GLOBAL CLT_WIDE *last = to + from.columns - tail;
     CLT_AS_WRITTEN
     for (int row = 0; tail && row < from.rows; row++)
-        CLT_WIDE_FN(store_vector)
-    (to + row * to_stride + from.columns - tail, CLT_WIDE_FN(broadcast)(0));
+        CLT_WIDE_FN(store_vector)(last + row * to_stride, CLT_WIDE_FN(broadcast)(0));
     const bool is_wide = from.columns >= CLT_VECTOR_LANES;
     if (is_wide && from.column_stride == 1)
         CLT_FN(pack_rows)(to, to_stride, from);

@@ -17,7 +17,7 @@
 #define CLT_MOST_PIECE_ROWS 576 /* whose totals fit in the scratch, beside a panel */
 #define CLT_TILE_ROWS 6
 
-#define CLT_FEW_ROWS 8
+#define CLT_FEW_ROWS 12
 #define CLT_FEW_ROWS_BYTES 4096 /* the widest piece of a product that has few rows */
 
 #define CLT_DEPTHWISE_CHANNELS 4  /* of a planar image, that are done together */

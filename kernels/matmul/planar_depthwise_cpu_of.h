@@ -121,11 +121,11 @@ CLT_INLINE void CLT_FN(convolve_channels)(const CLT_FN(planes_job) *job, const c
     for (int done = 0; done < channels.count; done += CLT_DEPTHWISE_CHANNELS) {
         const clt_product_offsets offsets =
             clt_offsets_in_batch(product, image, channels.first + done);
-        CLT_FN(destination) to = CLT_FN(find_destination)(product, at, offsets, 0, windows.first);
+        const clt_product_piece piece = {
+            offsets, {0, (int)clt_smaller(channels.count - done, CLT_DEPTHWISE_CHANNELS)}, windows};
+        CLT_FN(destination) to = CLT_FN(find_destination)(product, at, piece);
         to.out_row = product->out.inner;
         to.bias_row = product->bias.inner;
-        to.rows = (int)clt_smaller(channels.count - done, CLT_DEPTHWISE_CHANNELS);
-        to.columns = windows.count;
         CLT_FN(planes) planes;
         CLT_UNROLL
         for (int i = 0; i < CLT_DEPTHWISE_CHANNELS; i++) {
@@ -146,13 +146,11 @@ CLT_FORM(CLT_FN(planar_depthwise_cpu), clt_product_operands, clt_product_pieces,
                                         CLT_GRANULE_BYTES / sizeof(CLT_WIDE));
     const clt_stretch channels =
         clt_take_stretch(&number, pieces->row_pieces, product->inner, CLT_DEPTHWISE_CHANNELS);
-    CLT_FN(planes_job)
-    job = {.image = (CLT_GLOBAL const CLT_T *)at.right,
-           .span = pieces->right_span,
-           .stride = product->x.stride,
-           .taps = (int)product->depth,
-           .masks = (CLT_GLOBAL CLT_MASK *)scratch,
-           .runs = (CLT_GLOBAL CLT_FN(run) *)(scratch + CLT_DEPTHWISE_MASK_BYTES)};
+    CLT_FN(planes_job) job = {(CLT_GLOBAL const CLT_T *)at.right, pieces->right_span};
+    job.stride = product->x.stride;
+    job.taps = (int)product->depth;
+    job.masks = (CLT_GLOBAL CLT_MASK *)scratch;
+    job.runs = (CLT_GLOBAL CLT_FN(run) *)(scratch + CLT_DEPTHWISE_MASK_BYTES);
     job.tap_offsets = (CLT_GLOBAL clt_i64 *)(job.runs + CLT_DEPTHWISE_WINDOWS);
     job.totals = (CLT_GLOBAL CLT_WIDE *)(job.tap_offsets + CLT_PRODUCT_BLOCK);
     const int most_runs = CLT_DEPTHWISE_MASK_BYTES / CLT_VECTOR_BYTES / job.taps;

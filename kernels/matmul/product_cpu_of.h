@@ -100,12 +100,27 @@ CLT_INLINE clt_lookahead CLT_FN(next_panel)(const CLT_FN(panel_job) *job, clt_i6
 /* Stores the totals of some of the piece's rows. */
 CLT_INLINE void CLT_FN(store_strips)(const CLT_FN(panel_job) *job,
                                      CLT_GLOBAL const CLT_WIDE *totals, int first, int end) {
-    CLT_FN(destination)
-    to = CLT_FN(find_destination)(job->product, job->at, job->piece.offsets,
-                                  job->piece.rows.first + first, job->piece.columns.first);
-    to.rows = end - first;
-    to.columns = job->piece.columns.count;
+    clt_product_piece piece = job->piece;
+    piece.rows.first += first;
+    piece.rows.count = end - first;
+    const CLT_FN(destination) to = CLT_FN(find_destination)(job->product, job->at, piece);
     CLT_FN(store_block)(job->product, &to, totals, CLT_PANEL_COLUMNS);
+}
+
+CLT_INLINE CLT_WIDE_FN(strip)
+    CLT_FN(first_strip)(const CLT_FN(panel_job) *job, clt_i64 first_k, int depth) {
+    const clt_i64 left_stride = job->product->left.row;
+    const clt_i64 offset = job->piece.offsets.left + job->piece.rows.first * left_stride + first_k;
+    const CLT_WIDE_FN(strip) strip = {.left = (CLT_GLOBAL const CLT_WIDE *)job->at.left + offset,
+                                      .right = job->panel,
+                                      .totals = job->totals,
+                                      .left_stride = left_stride,
+                                      .right_stride = CLT_PANEL_STRIDE,
+                                      .totals_stride = CLT_PANEL_COLUMNS,
+                                      .columns = job->piece.columns.count,
+                                      .depth = depth,
+                                      .is_first = first_k == 0};
+    return strip;
 }
 
 /* The last block's rows are stored while they are still in the cache. A result that is transposed
@@ -115,17 +130,7 @@ CLT_INLINE void CLT_FN(multiply_panel)(const CLT_FN(panel_job) *job, clt_i64 fir
     const int rows = job->piece.rows.count;
     const bool is_last = first_k + depth == product->depth;
     const int rows_to_store = product->out.column == 1 ? 1 : 8 * CLT_TILE_ROWS;
-    CLT_WIDE_FN(strip)
-    strip = {.left = (CLT_GLOBAL const CLT_WIDE *)job->at.left + job->piece.offsets.left +
-                     job->piece.rows.first * product->left.row + first_k,
-             .right = job->panel,
-             .totals = job->totals,
-             .left_stride = product->left.row,
-             .right_stride = CLT_PANEL_STRIDE,
-             .totals_stride = CLT_PANEL_COLUMNS,
-             .columns = job->piece.columns.count,
-             .depth = depth,
-             .is_first = first_k == 0};
+    CLT_WIDE_FN(strip) strip = CLT_FN(first_strip)(job, first_k, depth);
     CLT_GLOBAL CLT_WIDE *unstored = job->totals;
     CLT_AS_WRITTEN
     for (int row = 0, stored = 0, number = 0; row < rows; number++) {
@@ -148,15 +153,11 @@ CLT_INLINE void CLT_FN(multiply_panel)(const CLT_FN(panel_job) *job, clt_i64 fir
 
 CLT_FORM(CLT_FN(product_cpu), clt_product_operands, clt_product_pieces, pieces) {
     const clt_product *product = &pieces->product;
-    CLT_GLOBAL clt_u8 *totals = scratch + CLT_WHOLE_PANEL_BYTES + CLT_PANEL_RUNS_BYTES;
-    CLT_FN(panel_job)
-    job = {product,
-           at,
-           clt_find_piece(pieces, number, sizeof(CLT_WIDE)),
-           pieces->right_span,
-           (CLT_GLOBAL CLT_WIDE *)scratch,
-           (CLT_GLOBAL CLT_WIDE *)totals,
-           (CLT_GLOBAL CLT_FN(run) *)(scratch + CLT_WHOLE_PANEL_BYTES)};
+    CLT_FN(panel_job) job = {product, at, clt_find_piece(pieces, number, sizeof(CLT_WIDE))};
+    job.right_span = pieces->right_span;
+    job.panel = (CLT_GLOBAL CLT_WIDE *)scratch;
+    job.runs = (CLT_GLOBAL CLT_FN(run) *)(scratch + CLT_WHOLE_PANEL_BYTES);
+    job.totals = (CLT_GLOBAL CLT_WIDE *)(job.runs + CLT_PANEL_COLUMNS);
     if (product->has_windows)
         job.run_count = CLT_FN(find_runs)(job.runs, CLT_PANEL_COLUMNS, product, job.piece.columns);
     CLT_AS_WRITTEN

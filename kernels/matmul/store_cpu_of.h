@@ -1,5 +1,6 @@
 /* Template: finishes a block of a product's totals, and stores it in the result. */
 #include "kernels/matmul/finish_of.h"
+#include "kernels/matmul/pieces_cpu.h"
 #include "kernels/matmul/vectors_cpu.h"
 
 /* A block of the result and of the bias. The bias may be null. */
@@ -12,7 +13,10 @@ typedef struct {
 
 CLT_INLINE CLT_FN(destination)
     CLT_FN(find_destination)(const clt_product *product, clt_product_operands at,
-                             clt_product_offsets offsets, clt_i64 row, clt_i64 column) {
+                             clt_product_piece piece) {
+    const clt_product_offsets offsets = piece.offsets;
+    const clt_i64 row = piece.rows.first;
+    const clt_i64 column = piece.columns.first;
     const clt_i64 place = offsets.out + row * product->out.row + column * product->out.column;
     const clt_i64 place_in_bias =
         offsets.bias + row * product->bias.row + column * product->bias.column;
@@ -22,7 +26,9 @@ CLT_INLINE CLT_FN(destination)
                                        product->out.row,
                                        product->out.column,
                                        product->bias.row,
-                                       product->bias.column};
+                                       product->bias.column,
+                                       piece.rows.count,
+                                       piece.columns.count};
     return found;
 }
 

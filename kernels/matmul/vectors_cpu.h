@@ -22,6 +22,10 @@
 #define CLT_CALLED CLT_NOINLINE
 #endif
 
+/* Hides how an address was made. In an unrolled loop, compilers would otherwise keep the address of
+ * each step for the next turn of the loop around it, and run out of registers. */
+#define CLT_HIDE(address) __asm__("" : "+r"(address))
+
 /* Initialises a vector or a mask. */
 #ifdef __OPENCL_C_VERSION__
 #define CLT_ZERO_LANES 0
@@ -30,19 +34,11 @@
     { 0 }
 #endif
 
-/* The lanes that a shuffle of two vectors takes, for each number of lanes. */
-#define CLT_ZIP_LOW_2 0, 2
-#define CLT_ZIP_HIGH_2 1, 3
-#define CLT_EVENS_2 0, 2
-#define CLT_ZIP_LOW_4 0, 4, 1, 5
-#define CLT_ZIP_HIGH_4 2, 6, 3, 7
-#define CLT_EVENS_4 0, 2, 4, 6
-#define CLT_ZIP_LOW_8 0, 8, 1, 9, 2, 10, 3, 11
-#define CLT_ZIP_HIGH_8 4, 12, 5, 13, 6, 14, 7, 15
-#define CLT_EVENS_8 0, 2, 4, 6, 8, 10, 12, 14
-#define CLT_ZIP_LOW_16 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
-#define CLT_ZIP_HIGH_16 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
-#define CLT_EVENS_16 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+/* A list of X(lane), for each lane of a vector. */
+#define CLT_LIST_OF_2(X) X(0), X(1)
+#define CLT_LIST_OF_4(X) CLT_LIST_OF_2(X), X(2), X(3)
+#define CLT_LIST_OF_8(X) CLT_LIST_OF_4(X), X(4), X(5), X(6), X(7)
+#define CLT_LIST_OF_16(X) CLT_LIST_OF_8(X), X(8), X(9), X(10), X(11), X(12), X(13), X(14), X(15)
 
 #if defined(__AVX512F__)
 #define CLT_VECTOR_BYTES 64

@@ -72,8 +72,17 @@ bool clt_plan_panels(clt_grid *grid, const clt_launch *launch, const clt_process
     return true;
 }
 
-/* If right is dense along k, a piece is two granules: enough chains to hide each other's latency.
- * Otherwise it is as wide as it can be, so that right is read in long runs. */
+/* A right that is dense along its rows is read in runs that are as long as they can be. Otherwise
+ * two granules have enough chains to hide each other's latency, but main memory does better with
+ * the fewer streams of one. */
+static int64_t widest_piece_of_few_rows(const clt_launch *launch, const clt_processor *processor) {
+    const clt_product *product = launch->geometry;
+    if (product->right.column == 1)
+        return CLT_FEW_ROWS_BYTES;
+    const int64_t bytes = clt_span_of_right(product) * clt_item_size(launch->dtype);
+    return (bytes > (int64_t)processor->cache_bytes ? 1L : 2L) * CLT_GRANULE_BYTES;
+}
+
 bool clt_plan_few_rows_on_cpu(clt_grid *grid, const clt_launch *launch,
                               const clt_processor *processor) {
     const clt_product *product = launch->geometry;
@@ -83,7 +92,7 @@ bool clt_plan_few_rows_on_cpu(clt_grid *grid, const clt_launch *launch,
         return false;
     const int64_t batch = product->outer * product->inner;
     const int64_t bytes = product->columns * wide_size(launch);
-    const int64_t widest = is_dense_along_k ? 2 * CLT_GRANULE_BYTES : CLT_FEW_ROWS_BYTES;
+    const int64_t widest = widest_piece_of_few_rows(launch, processor);
     const int64_t pieces =
         even_out(clt_divide_up(bytes, widest), bytes / CLT_PANEL_BYTES, batch, processor);
     plan_pieces(grid, launch, batch, 1, pieces);
