@@ -106,7 +106,7 @@ CLT_INLINE void CLT_FN(find_scores)(CLT_WIDE scores[ITEM_QUERIES][4],
             const long place = start + OWN_SHARE(j) * attention->mask.column;
             CLT_WIDE score = -INFINITY;
             if (OWN_SHARE(j) < seen)
-                score = CLT_FN(score_of)(attention, scores[i][j],
+                score = CLT_FN(score_of)(scores[i][j], CLT_FN(scale_of)(attention),
                                          CLT_FN(mask_bias)(attention->mask_kind, mask, place));
             scores[i][j] = score;
             peak = CLT_WIDE_FN(higher_peak)(peak, score);

@@ -23,7 +23,7 @@ CLT_INLINE CLT_WIDE CLT_FN(find_score)(const clt_attention *attention, clt_atten
                                    CLT_WIDEN(offered[i * attention->key.column]), product);
     const clt_i64 place =
         state->head.mask + state->query * attention->mask.row + key * attention->mask.column;
-    return CLT_FN(score_of)(attention, product,
+    return CLT_FN(score_of)(product, CLT_FN(scale_of)(attention),
                             CLT_FN(mask_bias)(attention->mask_kind, at.mask, place));
 }
 

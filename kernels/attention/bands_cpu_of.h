@@ -66,6 +66,11 @@ CLT_INLINE clt_key_block CLT_FN(seen_by_band)(const clt_attention *attention,
                              clt_end_of_keys(attention, 0, band->first_query + band->count - 1));
 }
 
+CLT_INLINE bool CLT_FN(hides_keys)(const clt_attention *attention, const CLT_FN(band) *band,
+                                   clt_key_block block) {
+    return attention->is_causal && block.first + block.count > band->first_query + 1;
+}
+
 /* Meanwhile it asks for `upcoming`. */
 CLT_INLINE void CLT_FN(multiply_by_keys)(const CLT_FN(band_piece) *piece, const CLT_FN(band) *band,
                                          int keys, const CLT_FN(matrix) *upcoming) {
@@ -121,19 +126,33 @@ CLT_INLINE void CLT_FN(load_bias_vectors)(const CLT_FN(band_piece) *piece, clt_i
     }
 }
 
-/* Turns one vector of queries' products into scores, and raises their peaks. The first lane sees
- * `seen` of the keys, and each lane after it sees one more. */
-CLT_INLINE void CLT_FN(score_lanes)(const clt_attention *attention, CLT_GLOBAL CLT_WIDE *scores,
-                                    clt_i64 stride, CLT_GLOBAL const CLT_WIDE *biases, int keys,
-                                    int seen, CLT_WIDE *peaks) {
+/* Turns one vector of queries' products into scores, and raises their peaks. */
+CLT_INLINE void CLT_FN(score_lanes)(CLT_GLOBAL CLT_WIDE *scores, clt_i64 stride, CLT_WIDE scale,
+                                    CLT_GLOBAL const CLT_WIDE *biases, int keys, CLT_WIDE *peaks) {
     CLT_AS_WRITTEN
     for (int key = 0; key < keys; key++, scores += stride, biases += CLT_VECTOR_LANES) {
         CLT_IN_VECTORS
         for (int lane = 0; lane < CLT_VECTOR_LANES; lane++) {
-            const CLT_WIDE usual = CLT_FN(score_of)(attention, scores[lane], biases[lane]);
-            const CLT_WIDE score = lane > key - seen ? usual : (CLT_WIDE)-INFINITY;
+            const CLT_WIDE score = CLT_FN(score_of)(scores[lane], scale, biases[lane]);
             scores[lane] = score;
             peaks[lane] = CLT_WIDE_FN(higher_peak)(peaks[lane], score);
+        }
+    }
+}
+
+/* Gives a score of -inf to what a causal mask hides. The first lane sees `seen` of the keys, and
+ * each lane after it sees one more. */
+CLT_INLINE void CLT_FN(hide_keys)(CLT_GLOBAL CLT_WIDE *products, clt_i64 stride,
+                                  CLT_GLOBAL CLT_WIDE *biases, int keys, int seen) {
+    CLT_AS_WRITTEN
+    for (int key = seen > 0 ? seen : 0; key < keys; key++) {
+        CLT_GLOBAL CLT_WIDE *own_products = products + key * stride;
+        CLT_GLOBAL CLT_WIDE *own_biases = biases + (clt_i64)key * CLT_VECTOR_LANES;
+        CLT_IN_VECTORS
+        for (int lane = 0; lane < CLT_VECTOR_LANES; lane++) {
+            const bool is_seen = lane > key - seen;
+            own_products[lane] = is_seen ? own_products[lane] : 0;
+            own_biases[lane] = is_seen ? own_biases[lane] : (CLT_WIDE)-INFINITY;
         }
     }
 }
@@ -151,10 +170,13 @@ CLT_INLINE void CLT_FN(weigh_lanes)(const CLT_FN(band_piece) *piece, const CLT_F
     }
     const clt_i64 end = clt_end_of_keys(attention, 0, band->first_query + place);
     CLT_GLOBAL CLT_WIDE *scores = band->scores + place;
-    CLT_FN(score_lanes)(attention, scores, band->stride, piece->scratch + piece->plan->biases,
-                        block.count, clt_block_of_keys(block.first, end).count, peaks);
+    CLT_GLOBAL CLT_WIDE *biases = piece->scratch + piece->plan->biases;
+    const int seen = clt_block_of_keys(block.first, end).count;
+    const clt_i64 stride = band->stride;
+    CLT_FN(hide_keys)(scores, stride, biases, block.count, seen);
+    CLT_FN(score_lanes)(scores, stride, CLT_FN(scale_of)(attention), biases, block.count, peaks);
     CLT_AS_WRITTEN
-    for (int key = 0; key < block.count; key++, scores += band->stride) {
+    for (int key = 0; key < block.count; key++, scores += stride) {
         CLT_IN_VECTORS
         for (int lane = 0; lane < CLT_VECTOR_LANES; lane++) {
             const CLT_WIDE weight = CLT_WIDE_FN(weight_of)(scores[lane], peaks[lane]);
@@ -182,9 +204,10 @@ CLT_CALLED void CLT_FN(weigh_band)(const CLT_FN(band_piece) *piece, int number, 
     if (block.count <= 0)
         return;
     CLT_FN(multiply_by_keys)(piece, &band, block.count, upcoming);
+    const bool hides_keys = CLT_FN(hides_keys)(attention, &band, block);
     CLT_AS_WRITTEN
     for (int place = 0; place < band.count; place += CLT_VECTOR_LANES) {
-        if (place == 0 || attention->mask.row != 0)
+        if (place == 0 || attention->mask.row != 0 || hides_keys)
             CLT_FN(load_bias_vectors)(piece, band.first_query + place, block);
         CLT_FN(weigh_lanes)(piece, &band, place, block);
     }
@@ -235,8 +258,7 @@ CLT_CALLED void CLT_FN(add_values_to_band)(const CLT_FN(band_piece) *piece, int 
     const clt_attention *attention = &piece->plan->attention;
     const CLT_FN(band) band = CLT_FN(find_band)(piece, number);
     const clt_key_block block = CLT_FN(seen_by_band)(attention, &band, whole);
-    const bool hides_keys =
-        attention->is_causal && block.first + block.count > band.first_query + 1;
+    const bool hides_keys = CLT_FN(hides_keys)(attention, &band, block);
     CLT_WIDE_FN(strip)
     strip = {.right = band.scores,
              .totals = piece->scratch + piece->plan->chains,

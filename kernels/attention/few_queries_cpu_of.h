@@ -45,25 +45,23 @@ CLT_INLINE void CLT_FN(multiply_queries)(const CLT_FN(few_queries) *own, CLT_FN(
     CLT_WIDE_FN(multiply_strip)(&strip);
 }
 
-/* Turns a query's products into weights, and merges their sum. Past the end of a short block the
- * weights are 0. */
+/* Turns a query's products into weights, and merges their sum. */
 CLT_INLINE void CLT_FN(weigh_query)(CLT_FN(few_queries) *own, clt_i64 query, clt_key_block block) {
     const clt_attention *attention = &own->plan->attention;
     CLT_GLOBAL CLT_WIDE *scores = own->scratch + own->plan->scores + query * CLT_ATTENTION_BLOCK;
     CLT_GLOBAL CLT_WIDE *biases = own->scratch + own->plan->biases;
     const clt_i64 start = own->head.mask + (own->first_query + query) * attention->mask.row;
     CLT_FN(load_biases)(biases, attention, own->at.mask, start, block);
+    const CLT_WIDE scale = CLT_FN(scale_of)(attention);
     CLT_IN_VECTORS
-    for (int key = 0; key < CLT_ATTENTION_BLOCK; key++) {
-        const CLT_WIDE score = CLT_FN(score_of)(attention, scores[key], biases[key]);
-        scores[key] = key < block.count ? score : (CLT_WIDE)-INFINITY;
-    }
+    for (int key = 0; key < block.count; key++)
+        scores[key] = CLT_FN(score_of)(scores[key], scale, biases[key]);
     CLT_WIDE peak = CLT_WIDE_FN(lowest_peak)();
     CLT_AS_WRITTEN
     for (int key = 0; key < block.count; key++)
         peak = CLT_WIDE_FN(higher_peak)(peak, scores[key]);
     CLT_IN_VECTORS
-    for (int key = 0; key < CLT_ATTENTION_BLOCK; key++)
+    for (int key = 0; key < block.count; key++)
         scores[key] = CLT_WIDE_FN(weight_of)(scores[key], peak);
     CLT_WIDE sum = 0;
     CLT_AS_WRITTEN

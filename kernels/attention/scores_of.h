@@ -10,7 +10,10 @@ CLT_INLINE CLT_WIDE CLT_FN(mask_bias)(clt_i64 kind, CLT_GLOBAL const void *mask,
     return kind == CLT_WIDE_MASK ? ((CLT_GLOBAL const CLT_WIDE *)mask)[place] : 0;
 }
 
-CLT_INLINE CLT_WIDE CLT_FN(score_of)(const clt_attention *attention, CLT_WIDE product,
-                                     CLT_WIDE bias) {
-    return CLT_WIDE_FN(fma)(product, CLT_WIDE_FN(from_bits)(attention->scale_bits), bias);
+CLT_INLINE CLT_WIDE CLT_FN(scale_of)(const clt_attention *attention) {
+    return CLT_WIDE_FN(from_bits)(attention->scale_bits);
+}
+
+CLT_INLINE CLT_WIDE CLT_FN(score_of)(CLT_WIDE product, CLT_WIDE scale, CLT_WIDE bias) {
+    return CLT_WIDE_FN(fma)(product, scale, bias);
 }
