@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 from .vision import vision
 
@@ -386,6 +387,7 @@ FAMILIES = [
     activations,
     sampling,
     vision,
+    attention,
 ]
 
 

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 import cltensor
-from cltensor import _aliases, _composed, _convert, _create, _dtypes, _methods, _shapes
+from cltensor import _aliases, _composed, _convert, _create, _dtypes, _methods, _random, _shapes
 from cltensor._native import _Op, _op_table, _Param
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -57,6 +57,9 @@ SECTIONS = {
     "fused": ("Fused formulas", "[Fusion](fusion.md) describes the formulas."),
     "reduction": ("Reductions", "They work along one dim or several."),
     "norm": ("Norms", "Each returns its input, normalised over some of its dims."),
+    "product": ("Products", "They multiply matrices, in [one fixed order](semantics.md#products)."),
+    "convolution": ("Convolutions", "Each is a product of filters and windows of the input."),
+    "attention": ("Attention", "It takes [memory linear in the sequence](semantics.md#attention)."),
     "pool": ("Pools", "They slide a window over the input's last dims."),
     "vision": ("Vision ops", "They resize images, and choose among boxes."),
     "movement": (
@@ -86,6 +89,8 @@ class Signature:
 def type_of(op: _Op, param: _Param) -> str:
     if param.choices and param.name != "memory_format":  # whose names are variables
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
+        if "ints" in param.kinds:
+            name = f"_IntOrInts | {name}"
     elif param.role == "decimals":
         name = "int"
     elif op.family == "fused" and "tensors" in param.kinds:
@@ -249,7 +254,9 @@ def documented_summary(op: _Op) -> str:
     summary = escaped(op.summary) + "."
     for param in op.params:
         if param.choices:
-            summary += f" `{param.name}` takes {quoted(param.choices)}"
+            summary += (
+                f" `{param.name}` {'also ' * ('ints' in param.kinds)}takes {quoted(param.choices)}"
+            )
             if param.unsupported_choices:
                 summary += f", but not PyTorch's {quoted(param.unsupported_choices)}"
             summary += "."

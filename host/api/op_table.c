@@ -10,6 +10,8 @@
     X(reduction) \
     X(select) \
     X(norm) \
+    X(product) \
+    X(attention) \
     X(pool) \
     X(vision) \
     X(index) \

@@ -29,6 +29,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "a list of integers or a dtype";
     case CLT_ARG_SCALAR | CLT_ARG_FLOATS:
         return "a number or a list of numbers";
+    case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TEXT:
+        return "an integer, a list of integers or text";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:
@@ -85,6 +87,11 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_SCORES] = "scores",
         [CLT_ROLE_CATEGORIES] = "categories",
         [CLT_ROLE_THRESHOLD] = "threshold",
+        [CLT_ROLE_PROBABILITY] = "probability",
+        [CLT_ROLE_BIAS] = "bias",
+        [CLT_ROLE_FILTERS] = "filters",
+        [CLT_ROLE_GROUPS] = "groups",
+        [CLT_ROLE_OUTPUT_PADDING] = "output padding",
     };
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }

@@ -115,7 +115,12 @@ typedef enum {
     CLT_ROLE_BOXES,         /* a tensor with a row for each box: left, top, right and bottom */
     CLT_ROLE_SCORES,        /* a float tensor with an element for each box */
     CLT_ROLE_CATEGORIES,    /* the same, of integers */
-    CLT_ROLE_THRESHOLD      /* a number, usually from 0 to 1 */
+    CLT_ROLE_THRESHOLD,     /* a number, usually from 0 to 1 */
+    CLT_ROLE_PROBABILITY,   /* of dropping an element, which must be 0 */
+    CLT_ROLE_BIAS,          /* a tensor that is added to a product or to a convolution */
+    CLT_ROLE_FILTERS,       /* a tensor with a row or a window for each feature of the result */
+    CLT_ROLE_GROUPS,        /* how many equal groups the channels are cut into */
+    CLT_ROLE_OUTPUT_PADDING /* positions added at the end of each of op->window_rank dims */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */
@@ -145,7 +150,10 @@ typedef enum {
     CLT_FAMILY_FUSED,       /* the results of a formula (expression.h) */
     CLT_FAMILY_NORM,        /* one result: the input, normalised over some of its dims */
     CLT_FAMILY_RANDOM,      /* one result, which its seed and its offset decide (random.h) */
-    CLT_FAMILY_VISION       /* one result: a resized image, or a choice among boxes */
+    CLT_FAMILY_VISION,      /* one result: a resized image, or a choice among boxes */
+    CLT_FAMILY_PRODUCT,     /* one result: a matrix product */
+    CLT_FAMILY_ATTENTION,   /* one result: for each query, a weighted mean of the values */
+    CLT_FAMILY_CONVOLUTION  /* one result: filters, slid over op->window_rank dims */
 } clt_op_family;
 
 /* Only the library makes these, so a later release may add fields at the end. */

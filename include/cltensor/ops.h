@@ -6,11 +6,13 @@
 #ifndef CLTENSOR_OPS_H
 #define CLTENSOR_OPS_H
 
+#include <cltensor/attention.h>
 #include <cltensor/elementwise.h>
 #include <cltensor/functions.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
 #include <cltensor/random.h>
+#include <cltensor/products.h>
 #include <cltensor/reductions.h>
 #include <cltensor/vision.h>
 

@@ -3,9 +3,11 @@
 import itertools
 
 import torch
+from attention_calls import attention_calls
 from draws import ARITHMETIC, DTYPES, FLOATS
 from oracle import OPS, REFUSALS, adds_elements, torch_op
 from vision_calls import vision_calls
+from product_calls import convolution_calls, product_calls
 
 CALLS_PER_OP = 700
 UNPROMOTED = ("lerp", "prelu")  # their operands must have one dtype
@@ -325,6 +327,9 @@ CALLS_BY_FAMILY = {
     "movement": movement_calls,
     "norm": norm_calls,
     "vision": vision_calls,
+    "product": product_calls,
+    "convolution": convolution_calls,
+    "attention": attention_calls,
 }
 
 

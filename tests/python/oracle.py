@@ -1,7 +1,9 @@
 """PyTorch's answer for any op of the table, adjusted for the departures in docs/semantics.md."""
 
 import numpy as np
+import product_calls
 import torch
+from attention_calls import expected_attention
 from cltensor._native import _op_table
 from draws import Near
 from vision_oracle import VISION_ORACLES
@@ -373,6 +375,10 @@ def expected(name, args, options):
         return elementwise(name, *args, **options)
     if name == "glu":
         return glu(*args, **options)
+    if family == "attention":
+        return expected_attention(*args, **options)
+    if family in product_calls.FAMILIES:
+        return product_calls.expected_product(torch_op(name), args, options)
     if name == "layer_norm":
         return layer_norm(*args, **options)
     if family in ("reduction", "norm"):

@@ -34,6 +34,7 @@ ALLOWED_REFUSALS = [
         "an index must be|cannot be an index",
         "indexing is by integers and slices alone",
     ),
+    (r"scaled_dot_product_attention", "dropout_p", "dropout is for training"),
     (r"gather", "index is uint8", "PyTorch takes any dtype if there are no indices"),
 ]
 

@@ -12,6 +12,7 @@ from calls import calls_of
 from cltensor._native import _op_table
 from draws import ARITHMETIC, Draws, assert_same, ours
 from oracle import REFUSALS, Unjudged, expected
+from product_calls import FAMILIES
 
 SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
 # test_fuse.py and test_random.py have the other two families.
@@ -90,7 +91,11 @@ def test_an_out_is_checked_and_filled_as_in_pytorch(name, device):
 
 @pytest.mark.parametrize(
     "op",
-    [op for op in OPS if op.family in ("pool", "reduction", "movement", "norm", "vision")],
+    [
+        op
+        for op in OPS
+        if op.family in ("pool", "reduction", "movement", "norm", "vision", "attention", *FAMILIES)
+    ],
     ids=lambda op: op.name,
 )
 def test_outs_of_any_layout_get_what_new_results_do(op, device):

@@ -58,6 +58,9 @@ static int64_t draw_integer(trial_call *call, clt_role role) {
         return (int64_t)next_random(random);
     case CLT_ROLE_BOUND:
         return one_in(random, 2) ? 0 : random_integer(random, one_in(random, 4) ? 8 : 1);
+    case CLT_ROLE_GROUPS:
+        return count_groups(trial);
+    case CLT_ROLE_OUTPUT_PADDING:
     case CLT_ROLE_STRIDES:
         return random_between(random, 0, 1);
     case CLT_ROLE_WINDOW_SIZE:
@@ -125,6 +128,8 @@ static clt_scalar draw_number(trial_call *call, clt_role role) {
     uint64_t *random = &call->param_random;
     if (role == CLT_ROLE_DECIMALS)
         return clt_int(random_between(random, -2, 2));
+    if (role == CLT_ROLE_PROBABILITY)
+        return clt_float(0);
     if (role == CLT_ROLE_EPSILON)
         return clt_float(RANDOM_ITEM(random, epsilons));
     const int64_t magnitude = random_between(random, 2, 99);
@@ -149,7 +154,8 @@ static const char *draw_text(trial_call *call, const clt_param *param) {
 static clt_arg draw_non_tensor(trial_call *call, int position) {
     const selftest_trial *trial = call->trial;
     const clt_param *param = &trial->op->params[position];
-    if (param->accepts & CLT_ARG_TEXT)
+    if ((param->accepts & CLT_ARG_TEXT) &&
+        (!(param->accepts & CLT_ARG_INTS) || one_in(&call->param_random, 4)))
         return (clt_arg){CLT_ARG_TEXT, .text = draw_text(call, param)};
     if (param->accepts & CLT_ARG_SCALAR)
         return clt_scalar_arg(draw_number(call, param->role));
@@ -214,7 +220,7 @@ static bool gets_tensor(const trial_call *call, int position) {
 }
 
 static bool keeps_default(trial_call *call, const clt_param *param, bool is_tensor) {
-    if (is_required(param))
+    if (is_required(param) || param->role == CLT_ROLE_GROUPS)
         return false;
     if (call->trial->param_seed == 0)
         return !is_tensor;
@@ -230,6 +236,14 @@ static clt_status draw_argument(trial_call *call, int position) {
         param->role == CLT_ROLE_GRADIENT || param->role == CLT_ROLE_SAVED_INDICES;
     if (is_from_forward || keeps_default(call, param, is_tensor))
         return CLT_OK;
+    if (is_tensor && op->family == CLT_FAMILY_ATTENTION) {
+        *arg = clt_tensor_arg(NULL);
+        return draw_attention_tensor((clt_tensor **)&arg->tensor, call, position);
+    }
+    if (is_tensor && is_product(op)) {
+        *arg = clt_tensor_arg(NULL);
+        return draw_product_tensor((clt_tensor **)&arg->tensor, call, position);
+    }
     if (is_tensor)
         return draw_tensor_arg(arg, call, param->role,
                                position == param_with_role(op, CLT_ROLE_OPERAND));

@@ -53,12 +53,22 @@ typedef struct {
 clt_status draw_arguments(trial_call *call);
 void release_arguments(trial_call *call);
 
+/* attention.c */
+void draw_attention_sizes(selftest_trial *trial, uint64_t *random);
+clt_status draw_attention_tensor(clt_tensor **tensor, trial_call *call, int position);
+
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
 
 /* vision.c, for the ops of that family, whose arguments depend on each other */
 void draw_vision_shape(selftest_trial *trial, uint64_t *random);
 clt_status draw_vision_arguments(trial_call *call);
+
+/* products.c */
+bool is_product(const clt_op *op);
+void draw_product_sizes(selftest_trial *trial, uint64_t *random);
+clt_status draw_product_tensor(clt_tensor **tensor, trial_call *call, int position);
+int64_t count_groups(const selftest_trial *trial);
 
 /* tensors.c */
 typedef struct {

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import elementwise, movement, norms, pools, random_numbers, reductions, topk, vision
+from . import attention, elementwise, movement, norms, pools, random_numbers, reductions, topk, vision
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement, random_numbers, vision]
+FAMILIES = [elementwise, reductions, norms, topk, pools, movement, random_numbers, vision, attention]
 
 
 def cases_by_family(seed):
