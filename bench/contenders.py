@@ -109,6 +109,9 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
     """The function, and its keyword for a preallocated result."""
     if row.family in ("fusion", "examples"):
         return getattr(jobs, row.op), None
+    if row.op in ("embedding", "index", "repeat"):
+        homes = {"embedding": functional, "index": torch.ops.aten, "repeat": torch.Tensor}
+        return getattr(homes[row.op], row.op), None
     if "backward" in row.op:
         return getattr(torch.ops.aten, row.op), "grad_input"
     if row.op in ("max_pool2d", "max_pool3d") and not row.allocates:

@@ -9,6 +9,7 @@ import torch
 
 from .contenders import Prepared, pytorch_on
 from .draws import Row
+from .indexing_rows import IN_NUMPY
 
 
 def arrays_of(row: Row) -> list[Any] | None:
@@ -52,6 +53,8 @@ def numpy(row: Row) -> Prepared | None:
     args = arrays_of(row)
     if args is None:
         return None
+    if row.family == "indexing" and row.op in IN_NUMPY:
+        return Prepared(partial(IN_NUMPY[row.op], *args), partial(IN_NUMPY[row.op], *args))
     special: dict[str, Callable[[], Any]] = {
         "split": partial(np.split, args[0], 16),
         "where": partial(np.where, *args),

@@ -182,8 +182,8 @@ static clt_dtype random_dtype(void) {
 
 /* Indices are 0 and the rest are 1, so that few calls fail for their values. */
 static clt_tensor *random_tensor(clt_role role) {
-    const bool is_index =
-        role == CLT_ROLE_INDEX || role == CLT_ROLE_INDEX_LIST || role == CLT_ROLE_SAVED_INDICES;
+    const bool is_index = role == CLT_ROLE_INDEX || role == CLT_ROLE_INDEX_LIST ||
+                          role == CLT_ROLE_INDICES || role == CLT_ROLE_SAVED_INDICES;
     const clt_dtype dtype = is_index ? CLT_INT64 : role == CLT_ROLE_MASK ? CLT_BOOL : usual_dtype;
     const shape extents = role == CLT_ROLE_INDEX_LIST ? SHAPE(2) : usual_shape;
     clt_tensor *tensor =

@@ -98,16 +98,11 @@ TEST(a_parameter_is_found_by_its_name_or_alias) {
                         "a tensor or a number");
 }
 
-TEST(a_choice_that_only_pytorch_has_is_unsupported) {
-    static const char *const modes[] = {"reflect", "replicate", "circular"};
-    clt_arg args[CLT_MAX_PARAMS] = {clt_tensor_arg(FLOATS(SHAPE(1, 3), 1)),
-                                    {CLT_ARG_INTS, .ints = {INTS(1, 1)}},
-                                    {CLT_ARG_TEXT, .text = "mirror"}};
+TEST(an_unknown_choice_is_refused) {
+    const clt_arg args[CLT_MAX_PARAMS] = {clt_tensor_arg(FLOATS(SHAPE(1, 3), 1)),
+                                          {CLT_ARG_INTS, .ints = {INTS(1, 1)}},
+                                          {CLT_ARG_TEXT, .text = "mirror"}};
     REFUSED(clt_call(list(), clt_op_find("pad"), args, NULL), CLT_BAD_ARGUMENT, "'mirror'");
-    for (size_t i = 0; i < COUNT(modes); i++) {
-        args[2].text = modes[i];
-        REFUSED(clt_call(list(), clt_op_find("pad"), args, NULL), CLT_UNSUPPORTED, modes[i]);
-    }
 }
 
 static clt_status negated(clt_tensor **twin, const clt_tensor *tensor, void *calls) {
@@ -161,7 +156,7 @@ int main(void) {
         ENTRY(defaults_are_pytorchs),
         ENTRY(every_role_has_a_name_and_what_it_refers_to),
         ENTRY(a_parameter_is_found_by_its_name_or_alias),
-        ENTRY(a_choice_that_only_pytorch_has_is_unsupported),
+        ENTRY(an_unknown_choice_is_refused),
         ENTRY(a_copied_argument_owns_what_it_points_to),
         ENTRY(two_numbers_are_placed_on_a_context),
         ENTRY(a_parsed_formula_takes_its_inputs_in_order),

@@ -68,6 +68,8 @@ def type_of(op: _Op, param: _Param) -> str:
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
     elif param.role == "decimals":
         name = "int"
+    elif param.role == "indices":
+        name = "Sequence[Tensor | None]"
     elif op.family == "fused" and "tensors" in param.kinds:
         name = "Sequence[_Operand]"
     else:

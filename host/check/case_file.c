@@ -215,8 +215,10 @@ static clt_status read_list(clt_arg *arg, const clt_case *loaded, const json_t *
     if (!items)
         return clt_out_of_memory(count * sizeof *items);
     *arg = (clt_arg){CLT_ARG_LIST, .list = {count, items}};
-    for (size_t i = 0; i < count; i++)
-        CLT_TRY(read_operand(&items[i], loaded, json_array_get(list, i), name));
+    for (size_t i = 0; i < count; i++) {
+        if (!json_is_null(json_array_get(list, i)))
+            CLT_TRY(read_operand(&items[i], loaded, json_array_get(list, i), name));
+    }
     return CLT_OK;
 }
 

@@ -32,7 +32,7 @@ static void describe_arg(FILE *out, const clt_arg *arg) {
     else if (arg->kind == CLT_ARG_LIST)
         fprintf(out, "%zu items", arg->list.count);
     else
-        fputs(clt_dtype_name(arg->dtype), out);
+        fputs(arg->kind == CLT_ARG_DTYPE ? clt_dtype_name(arg->dtype) : "none", out);
 }
 
 void clt_describe_call(FILE *out, const clt_op *op, const clt_arg *args, clt_tensor *const *outs) {

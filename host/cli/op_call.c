@@ -108,6 +108,8 @@ static bool read_items(clt_arg *arg, op_call *call, clt_context *context, const 
         return fail("out of memory");
     *arg = (clt_arg){CLT_ARG_LIST, .list = {count, items}};
     for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(texts[i], "none") == 0)
+            continue;
         if (!read_plain_value(&items[i], CLT_ARG_SCALAR, texts[i]) &&
             !read_tensor(&items[i], call, context, texts[i], seed + (i << 32)))
             return false;

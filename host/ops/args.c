@@ -55,6 +55,8 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_SECTIONS] = "sections",
         [CLT_ROLE_INDEX] = "index",
         [CLT_ROLE_INDEX_LIST] = "index list",
+        [CLT_ROLE_INDICES] = "indices",
+        [CLT_ROLE_REPEATS] = "repeats",
         [CLT_ROLE_SHAPE] = "shape",
         [CLT_ROLE_STRIDES] = "strides",
         [CLT_ROLE_PERMUTATION] = "permutation",
@@ -127,8 +129,10 @@ clt_status clt_check_arg(const clt_param *param, const clt_arg *arg) {
         return clt_check_dtype(arg->dtype);
     if (arg->kind == CLT_ARG_TEXT && param->choices)
         return check_choice(param, arg->text);
-    for (size_t i = 0; arg->kind == CLT_ARG_LIST && i < arg->list.count; i++)
-        CLT_TRY(clt_check_item(&arg->list.items[i], param->name, i));
+    for (size_t i = 0; arg->kind == CLT_ARG_LIST && i < arg->list.count; i++) {
+        if (arg->list.items[i].kind != CLT_ARG_ABSENT || param->role != CLT_ROLE_INDICES)
+            CLT_TRY(clt_check_item(&arg->list.items[i], param->name, i));
+    }
     return CLT_OK;
 }
 

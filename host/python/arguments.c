@@ -64,7 +64,9 @@ static conversion bind_list(bound_call *call, int param, PyObject *value) {
     conversion result = CONVERTED;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple) && result == CONVERTED; i++) {
         PyObject *item = PyTuple_GET_ITEM(tuple, i);
-        if (!to_tensor(&items[i], call, item))
+        if (item == Py_None && call->op->params[param].role == CLT_ROLE_INDICES)
+            items[i].kind = CLT_ARG_ABSENT;
+        else if (!to_tensor(&items[i], call, item))
             result = store_kind(&items[i], CLT_ARG_SCALAR, to_scalar(&items[i].scalar, item));
         if (result == NOT_THAT_KIND)
             (void)fail(DTYPE_ERROR, "%s: item %zd of %s must be a tensor, not %s", call->op->name,

@@ -84,6 +84,8 @@ typedef enum {
     CLT_ROLE_SECTIONS,   /* how to cut the op's dim: a count, or a list of sizes or of positions */
     CLT_ROLE_INDEX,      /* a tensor of the input's rank, of positions along the op's dim */
     CLT_ROLE_INDEX_LIST, /* a 1-D tensor of such positions */
+    CLT_ROLE_INDICES,    /* a list of positions, masks and absent items, as clt_index takes it */
+    CLT_ROLE_REPEATS,    /* how many copies to make */
     CLT_ROLE_SHAPE,
     CLT_ROLE_STRIDES,
     CLT_ROLE_PERMUTATION, /* of the input's dims */

@@ -7,6 +7,7 @@
 #define CLTENSOR_OPS_H
 
 #include <cltensor/elementwise.h>
+#include <cltensor/indexing.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
 #include <cltensor/reductions.h>

@@ -13,8 +13,8 @@ CLT_FORM(CLT_FN(pad_gpu), clt_pad_operands, clt_pad_walk, plan) {
     bool may_be_inside = true;
     EACH_DIM (dim) {
         uint source = 0;
-        const bool is_inside =
-            clt_find_pad_source(&source, position[dim], pad->befores[dim], pad->input_sizes[dim]);
+        const bool is_inside = clt_find_pad_source(&source, position[dim], pad->befores[dim],
+                                                   pad->input_sizes[dim], pad->mode);
         const bool is_shared = dim != walk->turn_dim;
         may_be_inside &= is_inside || !is_shared;
         from += (is_shared ? source : 0) * pad->input_strides[dim];
@@ -30,7 +30,8 @@ CLT_FORM(CLT_FN(pad_gpu), clt_pad_operands, clt_pad_walk, plan) {
     EACH_TURN (turn) {
         const uint along = first + CLT_FN(reach_of_turn)(turn, walk->turn_step, left);
         uint source = 0;
-        is_inside[turn] = clt_find_pad_source(&source, along, before, input_size) && may_be_inside;
+        is_inside[turn] =
+            clt_find_pad_source(&source, along, before, input_size, pad->mode) && may_be_inside;
         /* The border loads the input's first packet, so that no load is behind a branch. */
         const uint offset = is_inside[turn] ? from + source * from_stride : 0;
         packets[turn] = CLT_FN(load_packet)(walk, at.input, offset);

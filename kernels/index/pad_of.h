@@ -1,4 +1,4 @@
-/* Template: each result is an element of the input, or in the border is the fill. */
+/* Template: each result is an element of the input, or in a constant border is the fill. */
 #include "kernels/index/pad.h"
 
 CLT_FORM(CLT_FN(pad_reference), clt_pad_operands, clt_pad_geometry, pad) {
@@ -8,8 +8,8 @@ CLT_FORM(CLT_FN(pad_reference), clt_pad_operands, clt_pad_geometry, pad) {
     for (int dim = 0; dim < pad->rank; dim++) {
         const clt_u32 position = (clt_u32)clt_take_digit(&number, pad->sizes[dim]);
         clt_u32 source = 0;
-        is_inside &=
-            clt_find_pad_source(&source, position, pad->befores[dim], pad->input_sizes[dim]);
+        is_inside &= clt_find_pad_source(&source, position, pad->befores[dim],
+                                         pad->input_sizes[dim], pad->mode);
         to += (clt_i64)position * pad->strides[dim];
         from += is_inside ? (clt_i64)source * pad->input_strides[dim] : 0;
     }

@@ -30,10 +30,10 @@ static clt_tensor *draw_tensor(unsigned *seed, clt_dtype dtype, bool mixed) {
     return tensor;
 }
 
-static clt_arg draw_list(unsigned *seed, clt_dtype dtype) {
+static clt_arg draw_list(unsigned *seed, clt_dtype dtype, bool mixed) {
     static clt_arg items[2]; /* one call is in use at a time */
     for (size_t i = 0; i < COUNT(items); i++)
-        items[i] = (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, false)};
+        items[i] = (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, mixed)};
     return (clt_arg){CLT_ARG_LIST, .list = {COUNT(items), items}};
 }
 
@@ -45,7 +45,7 @@ static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype,
     if ((param->accepts & CLT_ARG_TENSOR) && (!(param->accepts & CLT_ARG_INT) || mixed))
         return (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, mixed)};
     if (param->accepts & CLT_ARG_LIST)
-        return draw_list(seed, dtype);
+        return draw_list(seed, dtype, param->role == CLT_ROLE_INDICES);
     if (param->accepts & CLT_ARG_TEXT)
         return (clt_arg){CLT_ARG_TEXT,
                          .text = param->choices ? param->choices[0] : "a, b: (a + b) * a"};

@@ -4,6 +4,7 @@ import itertools
 
 import torch
 from draws import ARITHMETIC, DTYPES, FLOATS
+from indexing_ops import indexing_calls, is_indexing_op
 from oracle import OPS, REFUSALS, adds_elements, torch_op
 
 CALLS_PER_OP = 700
@@ -239,12 +240,16 @@ def draw_movement_argument(draws, param, shape, dtype, dim):
             return draw_index(draws, [draws.randint(0, 9)], size_along(shape, dim))
         case "padding":
             return [draws.randint(-2, 3) for _ in range(2 * draws.randint(1, 2))]
+        case "option" if param.name == "mode":
+            return draws.choice(["constant"] * 9 + ["unheard of"])
         case "fill value":
             return draws.choice([None, 1, 2.5, -3, 1000.0])
     return draw_option(draws, param)
 
 
 def movement_calls(draws, op):
+    if op.name == "pad":  # the other modes take few of the shapes below
+        yield from indexing_calls(draws, op.name)
     for dtype in ARITHMETIC * 40:
         shape = long_shape(draws)
         dim = draw_dim(draws, shape)
@@ -313,4 +318,6 @@ CALLS_BY_FAMILY = {
 
 
 def calls_of(draws, op):
+    if is_indexing_op(op.name):
+        return indexing_calls(draws, op.name)
     return CALLS_BY_FAMILY[op.family](draws, op)

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from cltensor._native import _op_table
 from draws import Near
+from indexing_ops import indexing_answer, is_indexing_op
 
 OPS = {op.name: op for op in _op_table}
 HALVES = (torch.float16, torch.bfloat16)
@@ -314,6 +315,8 @@ def cast(input, dtype):
 
 def expected(name, args, options):
     family = OPS[name].family
+    if is_indexing_op(name):
+        return indexing_answer(name, args, options)
     if family == "elementwise":
         return elementwise(name, *args, **options)
     if name == "layer_norm":

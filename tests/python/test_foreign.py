@@ -80,18 +80,17 @@ def test_a_ufunc_gives_a_tensor_on_the_same_device(device):
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_only_a_0_dim_integer_array_is_an_index(library):
+def test_only_a_0_dim_integer_array_is_a_single_position(library):
     array = LIBRARIES[library]
     grid = clt.arange(4, device="host").reshape(2, 2)
     assert grid[array(1), array(0)].item() == 2
     assert grid[array(1) :].tolist() == [[2, 3]]
-    for values in ([1], [[0]], [False], [True, False], False, np.uint8(1)):
-        for key in (array(values), (0, array(values))):
-            with pytest.raises(clt.RangeError, match="a list or a mask"):
-                grid[key]
-            with pytest.raises(clt.RangeError, match="a list or a mask"):
-                grid[key] = 9
-    assert grid.tolist() == [[0, 1], [2, 3]]
+    assert grid[array([1])].tolist() == [[2, 3]]
+    assert grid[0, array([[0]])].tolist() == [[0]]
+    assert grid[array(False)].shape == (0, 2, 2)
+    assert grid[array(np.uint8(1))].shape == (1, 2, 2)
+    grid[array([True, False])] = 9
+    assert grid.tolist() == [[9, 9], [2, 3]]
 
 
 @pytest.mark.parametrize("library", ["numpy", "torch"])

@@ -25,7 +25,8 @@ UNSPECIFIED_VALUES = re.compile(r".*empty.*|rand.*|multinomial|bernoulli|normal|
 
 # The samples that cltensor may refuse: a pattern for the test's id, one for the error, and why.
 ALLOWED_REFUSALS = [
-    (r"pad/(reflect|replicate|circular).*", "mode", "only constant padding is supported"),
+    (r"embedding", "max_norm", "it rewrites the weight, which only training needs"),
+    (r"repeat_interleave", "repeats must be an integer", "a tensor of counts is not supported"),
     (r"gather", "index is uint8", "PyTorch takes any dtype if there are no indices"),
 ]
 
@@ -76,6 +77,8 @@ def backward_call(op, args, options):
 def call_ours(name, args, options, device):
     if name in OPS and OPS[name].forward:
         args, options = backward_call(OPS[name], args, options), {}
+    if name == "embedding":  # its samples have the weight first
+        args = args[::-1]
     args = [our_argument(arg, device) for arg in args]
     options = {key: our_argument(value, device) for key, value in options.items()}
     if "device" in options:

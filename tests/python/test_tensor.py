@@ -129,8 +129,9 @@ def test_a_pickle_from_version_0_1_loads():
         ("x // 0", ZeroDivisionError, "division by zero"),
         ("x[3]", IndexError, "index 3 is out of range"),
         ("x[0, 0]", IndexError, "too many indices"),
-        ("x[[0]]", IndexError, "not list"),
-        ("x[True]", IndexError, "not bool"),
+        ("x[[0, 3]]", IndexError, "holds 3"),
+        ("x[[0.5]]", IndexError, "is float32"),
+        ("x[0.5]", IndexError, "not float"),
         ("x[::-1]", ValueError, "must be positive"),
         ("x[::0]", ValueError, "positive step"),
         ("x + 2**64", ValueError, "does not fit 64 bits"),
@@ -167,7 +168,8 @@ def test_an_error_is_ours_and_also_the_built_in_one(code, kind, message):
 
 def test_an_unsupported_call_is_also_a_shape_error_and_an_argument_error():
     x = clt.arange(3)
-    for call in (lambda: clt.pad(x, [1, 1], "reflect"), lambda: x.reshape([3] + [1] * 99)):
+    table = clt.ones(3, 2)
+    for call in (lambda: clt.embedding(x, table, max_norm=1), lambda: x.reshape([3] + [1] * 99)):
         with pytest.raises(clt.UnsupportedError) as caught:
             call()
         for kind in (clt.ShapeError, clt.ArgumentError, ValueError, NotImplementedError):

@@ -54,6 +54,8 @@ static int64_t draw_integer(trial_call *call, clt_role role) {
         return trial->rank > 0 ? trial->sizes[trial->rank - 1] : 1;
     case CLT_ROLE_PADDING:
         return random_between(random, -1, 3);
+    case CLT_ROLE_REPEATS:
+        return random_between(random, 1, 2);
     case CLT_ROLE_STRIDES:
         return random_between(random, 0, 1);
     case CLT_ROLE_WINDOW_SIZE:
@@ -179,6 +181,11 @@ static tensor_request request_for(const trial_call *call, clt_role role, bool is
                             .nonzero = !trial->allows_zero_divisor};
 }
 
+/* An op that takes slices for its list of positions gets as many of each as the input has. */
+static int64_t listed_count(const trial_call *call) {
+    return clt_op_param_index(call->trial->op, "source") >= 0 ? size_along_dim(call) : 7;
+}
+
 /* The input is the op's first operand, or the first item of its list of operands. */
 static clt_status draw_tensor_arg(clt_arg *arg, trial_call *call, clt_role role, bool is_input) {
     const selftest_trial *trial = call->trial;
@@ -187,7 +194,8 @@ static clt_status draw_tensor_arg(clt_arg *arg, trial_call *call, clt_role role,
     if (role == CLT_ROLE_INDEX)
         status = draw_positions(&tensor, call, trial->rank, trial->sizes, size_along_dim(call));
     else if (role == CLT_ROLE_INDEX_LIST)
-        status = draw_positions(&tensor, call, 1, (int64_t[]){7}, size_along_dim(call));
+        status =
+            draw_positions(&tensor, call, 1, (int64_t[]){listed_count(call)}, size_along_dim(call));
     else
         status = draw_tensor(&tensor, call, request_for(call, role, is_input));
     *arg = clt_tensor_arg(tensor);
@@ -224,6 +232,8 @@ static clt_status draw_argument(trial_call *call, int position) {
     if (is_tensor)
         return draw_tensor_arg(arg, call, param->role,
                                position == param_with_role(op, CLT_ROLE_OPERAND));
+    if (param->role == CLT_ROLE_INDICES)
+        return draw_index_items(arg, call);
     if (param->accepts != CLT_ARG_LIST) {
         *arg = draw_non_tensor(call, position);
         return CLT_OK;

@@ -62,7 +62,7 @@ static int tuned_trial_count(const selftest_run *run, const clt_op *op, clt_dtyp
 
 static bool is_refusal(clt_status status) {
     return status == CLT_BAD_ARGUMENT || status == CLT_BAD_SHAPE || status == CLT_BAD_DTYPE ||
-           status == CLT_BAD_INDEX;
+           status == CLT_BAD_INDEX || status == CLT_UNSUPPORTED;
 }
 
 /* Replaces *trial with `smaller` if that fails too. A smaller trial has other elements, so it is

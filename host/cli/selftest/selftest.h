@@ -52,6 +52,9 @@ typedef struct {
 clt_status draw_arguments(trial_call *call);
 void release_arguments(trial_call *call);
 
+/* indices.c. Fills the call's list of tensors with the items of an index. */
+clt_status draw_index_items(clt_arg *list, trial_call *call);
+
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
 

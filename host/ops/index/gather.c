@@ -22,20 +22,11 @@ static clt_status compute(const clt_view *out, const clt_view *input, int dim,
                                    : status;
 }
 
-static clt_view with_a_dim(const clt_view *view) {
-    clt_view made = *view;
-    if (made.rank == 0)
-        clt_view_add_dim(&made, 0);
-    return made;
-}
-
 static clt_status find_layout(clt_view *layout, const clt_view *input, int dim,
                               const clt_view *index, bool selects) {
-    const clt_view source = with_a_dim(input);
-    const clt_view positions = with_a_dim(index);
-    if (index->dtype != CLT_INT64 && index->dtype != CLT_INT32)
-        return clt_fail(CLT_BAD_DTYPE, "index is %s, and must be int64 or int32",
-                        clt_dtype_name(index->dtype));
+    const clt_view source = clt_with_a_dim(input);
+    const clt_view positions = clt_with_a_dim(index);
+    CLT_TRY(clt_check_index_dtype(index, "index"));
     bool fits = selects ? positions.rank == 1 && (input->rank > 0 || positions.sizes[0] == 1)
                         : positions.rank == source.rank;
     for (int d = 0; !selects && fits && d < source.rank; d++)
@@ -67,9 +58,9 @@ static clt_status infer(clt_op_call *call) {
 }
 
 static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {
-    const clt_view out = with_a_dim(outputs[0]);
-    const clt_view input = with_a_dim(clt_view_arg(call, INPUT_PARAM));
-    const clt_view index = with_a_dim(clt_view_arg(call, INDEX_PARAM));
+    const clt_view out = clt_with_a_dim(outputs[0]);
+    const clt_view input = clt_with_a_dim(clt_view_arg(call, INPUT_PARAM));
+    const clt_view index = clt_with_a_dim(clt_view_arg(call, INDEX_PARAM));
     const int dim = *CLT_NOTES(const int, call);
     if (clt_view_is_empty(&index))
         return CLT_OK;

@@ -139,26 +139,39 @@ static clt_status write_coordinates(const search *call, const clt_view *out) {
     });
 }
 
-/* The result's shape depends on the values, so this does part of the work before it can infer. */
-static clt_status count_and_lower(clt_op_call *call, search *notes) {
-    const clt_view *input = clt_view_arg(call, 0);
+static clt_status find_layout(clt_view *layout, search *call) {
     int64_t rows = 0;
-    if (!clt_view_is_empty(input)) {
-        if (call->context->is_meta)
+    if (!clt_view_is_empty(&call->mask)) {
+        if (clt_view_context(&call->mask)->is_meta)
             return clt_fail(CLT_UNSUPPORTED, "the result's shape depends on the input's values");
-        CLT_TRY(count_rows(&rows, notes));
+        CLT_TRY(count_rows(&rows, call));
     }
-    CLT_TRY(clt_view_init(&call->results[0], CLT_INT64, 2, (int64_t[]){rows, input->rank}));
-    return clt_lower_call(call);
+    return clt_view_init(layout, CLT_INT64, 2, (int64_t[]){rows, call->mask.rank});
 }
 
+static clt_status end_search(const search *call, clt_status status) {
+    clt_release(call->copy);
+    clt_release(call->starts);
+    return status;
+}
+
+clt_status clt_find_nonzero(clt_tensor **coordinates, const clt_view *input) {
+    search call = {.mask = *input};
+    clt_view layout;
+    clt_status status = find_layout(&layout, &call);
+    if (status == CLT_OK)
+        status = clt_tensor_allocate(coordinates, clt_view_context(input), &layout);
+    if (status == CLT_OK && !clt_view_is_empty(&layout))
+        status = write_coordinates(&call, &(*coordinates)->view);
+    return end_search(&call, status);
+}
+
+/* The result's shape depends on the values, so this does part of the work before it can infer. */
 static clt_status run(clt_op_call *call, CLT_UNUSED clt_tensor_list *pieces) {
     search *notes = CLT_NOTES(search, call);
     *notes = (search){.mask = *clt_view_arg(call, 0)};
-    const clt_status status = count_and_lower(call, notes);
-    clt_release(notes->copy);
-    clt_release(notes->starts);
-    return status;
+    const clt_status status = find_layout(&call->results[0], notes);
+    return end_search(notes, status == CLT_OK ? clt_lower_call(call) : status);
 }
 
 static clt_status lower(const clt_op_call *call, const clt_view *const *outputs) {

@@ -19,10 +19,42 @@ static bool plan_elements(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    enum { TILE_BYTES = 32 << 10, SHORT_ROW = 8, NARROW_TILE = 16, TALL_TILE = 512 };
+    const clt_pad_geometry *pad = launch->geometry;
+    if (pad->mode == CLT_PAD_CONSTANT) /* fills and a copy do that as fast */
+        return false;
+    plan_elements(grid, launch, processor);
+    const int size = clt_item_size(launch->dtype);
+    const int64_t planes = grid->items / pad->sizes[0] / pad->sizes[1];
+    clt_pad_tiles *plan = CLT_PARAMETERS(clt_pad_tiles, grid);
+    plan->by_rows = pad->strides[0] == 1 && pad->input_strides[0] == 1 &&
+                    (pad->sizes[0] >= SHORT_ROW || pad->sizes[1] < SHORT_ROW);
+    plan->columns = clt_smaller(pad->sizes[0], plan->by_rows ? TILE_BYTES / size : NARROW_TILE);
+    plan->rows = plan->by_rows ? TILE_BYTES / size / plan->columns : TALL_TILE;
+    plan->across = clt_divide_up(pad->sizes[0], plan->columns);
+    plan->down = clt_divide_up(pad->sizes[1], plan->rows);
+    grid->scratch_bytes = plan->by_rows ? 0 : TALL_TILE * sizeof(int32_t);
+    grid->work = clt_work(grid->items, plan->by_rows ? 3 * size : 16);
+    grid->items = planes * plan->across * plan->down;
+    return true;
+}
+
+/* Whether the result and the input differ along a dim. */
+static bool has_border(const clt_pad_geometry *pad, int64_t dim) {
+    return pad->sizes[dim] != pad->input_sizes[dim] || pad->befores[dim] != 0;
+}
+
+/* Whether a border's elements lie in the same order as those that they are copied from. */
+static bool keeps_order(const clt_pad_geometry *pad) {
+    return pad->mode == CLT_PAD_CONSTANT || pad->mode == CLT_PAD_CIRCULAR;
+}
+
 static bool specialise_walk(clt_variant *variant, const clt_launch *launch,
                             CLT_UNUSED const clt_processor *processor) {
     const clt_pad_geometry *pad = launch->geometry;
     int64_t limits = pad->sizes[0] | pad->befores[0] | pad->input_sizes[0];
+    limits |= has_border(pad, 0) && !keeps_order(pad);
     limits |= clt_packet_limit(launch->outputs.views[0], pad->strides, pad->rank);
     limits |= clt_packet_limit(launch->inputs.views[0], pad->input_strides, pad->rank);
     clt_specialise_walk(variant, pad->rank, limits);
@@ -46,23 +78,27 @@ static uint64_t repeat_element(clt_value element, clt_dtype dtype) {
     return repeated;
 }
 
-enum { PROBE_COUNT = 2 };
+enum { LAYOUTS = 2, PROBE_COUNT = LAYOUTS * (CLT_PAD_CIRCULAR + 1) };
 
-/* A long dim has two borders. A short one has one border in one of the probes, and in the other
- * has none, which leaves enough of the result inside. */
+/* A long dim has two borders. A short one has one border in one of a mode's probes, and in the
+ * other has none, which leaves enough of the result inside. */
 static clt_status draw_shaped_probe(clt_probe *probe, clt_probed_walk shape) {
     enum { RESULT, INPUT };
-    enum { LONG_DIM = 5 };
+    enum { LONG_DIM = 6 };
     const clt_dtype dtype = probe->launch.dtype;
     clt_pad_geometry *pad = CLT_PROBE_GEOMETRY(clt_pad_geometry, probe);
     pad->rank = shape.rank;
+    pad->mode = probe->number / LAYOUTS;
     pad->fill = repeat_element((clt_value){.u64 = 0x0123456789abcdef}, dtype);
     for (int dim = 0; dim < shape.rank; dim++) {
         const uint32_t unit = dim == 0 ? shape.lanes : 1;
-        const bool is_long = shape.sizes[dim] >= LONG_DIM * unit;
-        pad->sizes[dim] = shape.sizes[dim];
-        pad->befores[dim] = is_long || dim % 2 == probe->number ? unit : 0;
-        pad->input_sizes[dim] = pad->sizes[dim] - pad->befores[dim] - (is_long ? 2 * unit : 0);
+        const uint32_t units = shape.sizes[dim] / unit;
+        pad->sizes[dim] = pad->input_sizes[dim] = shape.sizes[dim];
+        if (!keeps_order(pad) && (unit > 1 || units < 3))
+            continue;
+        const bool is_long = units >= LONG_DIM;
+        pad->befores[dim] = unit * (is_long ? units / 4 : dim % 2 == probe->number % LAYOUTS);
+        pad->input_sizes[dim] -= pad->befores[dim] + (is_long ? 2 * unit : 0);
     }
     const int64_t results = clt_lay_out_probed_operand(pad->strides, &shape, pad->sizes, 0);
     const int64_t inputs =
@@ -76,7 +112,8 @@ static clt_status draw_walk_probe(clt_probe *probe) {
 }
 
 static clt_status draw_probe(clt_probe *probe) {
-    return draw_shaped_probe(probe, (clt_probed_walk){3, 1, {37, 3, 11}});
+    return draw_shaped_probe(probe, probe->number % LAYOUTS ? (clt_probed_walk){3, 1, {3, 37, 11}}
+                                                            : (clt_probed_walk){3, 1, {149, 3, 7}});
 }
 
 static const clt_form pad_gpu = {
@@ -87,16 +124,18 @@ static const clt_form pad_gpu = {
     .source =
         &(const clt_form_source){"kernels/index/pad_gpu_of.h", "pad_gpu", clt_define_walk_macros},
 };
+CLT_DEFINE_CPU_FORM(pad_cpu, "kernels/index/pad_cpu_of.h", plan_tiles);
 CLT_DEFINE_REFERENCE_FORM(pad_reference, "kernels/index/pad_of.h", plan_elements);
 static const clt_kernel pad_kernel = {
-    "pad", &(const clt_probes){PROBE_COUNT, draw_probe}, {&pad_gpu, &pad_reference}};
+    "pad", &(const clt_probes){PROBE_COUNT, draw_probe}, {&pad_cpu, &pad_gpu, &pad_reference}};
 
-/* A dim can join an inner one that has no border. That holds for a padded dim too, but only because
- * the border is a constant. */
+/* A dim can join an inner one that has no border. That holds for a dim with a border too, if that
+ * keeps the order of its elements. */
 static bool can_merge(const clt_pad_geometry *pad, const clt_view *result, const clt_view *input,
-                      int dim) {
+                      int dim, int64_t before) {
     const int64_t last = pad->rank - 1;
-    if (last < 0 || pad->sizes[last] != pad->input_sizes[last])
+    const bool is_plain = before == 0 && result->sizes[dim] == input->sizes[dim];
+    if (last < 0 || has_border(pad, last) || !(is_plain || keeps_order(pad)))
         return false;
     const int64_t size = pad->sizes[last];
     return result->strides[dim] == pad->strides[last] * size &&
@@ -112,20 +151,20 @@ static void begin_dim(clt_pad_geometry *pad, const clt_view *result, const clt_v
 }
 
 bool clt_describe_pad(clt_pad_geometry *pad, const clt_view *result, const clt_view *input,
-                      const int64_t *befores, clt_scalar value) {
+                      const int64_t *befores, clt_pad_mode mode, clt_scalar value) {
     if (!clt_fits_walk(result) || !clt_fits_walk(input))
         return false;
     *pad = (clt_pad_geometry){
-        .fill = repeat_element(clt_value_of(value, result->dtype), result->dtype)};
+        .mode = mode, .fill = repeat_element(clt_value_of(value, result->dtype), result->dtype)};
     for (int dim = 0; dim < CLT_WALK_RANK; dim++)
         pad->sizes[dim] = pad->input_sizes[dim] = 1;
 
     int order[CLT_MAX_RANK];
     clt_memory_order(order, result, &result, 1);
     for (const int *dim = order; dim < order + result->rank; dim++) {
-        if (result->sizes[*dim] == 1)
+        if (result->sizes[*dim] == 1 && input->sizes[*dim] == 1)
             continue;
-        if (!can_merge(pad, result, input, *dim)) {
+        if (!can_merge(pad, result, input, *dim, befores[*dim])) {
             if (pad->rank == CLT_WALK_RANK)
                 return false;
             begin_dim(pad, result, input, *dim);
@@ -148,4 +187,15 @@ clt_status clt_launch_pad(const clt_pad_geometry *pad, const clt_view *result,
         .inputs = CLT_VIEWS(input),
         .geometry = pad,
     });
+}
+
+clt_status clt_copy_with_borders(const clt_view *result, const clt_view *input,
+                                 const int64_t *befores, clt_pad_mode mode) {
+    clt_pad_geometry pad;
+    if (!clt_describe_pad(&pad, result, input, befores, mode, clt_int(0)))
+        return clt_fail(CLT_UNSUPPORTED,
+                        "the tensors span 2^31 elements or more, or have over %d dims that cannot "
+                        "be merged; split them into pieces",
+                        CLT_WALK_RANK);
+    return clt_launch_pad(&pad, result, input);
 }

@@ -8,22 +8,40 @@
 #define MOVEMENT(name, summary, logic, ...) \
     [CLT_OP_##name] = {OP(#name, summary, MOVEMENT, PARAMS(__VA_ARGS__), OUTS(1)), &logic, CLT_OP_##name}
 #define TENSORS PARAM("tensors", OPERAND, CLT_ARG_LIST)
-
-static const char *const other_pad_modes[] = {"reflect", "replicate", "circular", NULL};
+#define DIAGONAL PARAM("diagonal", POSITION, INT_KIND, DEFAULT_INT(0))
+#define TRIANGLE_IN_PLACE(name) \
+    [CLT_OP_##name##_] = {OP(#name "_", "Do " #name " in place", IN_PLACE, PARAMS(INPUT, DIAGONAL)), \
+                          &clt_triangle_logic, CLT_OP_##name##_}
 
 static const clt_op_row rows[] = {
     MOVEMENT(cat, "The tensors, joined along a dim", clt_join_logic, TENSORS, DIM_OR(0)),
     MOVEMENT(stack, "The tensors, joined along a new dim", clt_join_logic, TENSORS, DIM_OR(0)),
-    MOVEMENT(pad, "A constant added before and after each dim, starting with the last", clt_pad_logic,
+    MOVEMENT(pad, "A border added before and after each dim, starting with the last", clt_pad_logic,
              INPUT, PARAM("pad", PADDING, LIST_KIND),
-             PARAM("mode", OPTION, CLT_ARG_TEXT, DEFAULT_TEXT("constant"), CHOICES("constant"),
-                   .unsupported_choices = other_pad_modes),
+             PARAM("mode", OPTION, CLT_ARG_TEXT, DEFAULT_TEXT("constant"),
+                   CHOICES("constant", "reflect", "replicate", "circular")),
              PARAM("value", FILL_VALUE, NUMBER_KIND, DEFAULT_NONE)),
     MOVEMENT(gather, "For each element of index, the input's at that position along a dim",
              clt_gather_logic, INPUT, DIM, PARAM("index", INDEX, TENSOR_KIND)),
     MOVEMENT(index_select, "The slices at the listed positions along a dim",
              clt_gather_logic, INPUT, DIM, PARAM("index", INDEX_LIST, TENSOR_KIND)),
     MOVEMENT(nonzero, "The coordinates of the elements that are not zero", clt_nonzero_logic, INPUT),
+    MOVEMENT(flip, "The elements in reverse order along some dims", clt_flip_logic,
+             INPUT, PARAM("dims", DIM, LIST_KIND)),
+    MOVEMENT(roll, "The elements moved along some dims, wrapping round at the end", clt_roll_logic,
+             INPUT, PARAM("shifts", POSITION, INT_KIND | LIST_KIND),
+             PARAM("dims", DIM, INT_KIND | LIST_KIND, DEFAULT_NONE)),
+    MOVEMENT(repeat, "Copies of the input side by side, with a count for each dim", clt_repeat_logic,
+             INPUT, PARAM("repeats", REPEATS, LIST_KIND)),
+    MOVEMENT(tile, "The same as repeat, but the first dims need no counts", clt_repeat_logic,
+             INPUT, PARAM("dims", REPEATS, LIST_KIND)),
+    MOVEMENT(repeat_interleave, "Each slice along a dim, several times in a row", clt_interleave_logic,
+             INPUT, PARAM("repeats", REPEATS, INT_KIND), PARAM("dim", DIM, INT_KIND, DEFAULT_NONE),
+             PARAM("output_size", COUNT, INT_KIND, DEFAULT_NONE, KEYWORD_ONLY)),
+    MOVEMENT(tril, "Each matrix, with zeros above a diagonal", clt_triangle_logic, INPUT, DIAGONAL),
+    MOVEMENT(triu, "Each matrix, with zeros below a diagonal", clt_triangle_logic, INPUT, DIAGONAL),
+    TRIANGLE_IN_PLACE(tril),
+    TRIANGLE_IN_PLACE(triu),
 };
 /* clang-format on */
 
@@ -58,6 +76,46 @@ clt_status clt_pad(clt_tensor **out, const clt_tensor *input, size_t count, cons
                    clt_scalar value) {
     return CALL(CLT_OP_pad, clt_tensor_arg(input), clt_ints_arg(count, pad), {0},
                 clt_scalar_arg(value));
+}
+
+clt_status clt_pad_with_mode(clt_tensor **out, const clt_tensor *input, size_t count,
+                             const int64_t *pad, const char *mode) {
+    return CALL(CLT_OP_pad, clt_tensor_arg(input), clt_ints_arg(count, pad),
+                {CLT_ARG_TEXT, .text = mode}, {0});
+}
+
+clt_status clt_flip(clt_tensor **out, const clt_tensor *input, size_t count, const int64_t *dims) {
+    return CALL(CLT_OP_flip, clt_tensor_arg(input), clt_ints_arg(count, dims));
+}
+
+clt_status clt_roll(clt_tensor **out, const clt_tensor *input, size_t count, const int64_t *shifts,
+                    const int64_t *dims) {
+    return CALL(CLT_OP_roll, clt_tensor_arg(input), clt_ints_arg(count, shifts),
+                clt_ints_arg(dims ? count : 0, dims));
+}
+
+clt_status clt_repeat(clt_tensor **out, const clt_tensor *input, size_t count,
+                      const int64_t *repeats) {
+    return CALL(CLT_OP_repeat, clt_tensor_arg(input), clt_ints_arg(count, repeats));
+}
+
+clt_status clt_tiled(clt_tensor **out, const clt_tensor *input, size_t count,
+                     const int64_t *repeats) {
+    return CALL(CLT_OP_tile, clt_tensor_arg(input), clt_ints_arg(count, repeats));
+}
+
+clt_status clt_repeat_interleave(clt_tensor **out, const clt_tensor *input, int64_t repeats,
+                                 const int64_t *dim) {
+    return CALL(CLT_OP_repeat_interleave, clt_tensor_arg(input), clt_int_arg(repeats),
+                dim ? clt_int_arg(*dim) : (clt_arg){CLT_ARG_ABSENT}, {0});
+}
+
+clt_status clt_tril(clt_tensor **out, const clt_tensor *input, int64_t diagonal) {
+    return CALL(CLT_OP_tril, clt_tensor_arg(input), clt_int_arg(diagonal));
+}
+
+clt_status clt_triu(clt_tensor **out, const clt_tensor *input, int64_t diagonal) {
+    return CALL(CLT_OP_triu, clt_tensor_arg(input), clt_int_arg(diagonal));
 }
 
 clt_status clt_gather(clt_tensor **out, const clt_tensor *input, int64_t dim,

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static clt_status find_extreme(int64_t *value, const clt_view *index, clt_ranking ranking) {
+clt_status clt_find_extreme_index(int64_t *value, const clt_view *index, clt_ranking ranking) {
     clt_reduction reduction = {CLT_REDUCE_EXTREME, ranking, .dims = (1U << index->rank) - 1,
                                .dtype = index->dtype};
     clt_tensor *extreme = NULL;
@@ -20,9 +20,9 @@ static clt_status find_extreme(int64_t *value, const clt_view *index, clt_rankin
 clt_status clt_check_indices(const clt_view *index, const char *name, int64_t lowest,
                              int64_t limit) {
     int64_t value = 0;
-    CLT_TRY(find_extreme(&value, index, CLT_SMALLEST));
+    CLT_TRY(clt_find_extreme_index(&value, index, CLT_SMALLEST));
     if (value >= lowest)
-        CLT_TRY(find_extreme(&value, index, CLT_LARGEST));
+        CLT_TRY(clt_find_extreme_index(&value, index, CLT_LARGEST));
     if (value >= lowest && value < limit)
         return CLT_OK;
     return clt_fail(CLT_BAD_INDEX,

@@ -3,6 +3,10 @@
 #define CLT_OPS_REDUCE_INDEX_RANGE_H
 
 #include "core/view.h"
+#include "ops/reduce/order.h"
+
+/* Reads back the largest or the smallest value of an index that is not empty. */
+clt_status clt_find_extreme_index(int64_t *value, const clt_view *index, clt_ranking ranking);
 
 /* Refuses an index that holds a value outside lowest to limit - 1. It is not empty. */
 clt_status clt_check_indices(const clt_view *index, const char *name, int64_t lowest,

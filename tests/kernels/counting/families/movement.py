@@ -18,6 +18,17 @@ def embedding(dtype, rows, width, count):
     return Case(call, most_launches=1, longest=2 * TURNS, needs_wide_loads=True)
 
 
+def moved(op, dtype, shape, *args, **limits):
+    call = f"{op}(random{dtype, *shape}, *{args})"
+    return Case(call, most_launches=1, longest=TURNS, **limits)
+
+
+def put_rows(dtype, rows, width):
+    """No index repeats, so only the sort's searches give a work-item more than a few loads."""
+    call = f"index_add_(random{dtype, rows, width}, 0, arange({rows}), random{dtype, rows, width})"
+    return Case(call, needs_wide_loads=True, most_launches=5, longest=32, most_reads=2)
+
+
 def arange(*bounds):
     return Case(f"arange({', '.join(map(str, bounds))})", most_launches=1)
 
@@ -46,6 +57,10 @@ def fixed():
     yield pad("int8", (5, 9, 40), (3, 0, 0, 2, 1, 1))
     yield pad("float16", (2, 30, 64), (8, 0, 1, 1), needs_wide_loads=True)
     yield embedding("float16", 10, 128, 50)
+    yield moved("pad", "float32", (2, 30, 32), (2, 2, 2, 2), "reflect")
+    yield moved("flip", "float32", (20, 64), [0], needs_wide_loads=True, most_reads=1.25)
+    yield moved("roll", "float16", (14, 14, 32), [-3, -3], [0, 1], needs_wide_loads=True)
+    yield put_rows("float32", 100, 64)
     yield arange(3000)
     yield arange(0.5, 300, 0.25)
     yield nonzero("bool", 3, 4000)
