@@ -81,6 +81,7 @@ def rearrangements(draws: Draws) -> Iterator[Call]:
     images = draws.batch([8, 64, 112, 112])
     yield rearranged("flip", images, [3])
     yield rearranged("flip", [*draws.sizes(1080, 1920), 3], [2])
+    yield rearranged("flip", [*draws.sizes(1080, 1920), 3], [1])
     yield rearranged("roll", draws.batch([16, 56, 56, 96]), [-3, -3], [1, 2])
     yield rearranged("pad", images, [1, 1, 1, 1], "reflect")
     yield rearranged("repeat", [1, *draws.sizes(900, 256)], [16, 1, 1])

@@ -34,12 +34,14 @@ typedef struct {
     clt_walk walk;
 } clt_pad_walk;
 
+enum { CLT_PAD_BY_ROWS, CLT_PAD_BY_COLUMNS, CLT_PAD_BY_PIXELS };
+
 /* A CPU's tiles, which span dims 0 and 1. */
 typedef struct {
     clt_pad_geometry pad;
     clt_i64 columns, rows; /* in a whole tile */
     clt_i64 across, down;  /* the tiles along each dim */
-    clt_i64 by_rows;       /* its rows are dense, and long enough to copy as runs */
+    clt_i64 traversal;
 } clt_pad_tiles;
 
 /* Finds the position in the input, along one dim, that a position in the result is copied from.

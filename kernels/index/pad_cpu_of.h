@@ -21,6 +21,23 @@ CLT_INLINE CLT_FN(pad_run)
     return run;
 }
 
+/* Copies at least a chunk, going back from `from`. The last chunk overlaps the one before. */
+CLT_INLINE void CLT_FN(copy_reversed)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T *from,
+                                      clt_i64 count) {
+    typedef CLT_T chunk __attribute__((vector_size(CLT_CHUNK_BYTES), aligned(1), may_alias));
+    const int lanes = CLT_CHUNK_BYTES / sizeof(CLT_T);
+    CLT_AS_WRITTEN
+    for (clt_i64 next = 0; next < count; next += lanes) {
+        const clt_i64 first = clt_smaller(next, count - lanes);
+        const chunk loaded = *(CLT_GLOBAL const chunk *)(from - first - (lanes - 1));
+        chunk reversed = loaded;
+        CLT_UNROLL
+        for (int lane = 0; lane < lanes; lane++)
+            reversed[lane] = loaded[lanes - 1 - lane];
+        *(CLT_GLOBAL chunk *)(to + first) = reversed;
+    }
+}
+
 CLT_INLINE void CLT_FN(copy_pad_run)(CLT_GLOBAL CLT_T *row, CLT_GLOBAL const CLT_T *input_row,
                                      CLT_FN(pad_run) run) {
     CLT_GLOBAL CLT_T *to = row + run.first;
@@ -29,9 +46,7 @@ CLT_INLINE void CLT_FN(copy_pad_run)(CLT_GLOBAL CLT_T *row, CLT_GLOBAL const CLT
     if (bytes >= CLT_CHUNK_BYTES && run.step == 1) {
         clt_copy_run((CLT_GLOBAL clt_u8 *)to, (CLT_GLOBAL const clt_u8 *)from, bytes);
     } else if (bytes >= CLT_CHUNK_BYTES && run.step == -1) {
-        CLT_VECTORIZE
-        for (clt_i64 i = 0; i < run.count; i++)
-            to[i] = from[-i];
+        CLT_FN(copy_reversed)(to, from, run.count);
     } else {
         CLT_AS_WRITTEN
         for (clt_i64 i = 0; i < run.count; i++) {
@@ -53,7 +68,9 @@ CLT_INLINE void CLT_FN(pad_by_rows)(const clt_pad_geometry *pad, CLT_GLOBAL CLT_
     const clt_i64 before = (clt_i32)pad->befores[0];
     const clt_i64 first = tile.first_column;
     const clt_i64 end = tile.end_column;
-    const clt_i64 inside = clt_smaller(clt_larger(before, first), end);
+    /* A reflection can take in the input's first element, which makes a flipped row one run. */
+    const clt_i64 inside = clt_smaller(
+        clt_larger(before + (pad->mode == CLT_PAD_REFLECT && before + 1 == end), first), end);
     const clt_i64 after = clt_smaller(clt_larger(before + pad->input_sizes[0], first), end);
     const clt_i64 step = pad->mode == CLT_PAD_REFLECT ? -1 : pad->mode == CLT_PAD_CIRCULAR;
     const CLT_FN(pad_run) left = CLT_FN(find_pad_run)(pad, first, inside, step);
@@ -88,6 +105,27 @@ CLT_INLINE void CLT_FN(pad_by_columns)(const clt_pad_geometry *pad, CLT_GLOBAL C
     }
 }
 
+/* For rows that are pixels of three channels, in an image that is flipped along dim 0 or dim 1. To
+ * flip the pixels, their elements are all reversed, and then each pixel is turned back. */
+CLT_INLINE void CLT_FN(flip_pixels)(const clt_pad_geometry *pad, CLT_GLOBAL CLT_T *to,
+                                    CLT_GLOBAL const CLT_T *from, CLT_FN(pad_tile) tile,
+                                    CLT_GLOBAL CLT_T *reversed) {
+    const clt_i64 pixels = tile.end_row - tile.first_row;
+    to += 3 * tile.first_row;
+    from += CLT_FN(source_offset)(pad, 1, tile.first_row);
+    if (pad->befores[1]) {
+        const CLT_FN(pad_run) run = {0, 3 * pixels, 2, -1};
+        CLT_FN(copy_pad_run)(reversed, from, run);
+        from = reversed;
+    }
+    CLT_VECTORIZE
+    for (clt_i64 i = 0; i < pixels; i++) {
+        to[3 * i] = from[3 * i + 2];
+        to[3 * i + 1] = from[3 * i + 1];
+        to[3 * i + 2] = from[3 * i];
+    }
+}
+
 CLT_FORM(CLT_FN(pad_cpu), clt_pad_operands, clt_pad_tiles, plan) {
     const clt_pad_geometry *pad = &plan->pad;
     const clt_i64 column = clt_take_digit(&number, plan->across) * plan->columns;
@@ -101,8 +139,10 @@ CLT_FORM(CLT_FN(pad_cpu), clt_pad_operands, clt_pad_tiles, plan) {
         to += position * pad->strides[dim];
         from += CLT_FN(source_offset)(pad, dim, position);
     }
-    if (plan->by_rows)
+    if (plan->traversal == CLT_PAD_BY_ROWS)
         CLT_FN(pad_by_rows)(pad, to, from, tile);
+    else if (plan->traversal == CLT_PAD_BY_PIXELS)
+        CLT_FN(flip_pixels)(pad, to, from, tile, (CLT_GLOBAL CLT_T *)scratch);
     else
         CLT_FN(pad_by_columns)(pad, to, from, tile, (CLT_GLOBAL clt_i32 *)scratch);
     return 0;

@@ -53,6 +53,7 @@ typedef struct {
     clt_i64 traversal;
     clt_i64 width, blocks; /* the lines in a whole block, and the blocks that cover dim 0 */
     clt_i64 shares;        /* a power of two: the items that divide a block's rows between them */
+    clt_i64 line_bytes;    /* that are prefetched before each line of the result is written */
 } clt_scatter_blocks;
 
 /* The walk has a dim for the line too, along which only the index has a stride. */

@@ -37,6 +37,7 @@ CLT_INLINE bool CLT_FN(scatter_runs)(const clt_scatter_blocks *plan, CLT_FN(scat
     const clt_i64 value_stride = plan->geometry.strides[CLT_SCATTER_VALUES][0];
     const clt_i64 index_stride = plan->geometry.strides[CLT_SCATTER_INDEX][0];
     for (clt_i64 run = 0; run < (by_lines ? block.width : line->length); run++) {
+        clt_prefetch((size_t)block.result, plan->line_bytes);
         if (by_lines ? CLT_FN(scatter_run)(line, block, line->length, 0, line->value_step,
                                            line->index_step, mode)
                      : CLT_FN(scatter_run)(line, block, block.width, result_stride, value_stride,

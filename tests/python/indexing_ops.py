@@ -127,7 +127,7 @@ def draw_index_add(draws, dtype):
 
 
 def draw_flip(draws, dtype):
-    shape = draw_shape(draws, 0)
+    shape = draw_shape(draws, 0) if draws.chance(0.8) else [2, draws.choice([9, 6000]), 3]
     dims = [draw_dim(draws, shape) for _ in range(draws.randint(0, len(shape)))]
     return [draws.tensor(shape, dtype), dims], {}
 

@@ -27,7 +27,9 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     const int64_t *sizes = geometry->sizes;
     clt_tiling *tiling = &geometry->tiling;
     tiling->columns = clt_smaller(sizes[0], TILE_ELEMENTS);
-    tiling->rows = TILE_ELEMENTS / tiling->columns;
+    /* Rows that are copied whole are prefetched, which works only within a tile. */
+    const bool copies_rows = geometry->strides[CLT_GATHER_INDEX][0] == 0;
+    tiling->rows = (copies_rows ? 4 : 1) * TILE_ELEMENTS / tiling->columns;
     const int64_t planes = grid->items / (sizes[0] * sizes[1]);
     grid->items =
         planes * clt_divide_up(sizes[0], tiling->columns) * clt_divide_up(sizes[1], tiling->rows);

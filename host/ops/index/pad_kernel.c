@@ -19,27 +19,6 @@ static bool plan_elements(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
-    enum { TILE_BYTES = 32 << 10, SHORT_ROW = 8, NARROW_TILE = 16, TALL_TILE = 512 };
-    const clt_pad_geometry *pad = launch->geometry;
-    if (pad->mode == CLT_PAD_CONSTANT) /* fills and a copy do that as fast */
-        return false;
-    plan_elements(grid, launch, processor);
-    const int size = clt_item_size(launch->dtype);
-    const int64_t planes = grid->items / pad->sizes[0] / pad->sizes[1];
-    clt_pad_tiles *plan = CLT_PARAMETERS(clt_pad_tiles, grid);
-    plan->by_rows = pad->strides[0] == 1 && pad->input_strides[0] == 1 &&
-                    (pad->sizes[0] >= SHORT_ROW || pad->sizes[1] < SHORT_ROW);
-    plan->columns = clt_smaller(pad->sizes[0], plan->by_rows ? TILE_BYTES / size : NARROW_TILE);
-    plan->rows = plan->by_rows ? TILE_BYTES / size / plan->columns : TALL_TILE;
-    plan->across = clt_divide_up(pad->sizes[0], plan->columns);
-    plan->down = clt_divide_up(pad->sizes[1], plan->rows);
-    grid->scratch_bytes = plan->by_rows ? 0 : TALL_TILE * sizeof(int32_t);
-    grid->work = clt_work(grid->items, plan->by_rows ? 3 * size : 16);
-    grid->items = planes * plan->across * plan->down;
-    return true;
-}
-
 /* Whether the result and the input differ along a dim. */
 static bool has_border(const clt_pad_geometry *pad, int64_t dim) {
     return pad->sizes[dim] != pad->input_sizes[dim] || pad->befores[dim] != 0;
@@ -48,6 +27,45 @@ static bool has_border(const clt_pad_geometry *pad, int64_t dim) {
 /* Whether a border's elements lie in the same order as those that they are copied from. */
 static bool keeps_order(const clt_pad_geometry *pad) {
     return pad->mode == CLT_PAD_CONSTANT || pad->mode == CLT_PAD_CIRCULAR;
+}
+
+static bool is_flipped(const clt_pad_geometry *pad, int dim) {
+    return pad->mode == CLT_PAD_REFLECT && pad->sizes[dim] == pad->input_sizes[dim] &&
+           pad->befores[dim] == pad->sizes[dim] - 1;
+}
+
+static int choose_traversal(const clt_pad_geometry *pad) {
+    enum { SHORT_ROW = 8 };
+    if (pad->strides[0] != 1 || pad->input_strides[0] != 1)
+        return CLT_PAD_BY_COLUMNS;
+    if (pad->sizes[0] >= SHORT_ROW || pad->sizes[1] < SHORT_ROW)
+        return CLT_PAD_BY_ROWS;
+    const bool has_pixels =
+        pad->sizes[0] == 3 && pad->strides[1] == 3 && pad->input_strides[1] == 3;
+    const bool flips_one =
+        (is_flipped(pad, 0) && !has_border(pad, 1)) || (is_flipped(pad, 1) && !has_border(pad, 0));
+    return has_pixels && flips_one ? CLT_PAD_BY_PIXELS : CLT_PAD_BY_COLUMNS;
+}
+
+static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    enum { TILE_BYTES = 16 << 10, NARROW_TILE = 16, TALL_TILE = 512, WORK_BY_COLUMNS = 16 };
+    const clt_pad_geometry *pad = launch->geometry;
+    if (pad->mode == CLT_PAD_CONSTANT) /* fills and a copy do that as fast */
+        return false;
+    plan_elements(grid, launch, processor);
+    const int size = clt_item_size(launch->dtype);
+    const int64_t planes = grid->items / pad->sizes[0] / pad->sizes[1];
+    clt_pad_tiles *plan = CLT_PARAMETERS(clt_pad_tiles, grid);
+    plan->traversal = choose_traversal(pad);
+    const bool by_columns = plan->traversal == CLT_PAD_BY_COLUMNS;
+    plan->columns = clt_smaller(pad->sizes[0], by_columns ? NARROW_TILE : TILE_BYTES / size);
+    plan->rows = by_columns ? TALL_TILE : TILE_BYTES / size / plan->columns;
+    plan->across = clt_divide_up(pad->sizes[0], plan->columns);
+    plan->down = clt_divide_up(pad->sizes[1], plan->rows);
+    grid->scratch_bytes = plan->traversal == CLT_PAD_BY_ROWS ? 0 : TILE_BYTES;
+    grid->work = clt_work(grid->items, by_columns ? WORK_BY_COLUMNS : 3 * size);
+    grid->items = planes * plan->across * plan->down;
+    return true;
 }
 
 static bool specialise_walk(clt_variant *variant, const clt_launch *launch,
@@ -78,7 +96,7 @@ static uint64_t repeat_element(clt_value element, clt_dtype dtype) {
     return repeated;
 }
 
-enum { LAYOUTS = 2, PROBE_COUNT = LAYOUTS * (CLT_PAD_CIRCULAR + 1) };
+enum { LAYOUTS = 2, PROBE_COUNT = LAYOUTS * (CLT_PAD_CIRCULAR + 1), FLIP_PROBES = 2 };
 
 /* A long dim has two borders. A short one has one border in one of a mode's probes, and in the
  * other has none, which leaves enough of the result inside. */
@@ -111,7 +129,24 @@ static clt_status draw_walk_probe(clt_probe *probe) {
     return draw_shaped_probe(probe, clt_shape_probed_walk(probe));
 }
 
+/* A dense image of three channels, flipped along one of its first two dims. */
+static clt_status draw_flip_probe(clt_probe *probe, int flipped) {
+    enum { RESULT, INPUT };
+    enum { PIXELS = 150, ROWS = 2 };
+    clt_pad_geometry *pad = CLT_PROBE_GEOMETRY(clt_pad_geometry, probe);
+    *pad = (clt_pad_geometry){3, CLT_PAD_REFLECT, .sizes = {3, PIXELS, ROWS},
+                              .strides = {1, 3, 3 * PIXELS}};
+    memcpy(pad->input_sizes, pad->sizes, sizeof pad->sizes);
+    memcpy(pad->input_strides, pad->strides, sizeof pad->strides);
+    pad->befores[flipped] = pad->sizes[flipped] - 1;
+    const int64_t count = 3L * PIXELS * ROWS;
+    CLT_TRY(clt_add_probe_operand(probe, RESULT, probe->launch.dtype, count));
+    return clt_add_probe_input(probe, INPUT, probe->launch.dtype, count, (clt_probe_values){0});
+}
+
 static clt_status draw_probe(clt_probe *probe) {
+    if (probe->number >= PROBE_COUNT)
+        return draw_flip_probe(probe, probe->number - PROBE_COUNT);
     return draw_shaped_probe(probe, probe->number % LAYOUTS ? (clt_probed_walk){3, 1, {3, 37, 11}}
                                                             : (clt_probed_walk){3, 1, {149, 3, 7}});
 }
@@ -126,8 +161,9 @@ static const clt_form pad_gpu = {
 };
 CLT_DEFINE_CPU_FORM(pad_cpu, "kernels/index/pad_cpu_of.h", plan_tiles);
 CLT_DEFINE_REFERENCE_FORM(pad_reference, "kernels/index/pad_of.h", plan_elements);
-static const clt_kernel pad_kernel = {
-    "pad", &(const clt_probes){PROBE_COUNT, draw_probe}, {&pad_cpu, &pad_gpu, &pad_reference}};
+static const clt_kernel pad_kernel = {"pad",
+                                      &(const clt_probes){PROBE_COUNT + FLIP_PROBES, draw_probe},
+                                      {&pad_cpu, &pad_gpu, &pad_reference}};
 
 /* A dim can join an inner one that has no border. That holds for a dim with a border too, if that
  * keeps the order of its elements. */

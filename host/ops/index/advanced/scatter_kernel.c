@@ -12,6 +12,7 @@ enum { RESULT, VALUES, INDEX, ORIGINS }; /* the launch's operands */
 enum {
     WORK_PER_INDEX = 48,
     BLOCK_ELEMENTS = 4096,
+    LONGEST_PREFETCH_BYTES = 512 << 10,
     SHORTEST_ROW = 4,
     WIDEST_ROW_BYTES = 16 << 10,
     /* Each share reads every index, which pays only if there are enough rows, of enough bytes. */
@@ -58,6 +59,13 @@ static void plan_rows(clt_scatter_blocks *plan, int item_size, int64_t wanted_it
         plan->shares *= 2;
 }
 
+/* Scattered writes each wait for memory, so a line that will get many is first read in order. */
+static int64_t count_prefetched_bytes(const clt_scatter_line *line, int item_size) {
+    const int64_t bytes = line->limit * item_size;
+    const bool is_much_written = line->stride == 1 && bytes / CLT_CACHE_LINE <= line->length;
+    return is_much_written && bytes <= LONGEST_PREFETCH_BYTES ? bytes : 0;
+}
+
 static bool plan_blocks(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     const clt_scatter_geometry *geometry = launch->geometry;
     if (geometry->line.mode == CLT_SCATTER_MULTIPLY || clt_launch_operand(launch, ORIGINS))
@@ -76,6 +84,7 @@ static bool plan_blocks(clt_grid *grid, const clt_launch *launch, const clt_proc
     } else if (has_dense_lines(geometry)) {
         plan->traversal = CLT_SCATTER_BY_LINES;
         plan->width = clt_divide_up(BLOCK_ELEMENTS, geometry->line.length);
+        plan->line_bytes = count_prefetched_bytes(&geometry->line, item_size);
     } else {
         plan->traversal = CLT_SCATTER_BY_STEPS;
         plan->width =
