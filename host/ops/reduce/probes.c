@@ -17,6 +17,25 @@ clt_lines clt_probed_lines(int number) {
     return shapes[number % CLT_PROBED_LINE_SHAPES];
 }
 
+clt_lines clt_draw_lines(const clt_probe *probe) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    return key ? clt_probed_team_lines(key, probe->number) : clt_probed_lines(probe->number);
+}
+
+/* Whether the probe's lines start in the middle of a packet. */
+static bool is_misaligned(const clt_probe *probe) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    return key && key->by_rows && probe->number == CLT_RAGGED_TEAMS;
+}
+
+clt_status clt_add_line_output(clt_probe *probe, int number, const clt_lines *lines) {
+    const int64_t count = lines->outer * lines->to.outer + is_misaligned(probe);
+    CLT_TRY(clt_add_probe_operand(probe, number, probe->launch.dtype, count));
+    if (is_misaligned(probe))
+        clt_misalign_probe_operand(probe, number);
+    return CLT_OK;
+}
+
 static int64_t input_span(const clt_lines *lines) {
     return (lines->outer - 1) * lines->from.outer + (lines->length - 1) * lines->from.line +
            (lines->columns - 1) * lines->from.column + 1;
@@ -26,7 +45,11 @@ clt_status clt_add_line_input(clt_probe *probe, int number, const clt_lines *lin
                               bool has_ties) {
     const clt_probe_values values = {.special_one_in = 3 * (int)lines->length,
                                      .has_ties = has_ties};
-    return clt_add_probe_input(probe, number, dtype, input_span(lines), values);
+    const int64_t count = input_span(lines) + is_misaligned(probe);
+    CLT_TRY(clt_add_probe_input(probe, number, dtype, count, values));
+    if (is_misaligned(probe))
+        clt_misalign_probe_operand(probe, number);
+    return CLT_OK;
 }
 
 /* Returns the dtype that the order ranks. */
@@ -40,11 +63,11 @@ static clt_dtype choose_order(clt_order *order, const clt_probe *probe) {
 
 static clt_lines *draw_lines(clt_probe *probe) {
     clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
-    *lines = clt_probed_lines(probe->number);
+    *lines = clt_draw_lines(probe);
     return lines;
 }
 
-static clt_status draw_sum(clt_probe *probe) {
+clt_status clt_draw_sum_probe(clt_probe *probe) {
     clt_lines *lines = draw_lines(probe);
     clt_cut_lines(lines, CLT_SPAN, 1);
     const clt_dtype dtype = probe->launch.dtype;
@@ -61,20 +84,20 @@ static clt_status add_ranked_operands(clt_probe *probe, clt_lines *lines, int64_
     return clt_add_line_input(probe, INPUT, lines, dtype, true);
 }
 
-static clt_status draw_extreme(clt_probe *probe) {
+clt_status clt_draw_extreme_probe(clt_probe *probe) {
     clt_lines *lines = draw_lines(probe);
     clt_cut_lines(lines, CLT_SPAN, 1);
     return add_ranked_operands(probe, lines, clt_part_count(lines));
 }
 
-static clt_status draw_argmax(clt_probe *probe) {
-    CLT_TRY(draw_extreme(probe));
+clt_status clt_draw_argmax_probe(clt_probe *probe) {
+    CLT_TRY(clt_draw_extreme_probe(probe));
     const clt_lines *lines = probe->launch.geometry;
     CLT_TRY(clt_add_probe_operand(probe, INDICES, CLT_INT64, clt_part_count(lines)));
     const bool follows_a_launch = probe->number % 2;
     return follows_a_launch ? clt_add_line_input(probe, INDEX, lines, CLT_INT64, false) : CLT_OK;
 }
 
-const clt_probes clt_sum_probes = {CLT_PROBED_LINE_SHAPES, draw_sum};
-const clt_probes clt_extreme_probes = {CLT_PROBED_LINE_SHAPES, draw_extreme};
-const clt_probes clt_argmax_probes = {CLT_PROBED_LINE_SHAPES, draw_argmax};
+const clt_probes clt_sum_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_sum_probe};
+const clt_probes clt_extreme_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_extreme_probe};
+const clt_probes clt_argmax_probes = {CLT_PROBED_LINE_SHAPES, clt_draw_argmax_probe};
