@@ -10,6 +10,7 @@ import torch
 from . import vision
 from .contenders import Prepared, pytorch_on
 from .draws import Row
+from .indexing_rows import IN_NUMPY
 
 
 def arrays_of(row: Row) -> list[Any] | None:
@@ -55,6 +56,8 @@ def numpy(row: Row) -> Prepared | None:
     if args is None:
         return None
     generator = np.random.default_rng(0)
+    if row.family == "indexing" and row.op in IN_NUMPY:
+        return Prepared(partial(IN_NUMPY[row.op], *args), partial(IN_NUMPY[row.op], *args))
     special: dict[str, Callable[[], Any]] = {
         "split": partial(np.split, args[0], 16),
         "rand_like": lambda: generator.random(args[0].shape, np.float32),

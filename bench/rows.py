@@ -10,6 +10,7 @@ from torch.nn import functional
 from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 from .vision import vision
+from .indexing_rows import indexing
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -388,6 +389,7 @@ FAMILIES = [
     sampling,
     vision,
     attention,
+    indexing,
 ]
 
 

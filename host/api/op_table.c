@@ -15,6 +15,7 @@
     X(pool) \
     X(vision) \
     X(index) \
+    X(advanced_index) \
     X(glu) \
     X(random) \
     X(view)

@@ -9,6 +9,7 @@
 #include <cltensor/attention.h>
 #include <cltensor/elementwise.h>
 #include <cltensor/functions.h>
+#include <cltensor/indexing.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
 #include <cltensor/random.h>

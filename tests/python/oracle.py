@@ -7,6 +7,7 @@ from attention_calls import expected_attention
 from cltensor._native import _op_table
 from draws import Near
 from vision_oracle import VISION_ORACLES
+from indexing_ops import indexing_answer, is_indexing_op
 
 OPS = {op.name: op for op in _op_table}
 HALVES = (torch.float16, torch.bfloat16)
@@ -371,6 +372,8 @@ def expected(name, args, options):
     family = OPS[name].family
     if family == "vision":
         return VISION_ORACLES[name](*args, **options)
+    if is_indexing_op(name):
+        return indexing_answer(name, args, options)
     if family == "elementwise":
         return elementwise(name, *args, **options)
     if name == "glu":

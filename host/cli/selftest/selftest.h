@@ -57,6 +57,9 @@ void release_arguments(trial_call *call);
 void draw_attention_sizes(selftest_trial *trial, uint64_t *random);
 clt_status draw_attention_tensor(clt_tensor **tensor, trial_call *call, int position);
 
+/* indices.c. Fills the call's list of tensors with the items of an index. */
+clt_status draw_index_items(clt_arg *list, trial_call *call);
+
 /* formula.c */
 void draw_formula(char *formula, size_t size, int input_count, uint64_t *random);
 
