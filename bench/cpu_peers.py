@@ -45,6 +45,7 @@ NUMPY_NAMES = {
     "cat": "concatenate",
     "nonzero": "argwhere",
     "max": "",  # it gives no indices
+    "sort": "",
 }
 
 
@@ -68,6 +69,8 @@ def numpy(row: Row) -> Prepared | None:
     if op is None:
         return None
     options = {"axis": row.options["dim"]} if "dim" in row.options else {}
+    if row.op in ("var", "std"):
+        options["ddof"] = 1
     out = like_result(row)[0]
     if len({tensor.dtype for tensor in row.tensors}) > 1:
         options |= {"dtype": out.dtype, "casting": "unsafe"}
@@ -119,6 +122,9 @@ ONNX_NAMES = {
     "amax": "ReduceMax",
     "argmax": "ArgMax",
     "topk": "TopK",
+    "log_softmax": "LogSoftmax",
+    "logsumexp": "ReduceLogSumExp",
+    "norm": "ReduceL2",
     "cat": "Concat",
     "gather": "GatherElements",
     "index_select": "Gather",
@@ -144,9 +150,9 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         if "max" in row.op:
             return "MaxPool", args, window
         return "AveragePool", args, window | {"count_include_pad": 1}
-    if row.op in ("sum", "mean", "amax"):
+    if row.op in ("sum", "mean", "amax", "logsumexp", "norm"):
         return kind, [args[0], np.array(options["dim"], ndmin=1)], {"keepdims": 0}
-    if row.op in ("argmax", "softmax", "topk"):
+    if row.op in ("argmax", "softmax", "log_softmax", "topk"):
         inputs = [args[0], np.array([options["k"]])] if row.op == "topk" else args
         return (
             kind,
@@ -157,6 +163,12 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         return kind, args[0] if row.op == "cat" else [args[0], args[2]], {"axis": args[1]}
     if row.op == "layer_norm":
         return "LayerNormalization", [args[0], *args[2:]], {}
+    if row.op == "batch_norm":
+        return "BatchNormalization", [args[0], *args[3:], *args[1:3]], {}
+    if row.op == "instance_norm":
+        return "InstanceNormalization", [args[0], *args[3:]], {}
+    if row.op == "cumsum":
+        return "CumSum", [args[0], np.array(options["dim"])], {}
     if row.op == "pad":
         return kind, [args[0], np.array(([0] * (args[0].ndim - 2) + [1, 1]) * 2)], {}
     if kind is None:

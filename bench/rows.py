@@ -157,7 +157,7 @@ def functions(draws: Draws) -> Iterator[Row]:
 def along(draws: Draws, op: str, standard: list[int], dtype: str = F32, **options: Any) -> Row:
     shape = draws.enlarged(draws.sizes(*standard), item_size(dtype))
     words = "".join(f" {key}={value}" for key, value in options.items())
-    draw = partial(distinct if op == "topk" else partial(tensor, dtype), shape)
+    draw = partial(distinct if op in ("topk", "sort") else partial(tensor, dtype), shape)
     return Row(f"{op}{words} {dtype} {shape}", op, lambda: [draw()], options)
 
 
@@ -190,6 +190,48 @@ def reductions(draws: Draws) -> Iterator[Row]:
     yield changed(row("any", [2048, 4096], "bool", dim=1), "all false", lambda x: [x & False])
     for shape, k in [([4, 64], 5), ([1, 1_310_720], 100), ([64, 50_000], 50), ([20_000, 100], 5)]:
         yield row("topk", shape, k=k, dim=1)
+
+
+def channel_norm(draws: Draws, op: str, standard: list[int], channels_last: bool = False) -> Row:
+    """The number of channels is never changed, so that 32 groups divide it."""
+    batch, channels, *positions = standard
+    batch, *positions = draws.enlarged([batch, *draws.sizes(*positions)], channels * item_size(F32))
+    shape = [batch, channels, *positions]
+
+    def draw() -> list[Any]:
+        image = tensor(F32, shape)
+        if channels_last:
+            image = image.movedim(1, -1).contiguous().movedim(-1, 1)
+        mean, variance, weight, bias = (tensor(F32, [channels]) for _ in range(4))
+        others: dict[str, list[Any]] = {
+            "group_norm": [32],
+            "instance_norm": [None, None],
+            "batch_norm": [mean, variance.abs()],
+        }
+        return [image, *others[op], weight, bias]
+
+    return Row(f"{op} {F32} {shape}{' channels-last' * channels_last}", op, draw, allocates=True)
+
+
+def rms_norm(draws: Draws, standard: list[int], dtype: str = F32) -> Row:
+    row = layer_norm(draws, standard, dtype)
+    name = row.name.replace("layer_norm", "rms_norm")
+    return Row(name, "rms_norm", lambda: row.draw()[:3], allocates=True)
+
+
+def statistics(draws: Draws) -> Iterator[Row]:
+    row = partial(along, draws)
+    yield rms_norm(draws, [128, 576])
+    yield rms_norm(draws, [2048, 4096], "bfloat16")
+    for channels_last in False, True:
+        yield channel_norm(draws, "group_norm", [2, 320, 64, 64], channels_last)
+        yield channel_norm(draws, "batch_norm", [8, 128, 28, 28], channels_last)
+    yield channel_norm(draws, "instance_norm", [1, 64, 128, 128])
+    for op in "log_softmax", "logsumexp", "cumsum", "sort":
+        yield row(op, [32, 50257], dim=1)
+    yield row("var", [2048, 768], dim=1)
+    yield row("std", [2048, 768], dim=0)
+    yield row("norm", [10000, 384], dim=1)
 
 
 def join(op: str, shape: list[int], dim: int, count: int = 4) -> Row:
@@ -336,6 +378,7 @@ FAMILIES = [
     arithmetic,
     functions,
     reductions,
+    statistics,
     movement,
     pooling,
     transfers,

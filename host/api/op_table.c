@@ -5,12 +5,13 @@
 
 /* Each is defined in the rows.c of its folder. */
 extern const clt_op_rows clt_elementwise_rows, clt_fused_rows, clt_reduction_rows, clt_select_rows,
-    clt_norm_rows, clt_pool_rows, clt_index_rows, clt_view_rows;
+    clt_statistic_rows, clt_norm_rows, clt_pool_rows, clt_index_rows, clt_view_rows;
 
-static const clt_op_rows *const families[] = {
-    &clt_elementwise_rows, &clt_fused_rows, &clt_reduction_rows,
-    &clt_select_rows,      &clt_norm_rows,  &clt_pool_rows,
-    &clt_index_rows,       &clt_view_rows,  NULL};
+static const clt_op_rows *const families[] = {&clt_elementwise_rows, &clt_fused_rows,
+                                              &clt_reduction_rows,   &clt_select_rows,
+                                              &clt_statistic_rows,   &clt_norm_rows,
+                                              &clt_pool_rows,        &clt_index_rows,
+                                              &clt_view_rows,        NULL};
 
 size_t clt_op_count(void) {
     size_t count = 0;

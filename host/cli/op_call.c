@@ -60,10 +60,10 @@ static bool read_flag(bool *flag, const char *text) {
  * of those. A number that is given for a tensor stays a scalar until numbers_to_tensors. */
 static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     int64_t *list = NULL;
-    if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
-        arg->kind = CLT_ARG_BOOL;
-    } else if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
+    if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
         arg->kind = CLT_ARG_INT;
+    } else if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
+        arg->kind = CLT_ARG_BOOL;
     } else if ((accepts & CLT_ARG_INTS) && *text &&
                read_list(&list, &arg->ints.count, text, ',', accepts & CLT_ACCEPTS_NONE_ITEMS)) {
         arg->kind = CLT_ARG_INTS;

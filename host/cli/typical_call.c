@@ -2,11 +2,20 @@
  * times it when it is given an op's name and no arguments. */
 #include "cli.h"
 
-/* Ops without windows get a matrix of 4096 rows of 1024, and work along its rows. */
+static bool has_channels(const clt_op *op) {
+    bool has = false;
+    for (int i = 0; i < op->param_count; i++)
+        has |= op->params[i].role == CLT_ROLE_PER_CHANNEL;
+    return has;
+}
+
+/* Ops without windows or channels get a matrix of 4096 rows of 1024, and work along its rows. */
 static const char *typical_input(const clt_op *op) {
     static const char *const by_window_rank[] = {
         "random:float32:4096x1024", "random:float32:8x64x8192", "random:float32:8x64x112x112",
         "random:float32:4x32x32x32x32"};
+    if (has_channels(op))
+        return "random:float32:4x1024x32x32";
     return op->window_rank < LENGTH_OF(by_window_rank) ? by_window_rank[op->window_rank] : NULL;
 }
 
@@ -18,12 +27,14 @@ static const char *typical_value(const clt_op *op, const clt_param *param) {
     case CLT_ROLE_MASK:
         return "random:bool:4096x1024";
     case CLT_ROLE_WEIGHTS:
+    case CLT_ROLE_PER_CHANNEL:
         return "random:float32:1024";
     case CLT_ROLE_LAST_SIZES:
         return "1024";
     case CLT_ROLE_DIM:
         return "-1";
     case CLT_ROLE_COUNT:
+    case CLT_ROLE_GROUP_COUNT:
     case CLT_ROLE_OUTPUT_SIZE:
         return "8";
     case CLT_ROLE_WINDOW_SIZE:
@@ -37,7 +48,9 @@ static const char *typical_value(const clt_op *op, const clt_param *param) {
     }
 }
 
-static bool gets_typical_value(const clt_param *param) {
+static bool gets_typical_value(const clt_op *op, const clt_param *param) {
+    if (param->role == CLT_ROLE_PER_CHANNEL) /* instance_norm would update running statistics */
+        return clt_op_param_index(op, "use_input_stats") < 0;
     return is_required(param) || param->role == CLT_ROLE_OPERAND ||
            param->role == CLT_ROLE_WEIGHTS || param->role == CLT_ROLE_DIM;
 }
@@ -48,7 +61,7 @@ bool make_typical_call(op_call *call, clt_context *context, const clt_op *op, ui
     int word_count = 1;
     for (int i = 0; i < op->param_count; i++) {
         const clt_param *param = &op->params[i];
-        if (!gets_typical_value(param))
+        if (!gets_typical_value(op, param))
             continue;
         const char *value = typical_value(op, param);
         if (!value)

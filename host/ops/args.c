@@ -25,6 +25,10 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "an integer or a list of integers and Nones";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TENSOR:
         return "an integer, a list of integers or a tensor";
+    case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_BOOL:
+        return "an integer, a list of integers, true or false";
+    case CLT_ARG_SCALAR | CLT_ARG_TEXT:
+        return "a number or text";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:
@@ -71,6 +75,10 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_WEIGHTS] = "weights",
         [CLT_ROLE_EPSILON] = "epsilon",
         [CLT_ROLE_FORMULA] = "formula",
+        [CLT_ROLE_PER_CHANNEL] = "per channel",
+        [CLT_ROLE_GROUP_COUNT] = "group count",
+        [CLT_ROLE_CORRECTION] = "correction",
+        [CLT_ROLE_NORM_ORDER] = "norm order",
     };
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }

@@ -119,13 +119,13 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
         return CONVERTED;
     if (value == Py_None)
         return is_required(&call->op->params[param]) ? NOT_THAT_KIND : CONVERTED;
-    if (accepts & CLT_ARG_SCALAR)
+    if ((accepts & CLT_ARG_SCALAR) && !((accepts & CLT_ARG_TEXT) && PyUnicode_Check(value)))
         return store_kind(arg, CLT_ARG_SCALAR, to_scalar(&arg->scalar, value));
     if (accepts & CLT_ARG_LIST)
         return bind_list(call, param, value);
     if (accepts & CLT_ARG_TEXT)
         return store_kind(arg, CLT_ARG_TEXT, to_text(&arg->text, value));
-    if (accepts & CLT_ARG_BOOL)
+    if ((accepts & CLT_ARG_BOOL) && (!(accepts & CLT_ARG_INT) || PyBool_Check(value)))
         return store_kind(arg, CLT_ARG_BOOL, to_flag(&arg->flag, value));
     if (accepts & CLT_ARG_DTYPE)
         return store_kind(arg, CLT_ARG_DTYPE,

@@ -224,8 +224,8 @@ static bool add_op(PyObject *module, const clt_op *op) {
 
 bool init_ops(PyObject *module) {
     static PyStructSequence_Field fields[] = {{"values", NULL}, {"indices", NULL}, {0}};
-    static PyStructSequence_Desc pair = {"cltensor.ValuesAndIndices",
-                                         "What max, min and topk return along a dim.", fields, 2};
+    static PyStructSequence_Desc pair = {
+        "cltensor.ValuesAndIndices", "What max, min, topk and sort return along a dim.", fields, 2};
     values_and_indices_type = PyStructSequence_NewType(&pair);
     if (!values_and_indices_type ||
         PyModule_AddObjectRef(module, "ValuesAndIndices", (PyObject *)values_and_indices_type) != 0)

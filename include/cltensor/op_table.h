@@ -100,7 +100,11 @@ typedef enum {
     CLT_ROLE_LAST_SIZES,    /* the sizes of the input's last few dims */
     CLT_ROLE_WEIGHTS,       /* a tensor of those sizes, and of the input's dtype */
     CLT_ROLE_EPSILON,       /* a small positive number */
-    CLT_ROLE_FORMULA        /* text, as expression.h parses it */
+    CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
+    CLT_ROLE_PER_CHANNEL,   /* a 1-D tensor with an element for each position along dim 1 */
+    CLT_ROLE_GROUP_COUNT,   /* a number that divides the size of dim 1 */
+    CLT_ROLE_CORRECTION,    /* the degrees of freedom that a variance has lost */
+    CLT_ROLE_NORM_ORDER     /* the p of a p-norm */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */

@@ -10,5 +10,6 @@
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
 #include <cltensor/reductions.h>
+#include <cltensor/statistics.h>
 
 #endif

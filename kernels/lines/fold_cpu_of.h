@@ -21,11 +21,22 @@ CLT_INLINE void CLT_FOLD(runs)(CLT_GLOBAL CLT_FOLD(total) * totals,
     }
 }
 
+/* Joins rows of totals into the first. They are the first `used` lanes, and the rest are empty. */
+CLT_INLINE void CLT_FOLD(join_rows)(CLT_GLOBAL CLT_FOLD(total) * totals, clt_i64 used,
+                                    clt_i64 width, clt_i64 lanes) {
+    for (clt_i64 upper = lanes / 2; upper > 0; upper /= 2) {
+        CLT_VECTORIZE
+        for (clt_i64 i = 0; i < (used - upper) * width; i++)
+            totals[i] = CLT_FOLD(join)(totals[i], totals[i + upper * width]);
+        used = clt_smaller(used, upper);
+    }
+}
+
 /* Folds each column of a block into the first `width` totals. There is a row of them per lane. */
 CLT_INLINE void CLT_FOLD(block)(CLT_GLOBAL CLT_FOLD(total) * totals,
                                 CLT_GLOBAL const CLT_FOLD(item) * from, clt_i64 rows, clt_i64 width,
                                 clt_i64 pitch, clt_i64 lanes, const CLT_FOLD(context) * context) {
-    clt_i64 used = clt_smaller(lanes, rows);
+    const clt_i64 used = clt_smaller(lanes, rows);
     for (clt_i64 i = 0; i < used * width; i++)
         totals[i] = CLT_FOLD(nothing)();
     /* A round gives one row to each lane. If the rows have no gaps, a round is one long run. That
@@ -53,10 +64,5 @@ CLT_INLINE void CLT_FOLD(block)(CLT_GLOBAL CLT_FOLD(total) * totals,
         (totals + first_lane * width, from + first_row * pitch, runs, rows_in_run * width,
          lanes * pitch, context);
     }
-    for (clt_i64 upper = lanes / 2; upper > 0; upper /= 2) {
-        CLT_VECTORIZE
-        for (clt_i64 i = 0; i < (used - upper) * width; i++)
-            totals[i] = CLT_FOLD(join)(totals[i], totals[i + upper * width]);
-        used = clt_smaller(used, upper);
-    }
+    CLT_FOLD(join_rows)(totals, used, width, lanes);
 }

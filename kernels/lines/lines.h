@@ -40,6 +40,7 @@ typedef struct {
     clt_i64 origin; /* the first element's position, if these are pieces of longer lines */
     clt_i64 k;      /* for top-k */
     clt_order order;
+    clt_i64 gives_logarithms; /* for softmax */
 } clt_lines;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* The operands and the parameters of layer norm. */
+/* The operands and the parameters of layer norm and of RMS norm. */
 #ifndef CLT_NORM_LAYER_NORM_H
 #define CLT_NORM_LAYER_NORM_H
 
@@ -17,7 +17,11 @@ typedef struct {
     clt_u64 epsilon_bits; /* of the wide type, since a device may have no float64 */
     /* The weight and the bias have the input's type, and not its wide type. */
     clt_i64 has_narrow_parameters;
+    clt_i64 is_rms; /* the mean is taken to be 0 */
 } clt_layer_norm_geometry;
+
+/* Those two flags, as the bits of a GPU's OPTION (kernels/lines/teams.h). */
+enum { CLT_NARROW_OPTION = 1, CLT_RMS_OPTION = 2 };
 
 typedef struct {
     clt_teams teams;

@@ -13,12 +13,12 @@
 #undef CLT_FOLD
 #undef CLT_SHUFFLE_TOTAL
 
-/* The weight or the bias of a step; OPTION is has_narrow_parameters. A step that the member lacks
- * gets its last one's, so that the load needs no branch. */
+/* The weight or the bias of a step. A step that the member lacks gets its last one's, so that the
+ * load needs no branch. */
 CLT_INLINE CLT_WIDE clt_parameter_of_step(global const void *parameters, const clt_seat *seat,
                                           int step) {
     const uint offset = min(step, seat->steps - 1) * CREW;
-    return CLT_FN(parameter)(parameters, seat->position + offset, OPTION);
+    return CLT_FN(parameter)(parameters, seat->position + offset, OPTION & CLT_NARROW_OPTION);
 }
 
 CLT_INLINE void clt_normalise_batch(CLT_T results[STEPS], const CLT_T items[STEPS], int first,
@@ -56,23 +56,28 @@ CLT_GROUP_FORM(CLT_FN(layer_norm_gpu), clt_layer_norm_operands, clt_layer_norm_t
     const clt_seat first_seat = clt_take_seat(teams, number, 0, shared);
     const CLT_WIDE zero = 0;
     CLT_T items[STEPS];
-    CLT_WIDE sum, deviations, squares;
-    EACH_SEGMENT (turn, teams) {
-        const clt_seat seat = clt_take_seat(teams, number, turn, shared);
-        clt_read_segment(items, teams, &seat, at.input, false);
-        CLT_FN(deviations_add_segment)(&sum, items, &seat, &zero, SUM);
+    const bool finds_mean = !(OPTION & CLT_RMS_OPTION);
+    CLT_WIDE sum, squares, centre = 0, deviations = 0;
+    if (finds_mean) {
+        EACH_SEGMENT (turn, teams) {
+            const clt_seat seat = clt_take_seat(teams, number, turn, shared);
+            clt_read_segment(items, teams, &seat, at.input, false);
+            CLT_FN(deviations_add_segment)(&sum, items, &seat, &zero, SUM);
+        }
+        CLT_FN(deviations_finish_lines)(&sum, teams, &first_seat, SUM);
+        centre = CLT_FN(per_element)(&plan->geometry, sum);
     }
-    CLT_FN(deviations_finish_lines)(&sum, teams, &first_seat, SUM);
-    const CLT_WIDE centre = CLT_FN(per_element)(&plan->geometry, sum);
 
     EACH_SEGMENT (turn, teams) {
         const clt_seat seat = clt_take_seat(teams, number, last - turn, shared);
-        if (STREAMED)
-            clt_read_segment(items, teams, &seat, at.input, turn == 0);
-        CLT_FN(deviations_add_segment)(&deviations, items, &seat, &centre, DEVIATIONS);
+        if (STREAMED || !finds_mean)
+            clt_read_segment(items, teams, &seat, at.input, finds_mean && turn == 0);
+        if (finds_mean)
+            CLT_FN(deviations_add_segment)(&deviations, items, &seat, &centre, DEVIATIONS);
         CLT_FN(squares_add_segment)(&squares, items, &seat, &centre, SQUARES);
     }
-    CLT_FN(deviations_finish_lines)(&deviations, teams, &first_seat, DEVIATIONS);
+    if (finds_mean)
+        CLT_FN(deviations_finish_lines)(&deviations, teams, &first_seat, DEVIATIONS);
     CLT_FN(squares_finish_lines)(&squares, teams, &first_seat, SQUARES);
     const CLT_FN(line_statistics) statistics =
         CLT_FN(statistics_of_sums)(&plan->geometry, centre, deviations, squares);

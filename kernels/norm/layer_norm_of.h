@@ -2,41 +2,10 @@
  *
  * A line's rounded mean serves only as a centre. The deviations from it are added up too, and their
  * mean corrects both the results and the variance. So a line of large, close values loses no
- * digits, and a constant line gives exact zeros. */
+ * digits, and a constant line gives exact zeros. RMS norm is the same with a mean of 0. */
 #include "kernels/norm/layer_norm.h"
 
-/* The sum of a line's deviations from the centre that is its context. */
-typedef CLT_T CLT_FN(deviations_item);
-typedef CLT_WIDE CLT_FN(deviations_total);
-typedef CLT_WIDE CLT_FN(deviations_context);
-enum { CLT_FN(deviations_lane_count) = CLT_LANES };
-
-CLT_INLINE CLT_WIDE CLT_FN(deviations_load)(CLT_T item, CLT_UNUSED clt_i64 position,
-                                            const CLT_WIDE *centre) {
-    return CLT_WIDEN(item) - *centre;
-}
-
-#define CLT_FOLD(name) CLT_FN(deviations_##name)
-#include "kernels/lines/addition_of.h"
-#include "kernels/lines/fold_of.h"
-#undef CLT_FOLD
-
-/* The sum of their squares. */
-typedef CLT_T CLT_FN(squares_item);
-typedef CLT_WIDE CLT_FN(squares_total);
-typedef CLT_WIDE CLT_FN(squares_context);
-enum { CLT_FN(squares_lane_count) = CLT_LANES };
-
-CLT_INLINE CLT_WIDE CLT_FN(squares_load)(CLT_T item, CLT_UNUSED clt_i64 position,
-                                         const CLT_WIDE *centre) {
-    const CLT_WIDE deviation = CLT_WIDEN(item) - *centre;
-    return deviation * deviation;
-}
-
-#define CLT_FOLD(name) CLT_FN(squares_##name)
-#include "kernels/lines/addition_of.h"
-#include "kernels/lines/fold_of.h"
-#undef CLT_FOLD
+#include "kernels/lines/deviations_of.h"
 
 typedef struct {
     CLT_WIDE centre;
@@ -51,7 +20,7 @@ CLT_INLINE CLT_WIDE CLT_FN(per_element)(const clt_layer_norm_geometry *geometry,
 CLT_INLINE CLT_FN(line_statistics)
     CLT_FN(statistics_of_sums)(const clt_layer_norm_geometry *geometry, CLT_WIDE centre,
                                CLT_WIDE deviations, CLT_WIDE squares) {
-    const CLT_WIDE correction = CLT_FN(per_element)(geometry, deviations);
+    const CLT_WIDE correction = geometry->is_rms ? 0 : CLT_FN(per_element)(geometry, deviations);
     const CLT_WIDE variance = CLT_FN(per_element)(geometry, squares) - correction * correction;
     const CLT_WIDE epsilon = CLT_WIDE_FN(from_bits)(geometry->epsilon_bits);
     /* Rounding can leave the variance just below zero. */
@@ -65,9 +34,13 @@ CLT_INLINE CLT_FN(line_statistics)
                                CLT_GLOBAL const CLT_T *line) {
     const clt_i64 length = geometry->lines.length;
     const CLT_WIDE zero = 0;
-    const CLT_WIDE centre =
-        CLT_FN(per_element)(geometry, CLT_FN(deviations_whole_line)(line, length, 1, &zero));
-    const CLT_WIDE deviations = CLT_FN(deviations_whole_line)(line, length, 1, &centre);
+    CLT_WIDE centre = 0;
+    CLT_WIDE deviations = 0;
+    if (!geometry->is_rms) {
+        centre =
+            CLT_FN(per_element)(geometry, CLT_FN(deviations_whole_line)(line, length, 1, &zero));
+        deviations = CLT_FN(deviations_whole_line)(line, length, 1, &centre);
+    }
     const CLT_WIDE squares = CLT_FN(squares_whole_line)(line, length, 1, &centre);
     return CLT_FN(statistics_of_sums)(geometry, centre, deviations, squares);
 }

@@ -34,13 +34,17 @@ CLT_INLINE void clt_weigh_segment(CLT_WIDE weights[HELD], const CLT_T items[HELD
     }
 }
 
+/* OPTION is gives_logarithms. Those need no weights, and other results no items or peaks. */
 CLT_INLINE void clt_write_shares(global CLT_T *output, const clt_teams *teams, const clt_seat *seat,
+                                 const CLT_T items[HELD], const CLT_WIDE peaks[WIDTH],
                                  const CLT_WIDE weights[HELD], const CLT_WIDE sums[WIDTH]) {
     CLT_T results[HELD];
     EACH_LINE (line) {
-        const CLT_WIDE scale = CLT_WIDE_FN(divide)(1, sums[line]);
+        const CLT_WIDE normaliser = CLT_FN(normaliser)(sums[line], OPTION);
         EACH_STEP (step)
-            results[PLACE(line, step)] = CLT_NARROW(weights[PLACE(line, step)] * scale);
+            results[PLACE(line, step)] =
+                OPTION ? CLT_FN(log_of_share)(items[PLACE(line, step)], peaks[line], normaliser)
+                       : CLT_NARROW(weights[PLACE(line, step)] * normaliser);
     }
     clt_write_segment(output, teams, seat, results);
 }
@@ -73,7 +77,7 @@ CLT_GROUP_FORM(CLT_FN(softmax_gpu), clt_softmax_operands, clt_teams, teams) {
             clt_read_segment(items, teams, &seat, at.input, turn == 0);
             clt_weigh_segment(weights, items, &seat, peaks);
         }
-        clt_write_shares(at.values, teams, &seat, weights, sums);
+        clt_write_shares(at.values, teams, &seat, items, peaks, weights, sums);
     }
     return 0;
 }

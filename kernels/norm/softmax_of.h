@@ -1,5 +1,5 @@
-/* Template: the softmax of whole lines. It has the same bits as the separate ops that
- * host/ops/norm/softmax.c runs for the lines that do not suit this kernel. */
+/* Template: the softmax of whole lines, or its logarithm. It has the same bits as the separate ops
+ * that host/ops/norm/softmax.c runs for the lines that do not suit this kernel. */
 #include "kernels/norm/softmax.h"
 
 /* A line's peak is its largest element. It may ignore a NaN, which reaches every result by the sum.
@@ -61,6 +61,21 @@ CLT_INLINE CLT_WIDE CLT_FN(weights_load)(CLT_WIDE weight, CLT_UNUSED clt_i64 pos
 #include "kernels/lines/addition_of.h"
 #undef CLT_FOLD
 
+/* What a line's results need of its sum. */
+CLT_INLINE CLT_WIDE CLT_FN(normaliser)(CLT_WIDE sum, bool gives_logarithms) {
+    return gives_logarithms ? CLT_WIDE_FN(log)(sum) : CLT_WIDE_FN(divide)(1, sum);
+}
+
+CLT_INLINE CLT_T CLT_FN(log_of_share)(CLT_T item, CLT_WIDE peak, CLT_WIDE normaliser) {
+    return CLT_NARROW(CLT_WIDEN(item) - peak - normaliser);
+}
+
+CLT_INLINE CLT_T CLT_FN(softmax_result)(CLT_T item, CLT_WIDE peak, CLT_WIDE normaliser,
+                                        bool gives_logarithms) {
+    return gives_logarithms ? CLT_FN(log_of_share)(item, peak, normaliser)
+                            : CLT_NARROW(CLT_FN(weight)(item, peak) * normaliser);
+}
+
 /* An item is a line. */
 CLT_FORM(CLT_FN(softmax_reference), clt_softmax_operands, clt_lines, lines) {
     const clt_line_part line = clt_find_part(lines, number);
@@ -68,9 +83,10 @@ CLT_FORM(CLT_FN(softmax_reference), clt_softmax_operands, clt_lines, lines) {
     CLT_GLOBAL const CLT_T *from = (CLT_GLOBAL const CLT_T *)at.input + line.from;
     CLT_GLOBAL CLT_T *to = (CLT_GLOBAL CLT_T *)at.values + line.to;
     const CLT_WIDE peak = CLT_FN(peak_part)(from, line.count, stride, 0);
-    const CLT_WIDE scale =
-        CLT_WIDE_FN(divide)(1, CLT_FN(weighing_whole_line)(from, line.count, stride, &peak));
+    const CLT_WIDE normaliser = CLT_FN(normaliser)(
+        CLT_FN(weighing_whole_line)(from, line.count, stride, &peak), lines->gives_logarithms);
     for (clt_i64 i = 0; i < line.count; i++)
-        to[i * lines->to.line] = CLT_NARROW(CLT_FN(weight)(from[i * stride], peak) * scale);
+        to[i * lines->to.line] =
+            CLT_FN(softmax_result)(from[i * stride], peak, normaliser, lines->gives_logarithms);
     return 0;
 }

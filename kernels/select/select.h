@@ -106,6 +106,12 @@ CLT_INLINE clt_u32 clt_position_of_slot(const clt_selection *selection,
 #include "kernels/select/element_of.h"
 #undef CLT_TAG
 
+/* A CPU sorts a part in its scratch, which holds two entries of up to 16 bytes for each element. */
+#define CLT_SORTED_ENTRY_BYTES 16
+#define CLT_LONGEST_SORTED_PART (CLT_SCRATCH_BYTES / (2 * CLT_SORTED_ENTRY_BYTES))
+#define CLT_LONGEST_COUNTED_SORT 128
+#define CLT_MERGED_STRETCH 2048
+
 /* A GPU's work-group holds a tile of entries in local memory, and a work-item takes a few at once.
  */
 #define CLT_TILE_ENTRY_BITS 11

@@ -42,6 +42,8 @@ CALLS = {
     "topk": (lambda a: clt.topk(a, 5)[1], floats(3, 2500)),
     "softmax": (lambda a: clt.softmax(a, 1), WIDE),
     "layer norm": (lambda a: clt.layer_norm(a, 300), WIDE),
+    "group norm": (lambda a: clt.group_norm(a, 1), IMAGE),
+    "running sum": (lambda a: clt.cumsum(a, 1), WIDE),
     "max pool": (lambda a: clt.max_pool2d(a, 3, 2, 1), IMAGE),
     "strided average pool": (lambda a: clt.avg_pool2d(a[..., ::2], 3, 2, 1), IMAGE),
     "pool backward": (pool_backward, floats(2, 9, 11)),

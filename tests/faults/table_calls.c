@@ -38,15 +38,15 @@ static clt_arg draw_list(unsigned *seed, clt_dtype dtype) {
 }
 
 static clt_arg draw_arg(unsigned *seed, const clt_param *param, clt_dtype dtype, bool mixed) {
-    if (param->accepts & CLT_ARG_BOOL)
-        return (clt_arg){CLT_ARG_BOOL, .flag = true}; /* which is what asks for more results */
+    if (param->accepts == CLT_ARG_BOOL) /* true is what asks for more results */
+        return (clt_arg){CLT_ARG_BOOL, .flag = strcmp(param->name, "training") != 0};
     if (param->default_text && rand_r(seed) % 2)
         return (clt_arg){CLT_ARG_ABSENT};
     if ((param->accepts & CLT_ARG_TENSOR) && (!(param->accepts & CLT_ARG_INT) || mixed))
         return (clt_arg){CLT_ARG_TENSOR, .tensor = draw_tensor(seed, dtype, mixed)};
     if (param->accepts & CLT_ARG_LIST)
         return draw_list(seed, dtype);
-    if (param->accepts & CLT_ARG_TEXT)
+    if (param->accepts == CLT_ARG_TEXT)
         return (clt_arg){CLT_ARG_TEXT,
                          .text = param->choices ? param->choices[0] : "a, b: (a + b) * a"};
     if (param->role == CLT_ROLE_LAST_SIZES)

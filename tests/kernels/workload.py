@@ -82,6 +82,14 @@ BEYOND_ELEMENTWISE = {
     "small layer norm": lambda: clt.layer_norm(tensor("f4", 3, 70), 70),
     "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 8, 8200), 8200),
     "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 65600), 65600),
+    "log softmax": lambda: clt.log_softmax(tensor("f4", 60, 1100), 1),
+    "rms norm": lambda: clt.rms_norm(tensor("f2", 86, 768), 768, tensor("f2", 768)),
+    "group norm": lambda: clt.group_norm(tensor("f4", 2, 30, 1100), 3, tensor("f4", 30)),
+    "column variance": lambda: clt.var(tensor("f4", 1100, 60), 0),
+    "norm of order 1": lambda: clt.norm(tensor("f4", 70, 940), 1, 0),
+    "norm of order 2": lambda: clt.norm(tensor("f2", 66, 1000), 2, 1),
+    "product": lambda: clt.prod(tensor("f4", 66, 1000), 1),
+    "running sum": lambda: clt.cumsum(tensor("f4", 3, 300), 1),
     "gather": lambda: clt.gather(tensor("f4", 3, 100), 1, tensor("i8", 3, 70)),
     "gather of many dims": lambda: clt.gather(
         tensor("f2", *[3] * 6), 1, clt.zeros([2] * 6, dtype=clt.int64)

@@ -2,6 +2,7 @@
 
 import itertools
 
+import statistics_calls
 import torch
 from draws import ARITHMETIC, DTYPES, FLOATS
 from oracle import OPS, REFUSALS, adds_elements, torch_op
@@ -168,6 +169,10 @@ def reduction_calls(draws, op):
                 options[param.name] = dim
             elif param.role == "count":
                 options[param.name] = draws.choice([1, 2, 5, size // 3, size, size + 1])
+            elif param.role in statistics_calls.NUMBERS:
+                options[param.name] = draws.choice(statistics_calls.NUMBERS[param.role])
+            elif param.name == "unbiased" and draws.chance(0.8):
+                continue
             elif "dtype" not in param.kinds or draws.chance(0.3):
                 options[param.name] = draw_option(draws, param)
         yield [draws.tensor(shape, dtype, tame=adds)], options
@@ -187,6 +192,9 @@ def draw_norm_argument(draws, param, last_sizes, dtype):
 
 
 def norm_calls(draws, op):
+    if param_with_role(op, "per channel"):
+        yield from statistics_calls.channel_norm_calls(draws, op)
+        return
     if param_with_role(op, "dim"):
         yield from reduction_calls(draws, op)
         return

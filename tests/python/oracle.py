@@ -1,6 +1,7 @@
 """PyTorch's answer for any op of the table, adjusted for the departures in docs/semantics.md."""
 
 import numpy as np
+import statistics_oracle
 import torch
 from cltensor._native import _op_table
 from draws import Near
@@ -31,7 +32,8 @@ class Unjudged(Exception):
 
 def adds_elements(op):
     """Whether a result is a sum over many elements, and so depends on the order of the terms."""
-    return op.family == "norm" or op.name in ("sum", "mean", "softmax") or "avg_pool" in op.name
+    sums = ("sum", "mean", "softmax", *statistics_oracle.SUMS)
+    return op.family == "norm" or op.name in sums or "avg_pool" in op.name
 
 
 def torch_op(name):
@@ -39,6 +41,7 @@ def torch_op(name):
         torch.nn.functional if OPS[name].family in ("pool", "norm") else torch,
         torch.Tensor,
         torch.nn.functional,
+        torch.linalg,
         torch.ops.aten,
     ):
         if hasattr(home, name):
@@ -316,6 +319,8 @@ def expected(name, args, options):
     family = OPS[name].family
     if family == "elementwise":
         return elementwise(name, *args, **options)
+    if name in statistics_oracle.ANSWERS:
+        return statistics_oracle.answer(name, args[0], options, cast, Unjudged)
     if name == "layer_norm":
         return layer_norm(*args, **options)
     if family in ("reduction", "norm"):

@@ -25,6 +25,9 @@ UNSPECIFIED_VALUES = re.compile(r".*empty.*|rand.*|multinomial|bernoulli|normal|
 
 # The samples that cltensor may refuse: a pattern for the test's id, one for the error, and why.
 ALLOWED_REFUSALS = [
+    (r"(batch|instance)_norm", "only inference", "training is not supported"),
+    (r"batch_norm", r"input \[0\]", "PyTorch checks nothing if there are no elements"),
+    (r"norm/nuc", "nuc", "the nuclear norm needs singular values"),
     (r"pad/(reflect|replicate|circular).*", "mode", "only constant padding is supported"),
     (r"gather", "index is uint8", "PyTorch takes any dtype if there are no indices"),
 ]

@@ -2,6 +2,8 @@
  * of the time, since selftest draws another trial in place of one that the op refuses. */
 #include "selftest.h"
 
+#include <math.h>
+
 /* The position of the op's first parameter with this role, or -1. */
 static int param_with_role(const clt_op *op, clt_role role) {
     for (int i = 0; i < op->param_count; i++) {
@@ -34,6 +36,18 @@ static int last_dim_count(const trial_call *call) {
     return call->trial->rank > 0 ? 1 : 0;
 }
 
+static int64_t channel_count(const selftest_trial *trial) {
+    return trial->rank > 1 ? trial->sizes[1] : 1;
+}
+
+static int64_t draw_group_count(trial_call *call) {
+    const int64_t channels = channel_count(call->trial);
+    int64_t groups = random_between(&call->param_random, 1, channels);
+    while (channels % groups != 0)
+        groups--;
+    return groups;
+}
+
 static int64_t draw_integer(trial_call *call, clt_role role) {
     static const int64_t small_counts[] = {1, 1, 1, 2, 2, 3, 3, 5};
     static const int64_t paddings[] = {0, 1, 1, 2};
@@ -52,6 +66,8 @@ static int64_t draw_integer(trial_call *call, clt_role role) {
         return one_in(random, 9) ? 0 : RANDOM_ITEM(random, small_counts);
     case CLT_ROLE_LAST_SIZES:
         return trial->rank > 0 ? trial->sizes[trial->rank - 1] : 1;
+    case CLT_ROLE_GROUP_COUNT:
+        return draw_group_count(call);
     case CLT_ROLE_PADDING:
         return random_between(random, -1, 3);
     case CLT_ROLE_STRIDES:
@@ -118,11 +134,16 @@ static int draw_list(int64_t *list, trial_call *call, clt_role role) {
 
 static clt_scalar draw_number(trial_call *call, clt_role role) {
     static const double epsilons[] = {1e-12, 1e-6, 1e-3, 0.1};
+    static const double norm_orders[] = {0, 1, 2, 3, -1.5, INFINITY, -INFINITY};
     uint64_t *random = &call->param_random;
     if (role == CLT_ROLE_DECIMALS)
         return clt_int(random_between(random, -2, 2));
     if (role == CLT_ROLE_EPSILON)
         return clt_float(RANDOM_ITEM(random, epsilons));
+    if (role == CLT_ROLE_NORM_ORDER)
+        return clt_float(RANDOM_ITEM(random, norm_orders));
+    if (role == CLT_ROLE_CORRECTION)
+        return clt_int(random_between(random, 0, 2));
     const int64_t magnitude = random_between(random, 2, 99);
     const int64_t number = one_in(random, 2) ? magnitude : -magnitude;
     if (clt_dtype_is_float(call->trial->input_dtype))
@@ -145,11 +166,11 @@ static const char *draw_text(trial_call *call, const clt_param *param) {
 static clt_arg draw_non_tensor(trial_call *call, int position) {
     const selftest_trial *trial = call->trial;
     const clt_param *param = &trial->op->params[position];
-    if (param->accepts & CLT_ARG_TEXT)
+    if (param->accepts == CLT_ARG_TEXT)
         return (clt_arg){CLT_ARG_TEXT, .text = draw_text(call, param)};
     if (param->accepts & CLT_ARG_SCALAR)
         return clt_scalar_arg(draw_number(call, param->role));
-    if (param->accepts & CLT_ARG_BOOL)
+    if (param->accepts == CLT_ARG_BOOL)
         return (clt_arg){CLT_ARG_BOOL, .flag = !one_in(&call->param_random, 4)};
     if (param->accepts & CLT_ARG_DTYPE) {
         const bool has_one_dtype = trial->other_dtype == trial->input_dtype;
@@ -171,6 +192,10 @@ static tensor_request request_for(const trial_call *call, clt_role role, bool is
         return (tensor_request){.dtype = trial->input_dtype};
     if (role == CLT_ROLE_MASK)
         return (tensor_request){.dtype = CLT_BOOL, .may_broadcast = may_broadcast};
+    if (role == CLT_ROLE_PER_CHANNEL)
+        return (tensor_request){.dtype = trial->input_dtype,
+                                .first_dim = trial->rank > 1,
+                                .dims_left_out = trial->rank > 1 ? trial->rank - 2 : 0};
     if (role == CLT_ROLE_WEIGHTS)
         return (tensor_request){.dtype = trial->input_dtype,
                                 .first_dim = trial->rank - last_dim_count(call)};

@@ -59,6 +59,7 @@ void draw_formula(char *formula, size_t size, int input_count, uint64_t *random)
 typedef struct {
     clt_dtype dtype;
     int first_dim;      /* the tensor has the trial's sizes from this dim on */
+    int dims_left_out;  /* of the last of those */
     bool may_broadcast; /* some of those sizes may be replaced with 1 */
     bool nonzero;       /* no element of an integer tensor is 0 */
 } tensor_request;

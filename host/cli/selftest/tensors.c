@@ -109,7 +109,7 @@ static void order_dims(int *order, int rank, int innermost) {
 
 clt_status draw_tensor(clt_tensor **tensor, trial_call *call, tensor_request request) {
     uint64_t *random = &call->layout_random;
-    const int rank = call->trial->rank - request.first_dim;
+    const int rank = call->trial->rank - request.first_dim - request.dims_left_out;
     const int64_t *full_sizes = call->trial->sizes + request.first_dim;
     const bool varies_layout = call->trial->layout_seed != 0;
     const bool has_gaps = varies_layout && one_in(random, 3);

@@ -1,14 +1,16 @@
-/* Layer norm. */
+/* Layer norm and RMS norm. */
 #include "kernels/norm/layer_norm.h"
 #include "backends/cpu/loop.h"
 #include "ops/norm/norm.h"
 #include "ops/norm/sweeps.h"
+#include "ops/statistics/rules.h"
 #include "ops/target.h"
 #include "program/run.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { INPUT_PARAM, SHAPE_PARAM, WEIGHT_PARAM, BIAS_PARAM, EPS_PARAM };
+enum { INPUT_PARAM, SHAPE_PARAM, WEIGHT_PARAM, BIAS_PARAM };
 
 enum {
     WORK_PER_ELEMENT = 24,
@@ -36,7 +38,7 @@ static clt_team_work team_work(const clt_launch *launch) {
     const clt_layer_norm_geometry *geometry = launch->geometry;
     return clt_norm_work(launch, (clt_team_work){CLT_HOLD_LINES, .writes_lines = true,
                                                  .folds = SUMS_PER_LINE,
-                                                 .option = (int)geometry->has_narrow_parameters});
+                                                 .option = clt_layer_norm_option(geometry)});
 }
 
 bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch,
@@ -60,11 +62,12 @@ static clt_layer_norm_geometry find_geometry(int64_t lines, int64_t length, clt_
 
 clt_status clt_add_layer_norm_parameters(clt_probe *probe, int weight,
                                          clt_layer_norm_geometry *geometry) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    geometry->is_rms = key ? (key->option & CLT_RMS_OPTION) != 0 : probe->number == 1;
     if (probe->number % 2)
         return CLT_OK;
-    const clt_team_key *key = clt_team_key_of(probe->variant);
-    const bool is_narrow =
-        key ? key->option : probe->number == 2 && probe->processor.kind == CLT_ON_GPU;
+    const bool is_narrow = key ? key->option & CLT_NARROW_OPTION
+                               : probe->number == 2 && probe->processor.kind == CLT_ON_GPU;
     const clt_dtype dtype =
         is_narrow ? probe->launch.dtype : clt_compute_dtype(probe->launch.dtype);
     geometry->has_narrow_parameters = is_narrow;
@@ -114,9 +117,26 @@ static clt_status find_line_shape(clt_view *line, const clt_arg *shape, const cl
     return CLT_OK;
 }
 
-/* As in PyTorch, a 16-bit input can have float32 weights. */
+static bool is_rms(const clt_op_call *call) {
+    return call->row->which == CLT_OP_rms_norm;
+}
+
+/* RMS norm has no bias. */
+static const clt_arg *weights_arg(const clt_op_call *call, int param) {
+    static const clt_arg absent = {CLT_ARG_ABSENT};
+    return param == BIAS_PARAM && is_rms(call) ? &absent : &call->args[param];
+}
+
+/* It is the last parameter. RMS norm's default depends on the dtype. */
+static clt_scalar epsilon_of(const clt_op_call *call, clt_dtype dtype) {
+    const clt_arg *eps = clt_arg_of(call, call->row->op.param_count - 1);
+    if (eps->kind == CLT_ARG_ABSENT)
+        return clt_float(dtype == CLT_FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
+    return eps->scalar;
+}
+
 static clt_status check_weights(const clt_op_call *call, int param, const clt_view *line) {
-    if (call->args[param].kind == CLT_ARG_ABSENT)
+    if (weights_arg(call, param)->kind == CLT_ARG_ABSENT)
         return CLT_OK;
     const char *name = call->row->op.params[param].name;
     const clt_view *weights = clt_view_arg(call, param);
@@ -124,18 +144,13 @@ static clt_status check_weights(const clt_op_call *call, int param, const clt_vi
     if (!clt_same_shape(weights, line))
         return clt_fail(CLT_BAD_SHAPE, "%s has shape %s, but normalized_shape is %s", name,
                         clt_view_shape(weights).text, clt_view_shape(line).text);
-    if (weights->dtype != line->dtype && weights->dtype != clt_compute_dtype(line->dtype))
-        return clt_fail(CLT_BAD_DTYPE, "%s is %s, but the input is %s", name,
-                        clt_dtype_name(weights->dtype), clt_dtype_name(line->dtype));
-    return CLT_OK;
+    return clt_check_weights_dtype(weights, name, line->dtype);
 }
 
 /* The call's notes are the length of a line. */
 static clt_status infer(clt_op_call *call) {
     const clt_view *input = clt_view_arg(call, INPUT_PARAM);
-    if (clt_kind_of(input->dtype) != CLT_KIND_FLOAT)
-        return clt_fail(CLT_BAD_DTYPE, "the input is %s, and must be a float",
-                        clt_dtype_name(input->dtype));
+    CLT_TRY(clt_check_float_input(input));
     clt_view line;
     CLT_TRY(find_line_shape(&line, &call->args[SHAPE_PARAM], input));
     CLT_TRY(check_weights(call, WEIGHT_PARAM, &line));
@@ -167,8 +182,8 @@ static bool takes_narrow_parameters(const clt_op_call *call, clt_dtype dtype) {
     bool takes =
         dtype != clt_compute_dtype(dtype) && clt_is_tuned_for(call->context, dtype, CLT_ON_GPU);
     for (int param = WEIGHT_PARAM; param <= BIAS_PARAM; param++)
-        takes &=
-            call->args[param].kind == CLT_ARG_ABSENT || clt_view_arg(call, param)->dtype == dtype;
+        takes &= weights_arg(call, param)->kind == CLT_ARG_ABSENT ||
+                 clt_view_arg(call, param)->dtype == dtype;
     return takes;
 }
 
@@ -178,11 +193,12 @@ static clt_status launch(const clt_op_call *call, const clt_view *out, dense_ope
     const clt_dtype parameter_dtype = is_narrow ? out->dtype : clt_compute_dtype(out->dtype);
     CLT_TRY(open_operand(input, &call->args[INPUT_PARAM], out->dtype));
     CLT_TRY(open_operand(weight, &call->args[WEIGHT_PARAM], parameter_dtype));
-    CLT_TRY(open_operand(bias, &call->args[BIAS_PARAM], parameter_dtype));
+    CLT_TRY(open_operand(bias, weights_arg(call, BIAS_PARAM), parameter_dtype));
     const int64_t length = *CLT_NOTES(const int64_t, call);
-    clt_layer_norm_geometry geometry = find_geometry(
-        clt_view_count(out) / length, length, clt_arg_of(call, EPS_PARAM)->scalar, out->dtype);
+    clt_layer_norm_geometry geometry = find_geometry(clt_view_count(out) / length, length,
+                                                     epsilon_of(call, out->dtype), out->dtype);
     geometry.has_narrow_parameters = is_narrow;
+    geometry.is_rms = is_rms(call);
     const clt_launch whole = {
         .kernel = &layer_norm_kernel,
         .context = call->context,

@@ -4,6 +4,7 @@
 #include "ops/norm/sweeps.h"
 #include "ops/reduce/kernels.h"
 #include "ops/reduce/stage.h"
+#include "program/run.h"
 
 /* The operands, as in clt_layer_norm_sweep_operands. */
 enum { RESULTS, INPUT, SUMS, MOMENTS, WEIGHT, BIAS };
@@ -26,7 +27,7 @@ static clt_team_work scale_work(const clt_launch *launch) {
     const clt_layer_norm_geometry *geometry = launch->geometry;
     return clt_norm_work(launch,
                          (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1,
-                                         .option = (int)geometry->has_narrow_parameters});
+                                         .option = clt_layer_norm_option(geometry)});
 }
 
 static clt_status draw_probe(clt_probe *probe, bool scales) {
@@ -95,17 +96,26 @@ static clt_status sweep(const clt_launch *whole, const clt_view *results,
     });
 }
 
+static clt_status find_sums(const clt_launch *whole, const clt_lines *lines,
+                            layer_norm_totals *totals) {
+    const clt_dtype wide = clt_compute_dtype(whole->dtype);
+    if (((const clt_layer_norm_geometry *)whole->geometry)->is_rms) {
+        CLT_TRY(clt_empty(&totals->sums, whole->context, wide, 1, &lines->outer));
+        return clt_fill_view(&totals->sums->view, clt_int(0));
+    }
+    CLT_TRY(clt_empty(&totals->part_sums, whole->context, wide, 2,
+                      (int64_t[]){lines->outer, lines->parts}));
+    CLT_TRY(clt_launch_on_stage(&clt_sum_kernel, whole->dtype, lines,
+                                &(clt_stage){.values = *whole->inputs.views[0]},
+                                &totals->part_sums->view, NULL));
+    return clt_add_up_parts(&totals->sums, &totals->part_sums->view);
+}
+
 static clt_status run_sweeps(const clt_launch *whole, layer_norm_totals *totals) {
     const clt_dtype wide = clt_compute_dtype(whole->dtype);
     clt_lines lines = ((const clt_layer_norm_geometry *)whole->geometry)->lines;
     clt_cut_for_sweep(&lines, false);
-    CLT_TRY(clt_empty(&totals->part_sums, whole->context, wide, 2,
-                      (int64_t[]){lines.outer, lines.parts}));
-    CLT_TRY(clt_launch_on_stage(&clt_sum_kernel, whole->dtype, &lines,
-                                &(clt_stage){.values = *whole->inputs.views[0]},
-                                &totals->part_sums->view, NULL));
-    CLT_TRY(clt_add_up_parts(&totals->sums, &totals->part_sums->view));
-
+    CLT_TRY(find_sums(whole, &lines, totals));
     CLT_TRY(clt_empty(&totals->part_moments, whole->context, wide, 2,
                       (int64_t[]){MOMENT_COUNT * lines.outer, lines.parts}));
     CLT_TRY(sweep(whole, &totals->part_moments->view, totals));

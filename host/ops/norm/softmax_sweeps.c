@@ -12,8 +12,10 @@ static clt_team_work weigh_work(const clt_launch *launch) {
 }
 
 static clt_team_work scale_work(const clt_launch *launch) {
+    const clt_lines *lines = launch->geometry;
     return clt_norm_work(launch,
-                         (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1});
+                         (clt_team_work){CLT_HOLD_SEGMENTS, .writes_lines = true, .folds = 1,
+                                         .option = (int)lines->gives_logarithms});
 }
 
 static clt_status draw_probe(clt_probe *probe, bool scales) {
@@ -22,6 +24,7 @@ static clt_status draw_probe(clt_probe *probe, bool scales) {
     clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
     *lines = clt_draw_lines(probe);
     clt_cut_for_sweep(lines, scales);
+    lines->gives_logarithms = clt_probes_logarithms(probe);
     probe->needs_exact_arithmetic = true;
     CLT_TRY(clt_add_line_input(probe, INPUT, lines, dtype, false));
     CLT_TRY(clt_add_probe_input(probe, PEAKS, dtype, lines->outer, (clt_probe_values){0}));

@@ -14,9 +14,21 @@ clt_status clt_layer_norm_in_sweeps(const clt_launch *whole);
 bool clt_plan_layer_norm_teams(clt_grid *grid, const clt_launch *launch,
                                const clt_processor *processor);
 
-/* Gives some probes a weight, as the operand with this number, and a bias as the next. */
+static inline int clt_layer_norm_option(const clt_layer_norm_geometry *geometry) {
+    return (geometry->has_narrow_parameters ? CLT_NARROW_OPTION : 0) |
+           (geometry->is_rms ? CLT_RMS_OPTION : 0);
+}
+
+/* Makes some probes those of RMS norm. Gives some a weight, as the operand with this number, and a
+ * bias as the next. */
 clt_status clt_add_layer_norm_parameters(clt_probe *probe, int weight,
                                          clt_layer_norm_geometry *geometry);
+
+/* Makes some probes of softmax give logarithms. */
+static inline bool clt_probes_logarithms(const clt_probe *probe) {
+    const clt_team_key *key = clt_team_key_of(probe->variant);
+    return key ? key->option : probe->number % 2;
+}
 
 /* The totals of every fold of a norm have the wide type. */
 static inline clt_team_work clt_norm_work(const clt_launch *launch, clt_team_work work) {

@@ -3,8 +3,7 @@
 #include "backends/cpu/loop.h"
 #include "ops/reduce/probes.h"
 
-static bool plan_sum_tiles(clt_grid *grid, const clt_launch *launch,
-                           const clt_processor *processor) {
+bool clt_plan_sum_tiles(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     clt_plan_line_tiles(grid, launch, processor, clt_kind_of(launch->dtype) == CLT_KIND_FLOAT, 0);
     return true;
 }
@@ -15,7 +14,7 @@ static bool plan_unordered_tiles(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
-static clt_team_work sum_work(const clt_launch *launch) {
+clt_team_work clt_sum_work(const clt_launch *launch) {
     const bool is_float = clt_kind_of(launch->dtype) == CLT_KIND_FLOAT;
     const int size = clt_item_size(launch->dtype);
     /* As in kernels/maths/wide.h. */
@@ -33,8 +32,8 @@ static clt_team_work argmax_work(const clt_launch *launch) {
     return (clt_team_work){CLT_FOLD_PARTS, .folds = 1, .total_bytes = total_bytes};
 }
 
-CLT_DEFINE_CPU_FORM(sum_cpu, "kernels/reduce/sum_cpu_of.h", plan_sum_tiles);
-CLT_DEFINE_TEAM_FORMS(sum_gpu, "kernels/reduce/sum_gpu_of.h", clt_plan_teams, sum_work,
+CLT_DEFINE_CPU_FORM(sum_cpu, "kernels/reduce/sum_cpu_of.h", clt_plan_sum_tiles);
+CLT_DEFINE_TEAM_FORMS(sum_gpu, "kernels/reduce/sum_gpu_of.h", clt_plan_teams, clt_sum_work,
                       clt_draw_sum_probe);
 CLT_DEFINE_REFERENCE_FORM(sum_reference, "kernels/reduce/sum_of.h", clt_plan_parts);
 const clt_kernel clt_sum_kernel = {

@@ -12,9 +12,7 @@ static bool keeps_order(const clt_reduction *reduction) {
     return reduction->kind == CLT_REDUCE_SUM && clt_kind_of(reduction->dtype) == CLT_KIND_FLOAT;
 }
 
-/* The innermost run of those of `dims` that are longer than 1. A kept dim ends a run. In a float
- * sum it does so even at size 1, so that a channel has the same bits alone as beside others. */
-static unsigned innermost_run(const clt_reduction *reduction, const clt_view *view, unsigned dims) {
+unsigned clt_innermost_run(const clt_reduction *reduction, const clt_view *view, unsigned dims) {
     unsigned run = 0;
     for (int i = 0; i < view->rank; i++) {
         const int dim = reduction->order[i];
@@ -31,7 +29,8 @@ static unsigned innermost_run(const clt_reduction *reduction, const clt_view *vi
 typedef struct {
     const clt_reduction *reduction;
     const clt_stage *stage;
-    clt_dtype dtype; /* that the kernel reads */
+    const clt_kernel *kernel; /* NULL for the usual one of the reduction's kind */
+    clt_dtype dtype;          /* that the kernel reads */
     bool needs_copy;
     clt_lines lines;
 } pass;
@@ -46,7 +45,8 @@ static clt_status launch_pass(const pass *planned, const clt_lines *lines, const
                                                 [CLT_REDUCE_EXTREME] = &clt_extreme_kernel,
                                                 [CLT_REDUCE_POSITION] = &clt_argmax_kernel};
     const bool sums = planned->reduction->kind == CLT_REDUCE_SUM;
-    return clt_launch_on_stage(kernels[planned->reduction->kind],
+    return clt_launch_on_stage(planned->kernel ? planned->kernel
+                                               : kernels[planned->reduction->kind],
                                sums ? planned->dtype : clt_bits_dtype(planned->dtype), lines, stage,
                                outputs->values, outputs->indices);
 }
@@ -166,14 +166,16 @@ static clt_status run_passes(const clt_reduction *reduction, clt_stage *stage,
     planned.reduction = reduction;
     planned.stage = stage;
     planned.dtype = reduction->dtype;
+    planned.kernel = reduction->first_kernel;
     for (bool is_last = false; !is_last; planned.dtype = total) {
-        const unsigned run = innermost_run(reduction, &stage->values, reduction->dims);
+        const unsigned run = clt_innermost_run(reduction, &stage->values, reduction->dims);
         plan_pass(&planned, run);
         is_last = planned.lines.parts == 1 &&
-                  innermost_run(reduction, &stage->values, reduction->dims & ~run) == 0;
+                  clt_innermost_run(reduction, &stage->values, reduction->dims & ~run) == 0;
         if (is_last && !needs_finish)
             return run_pass(&planned, outputs);
         CLT_TRY(run_into_next_stage(stage, &planned, run, total));
+        planned.kernel = reduction->later_kernel;
     }
     return finish_sums(outputs->values, &stage->values, reduction->divisor);
 }
@@ -191,7 +193,7 @@ static bool needs_slabs(const clt_reduction *reduction, const clt_view *input) {
     if (count <= CLT_BATCH_ELEMENTS)
         return false;
     clt_lines lines;
-    const unsigned run = innermost_run(reduction, input, reduction->dims);
+    const unsigned run = clt_innermost_run(reduction, input, reduction->dims);
     if (!clt_find_lines(&lines, input, reduction->order, run) || reduction->dtype != input->dtype)
         return true;
     const int64_t partial_results = count / lines.length * clt_divide_up(lines.length, CLT_SPAN);

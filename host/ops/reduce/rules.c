@@ -94,6 +94,7 @@ static clt_status infer(clt_op_call *call) {
     clt_reduction *reduction = &notes->reduction;
     reduction->kind = kind_of(call);
     reduction->ranking = ranking_of(op);
+    reduction->first_kernel = reduction->later_kernel = NULL;
     CLT_TRY(read_dims(&reduction->dims, call));
     notes->count = 1;
     for (int dim = 0; dim < input->rank; dim++)

@@ -26,6 +26,8 @@ int64_t clt_choose_span(const clt_view *input, const clt_lines *lines) {
         return clt_network_span(lines->length);
     if (!is_tuned_for(input, CLT_ON_CPU))
         return lines->length;
+    if (clt_selects_by_sorting(lines->k, lines->length))
+        return clt_divide_up(lines->length, clt_divide_up(lines->length, CLT_LONGEST_SORTED_PART));
     const int64_t wanted_parts =
         clt_divide_up(clt_view_context(input)->processor.busy_items, lines->outer * lines->columns);
     const int64_t shortest = clt_larger(clt_work(lines->k, SPAN_PER_RESULT), SHORTEST_SPAN);
@@ -75,6 +77,9 @@ int clt_choose_chunk_bits(const clt_view *input, const clt_lines *lines) {
 }
 
 int clt_choose_merged_lists(const clt_view *input, const clt_selection *selection) {
+    if (is_tuned_for(input, CLT_ON_CPU) &&
+        clt_selects_by_sorting(selection->lines.k, selection->lines.length))
+        return 2;
     if (!is_tuned_for(input, CLT_ON_GPU) || selection->input_length > CLT_LONGEST_CHUNKED_LINE)
         return LISTS_MERGED_BY_SEARCH;
     return selection->lines.k * FEWEST_LISTS_IN_A_TILE <= CLT_TILE_ENTRIES ? 0 : 2;

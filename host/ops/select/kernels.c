@@ -5,6 +5,8 @@
 
 enum {
     ENTRY_WORK = 4096, /* to place one entry of top-k's lists */
+    SORTED_ENTRY_WORK = 512,
+    MERGED_ENTRY_WORK = 128,
     SMALLEST_GROUP = 32,
 };
 
@@ -82,6 +84,23 @@ static bool plan_dense_topk(clt_grid *grid, const clt_launch *launch,
     return lines->from.line == 1 && !has_shortlists && plan_topk(grid, launch, processor);
 }
 
+static bool suits_sorting(CLT_UNUSED clt_variant *variant, const clt_launch *launch,
+                          CLT_UNUSED const clt_processor *processor) {
+    const clt_lines *lines = launch->geometry;
+    return clt_selects_by_sorting(lines->k, lines->span);
+}
+
+static bool plan_sorts(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    const clt_lines *lines = launch->geometry;
+    const bool has_shortlists = launch->inputs.views[1] != NULL;
+    if (has_shortlists || lines->span > CLT_LONGEST_SORTED_PART)
+        return false;
+    plan_parts(grid, launch, processor);
+    grid->work = clt_work(grid->items * lines->span, SORTED_ENTRY_WORK);
+    grid->scratch_bytes = (size_t)lines->span * 2 * CLT_SORTED_ENTRY_BYTES;
+    return true;
+}
+
 static bool plan_network(clt_grid *grid, const clt_launch *launch,
                          CLT_UNUSED const clt_processor *processor) {
     const clt_selection *selection = launch->geometry;
@@ -95,16 +114,32 @@ static bool plan_network(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
+CLT_DEFINE_CPU_FORM(sort_cpu, "kernels/select/sort_cpu_of.h", plan_sorts,
+                    .specialise = suits_sorting);
 CLT_DEFINE_CPU_FORM(topk_cpu, "kernels/select/topk_cpu_of.h", plan_dense_topk);
 CLT_DEFINE_GPU_FORM(topk_gpu, "kernels/select/topk_gpu_of.h", plan_network);
 CLT_DEFINE_REFERENCE_FORM(topk_reference, "kernels/select/topk_of.h", plan_topk);
 const clt_kernel clt_topk_kernel = {
-    "topk", &clt_topk_probes, {&topk_cpu, &topk_gpu, &topk_reference}};
+    "topk", &clt_topk_probes, {&sort_cpu, &topk_cpu, &topk_gpu, &topk_reference}};
 
 static bool plan_merge(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     plan_parts(grid, launch, processor);
     grid->items = count_list_entries(launch->geometry);
     grid->work = clt_work(grid->items, ENTRY_WORK);
+    return true;
+}
+
+static bool plan_merged_stretches(clt_grid *grid, const clt_launch *launch,
+                                  const clt_processor *processor) {
+    const clt_selection *selection = launch->geometry;
+    const clt_lines *lines = &selection->lines;
+    if (selection->merged_lists != 2 || lines->from.line != 1)
+        return false;
+    plan_parts(grid, launch, processor);
+    grid->items = lines->outer * lines->columns * clt_divide_up(lines->parts, 2) *
+                  clt_divide_up(clt_smaller(lines->k, 2 * lines->span), CLT_MERGED_STRETCH);
+    grid->work = clt_work(count_list_entries(lines), MERGED_ENTRY_WORK);
+    grid->scratch_bytes = (size_t)CLT_MERGED_STRETCH * clt_item_size(launch->dtype);
     return true;
 }
 
@@ -122,9 +157,11 @@ static bool plan_merge_paths(clt_grid *grid, const clt_launch *launch,
     return true;
 }
 
+CLT_DEFINE_CPU_FORM(merge_cpu, "kernels/select/merge_cpu_of.h", plan_merged_stretches);
 CLT_DEFINE_GPU_FORM(merge_gpu, "kernels/select/merge_gpu_of.h", plan_merge_paths);
 CLT_DEFINE_REFERENCE_FORM(merge_reference, "kernels/select/merge_of.h", plan_merge);
-const clt_kernel clt_merge_kernel = {"merge", &clt_merge_probes, {&merge_gpu, &merge_reference}};
+const clt_kernel clt_merge_kernel = {
+    "merge", &clt_merge_probes, {&merge_cpu, &merge_gpu, &merge_reference}};
 
 static bool plan_peaks_along(clt_grid *grid, const clt_launch *launch,
                              CLT_UNUSED const clt_processor *processor) {

@@ -16,6 +16,11 @@ static inline bool clt_are_dense_rows(const clt_lines *lines) {
     return lines->from.line == 1 && lines->columns == 1;
 }
 
+/* Whether a CPU does better to sort so many elements than to select k of them. */
+static inline bool clt_selects_by_sorting(int64_t k, int64_t length) {
+    return k >= clt_divide_up(length, 8);
+}
+
 /* The span with which a GPU's form of top-k takes lines of this length. */
 int64_t clt_network_span(int64_t length);
 

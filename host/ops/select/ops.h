@@ -4,6 +4,6 @@
 
 #include "ops/op.h"
 
-extern const clt_op_logic clt_topk_logic;
+extern const clt_op_logic clt_topk_logic, clt_sort_logic, clt_argsort_logic;
 
 #endif

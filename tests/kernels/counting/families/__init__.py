@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import elementwise, movement, norms, pools, reductions, topk
+from . import elementwise, movement, norms, pools, reductions, statistics, topk
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement]
+FAMILIES = [elementwise, reductions, norms, statistics, topk, pools, movement]
 
 
 def cases_by_family(seed):
