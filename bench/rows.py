@@ -192,16 +192,14 @@ def reductions(draws: Draws) -> Iterator[Row]:
         yield row("topk", shape, k=k, dim=1)
 
 
-def channel_norm(draws: Draws, op: str, standard: list[int], channels_last: bool = False) -> Row:
+def channel_norm(draws: Draws, op: str, standard: list[int], is_last: bool = False) -> Row:
     """The number of channels is never changed, so that 32 groups divide it."""
     batch, channels, *positions = standard
     batch, *positions = draws.enlarged([batch, *draws.sizes(*positions)], channels * item_size(F32))
     shape = [batch, channels, *positions]
 
     def draw() -> list[Any]:
-        image = tensor(F32, shape)
-        if channels_last:
-            image = image.movedim(1, -1).contiguous().movedim(-1, 1)
+        image = channels_last(tensor(F32, shape)) if is_last else tensor(F32, shape)
         mean, variance, weight, bias = (tensor(F32, [channels]) for _ in range(4))
         others: dict[str, list[Any]] = {
             "group_norm": [32],
@@ -210,7 +208,7 @@ def channel_norm(draws: Draws, op: str, standard: list[int], channels_last: bool
         }
         return [image, *others[op], weight, bias]
 
-    return Row(f"{op} {F32} {shape}{' channels-last' * channels_last}", op, draw, allocates=True)
+    return Row(f"{op} {F32} {shape}{' channels-last' * is_last}", op, draw, allocates=True)
 
 
 def rms_norm(draws: Draws, standard: list[int], dtype: str = F32) -> Row:
@@ -223,9 +221,9 @@ def statistics(draws: Draws) -> Iterator[Row]:
     row = partial(along, draws)
     yield rms_norm(draws, [128, 576])
     yield rms_norm(draws, [2048, 4096], "bfloat16")
-    for channels_last in False, True:
-        yield channel_norm(draws, "group_norm", [2, 320, 64, 64], channels_last)
-        yield channel_norm(draws, "batch_norm", [8, 128, 28, 28], channels_last)
+    for is_last in False, True:
+        yield channel_norm(draws, "group_norm", [2, 320, 64, 64], is_last)
+        yield channel_norm(draws, "batch_norm", [8, 128, 28, 28], is_last)
     yield channel_norm(draws, "instance_norm", [1, 64, 128, 128])
     for op in "log_softmax", "logsumexp", "cumsum", "sort":
         yield row(op, [32, 50257], dim=1)

@@ -29,6 +29,7 @@ TYPE_OF_KINDS = {
     ("tensors",): "Sequence[Tensor]",
     ("number",): "_Number",
     ("int",): "int",
+    ("int", "bool", "ints"): "_IntOrInts | bool",
     ("ints",): "_Ints",
     ("int", "ints"): "_IntOrInts",
     ("int", "ints", "none items"): "_OutputSize",
@@ -66,6 +67,7 @@ class Signature:
 def type_of(op: _Op, param: _Param) -> str:
     if param.choices:
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
+        name = f"_Number | {name}" if "number" in param.kinds else name
     elif param.role == "decimals":
         name = "int"
     elif op.family == "fused" and "tensors" in param.kinds:

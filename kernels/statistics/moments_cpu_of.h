@@ -37,16 +37,20 @@ CLT_INLINE void CLT_FN(deviations_of_block)(CLT_GLOBAL CLT_WIDE *deviations,
     const clt_i64 used = clt_smaller(CLT_LANES, rows);
     for (clt_i64 i = 0; i < used * width; i++)
         deviations[i] = squares[i] = 0;
-    clt_i64 row = 0;
-    for (; row + BAND <= rows; row += BAND) {
-        for (clt_i64 lane = 0; lane < CLT_LANES; lane++)
-            CLT_FN(add_deviations)(deviations + lane * width, squares + lane * width, centres,
-                                   from + (row + lane) * pitch, width, CLT_LANES * pitch, ROUNDS);
-    }
-    for (; row < rows; row++) {
-        const clt_i64 lane = row % CLT_LANES;
-        CLT_FN(add_deviations)(deviations + lane * width, squares + lane * width, centres,
-                               from + row * pitch, width, 0, 1);
+    for (clt_i64 band = 0; band < rows; band += BAND) {
+        for (clt_i64 lane = 0; lane < used; lane++) {
+            CLT_GLOBAL CLT_WIDE *own_deviations = deviations + lane * width;
+            CLT_GLOBAL CLT_WIDE *own_squares = squares + lane * width;
+            clt_i64 row = band + lane;
+            if (row + BAND - CLT_LANES < rows) {
+                CLT_FN(add_deviations)(own_deviations, own_squares, centres, from + row * pitch,
+                                       width, CLT_LANES * pitch, ROUNDS);
+                continue;
+            }
+            for (; row < rows; row += CLT_LANES)
+                CLT_FN(add_deviations)(own_deviations, own_squares, centres, from + row * pitch,
+                                       width, 0, 1);
+        }
     }
     CLT_FN(deviations_join_rows)(deviations, used, width, CLT_LANES);
     CLT_FN(deviations_join_rows)(squares, used, width, CLT_LANES);

@@ -36,4 +36,7 @@ typedef struct {
 /* A CPU's item is this many parts, end to end or side by side. */
 #define CLT_CUMSUM_TILE 512
 
+/* A GPU's work-group takes this many parts. */
+#define CLT_CUMSUM_STRETCH CLT_LARGEST_GROUP
+
 #endif

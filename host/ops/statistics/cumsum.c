@@ -7,7 +7,11 @@
 #include "ops/statistics/rules.h"
 #include "program/run.h"
 
-enum { WORK_PER_BYTE = 3 };
+enum {
+    WORK_PER_BYTE = 3,
+    SMALLEST_GROUP = 32,
+    LONGEST_UNSHARED_LINE = 1 << 16, /* a longer one is worth several threads */
+};
 
 static clt_lines dense_lines(int64_t outer, int64_t length, int64_t columns) {
     clt_lines lines = {outer, length, columns, {length * columns, columns, 1}};
@@ -30,11 +34,25 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     return true;
 }
 
+static bool plan_stretches(clt_grid *grid, const clt_launch *launch,
+                           const clt_processor *processor) {
+    const clt_lines *lines = launch->geometry;
+    clt_plan_parts(grid, launch, processor);
+    grid->items = clt_divide_up(grid->items, CLT_CUMSUM_STRETCH);
+    grid->work_items_per_item = CLT_WHOLE_GROUP;
+    grid->variant.least_group_size = SMALLEST_GROUP;
+    grid->variant.local_words =
+        CLT_CUMSUM_STRETCH / 8 * (CLT_CUMSUM_SPAN + 1) * clt_item_size(launch->dtype);
+    return lines->columns == 1;
+}
+
+/* The operands, as in clt_cumsum_operands. */
+enum { SUMS, TOTALS, INPUT, CARRIES };
+
 enum { PROBED_SHAPES = 3 };
 
 /* Each shape is probed for its sums, and then for its totals. */
 static clt_status draw_probe(clt_probe *probe) {
-    enum { SUMS, TOTALS, INPUT, CARRIES };
     static const int64_t shapes[PROBED_SHAPES][3] = {{9, 1100, 1}, {70, 5, 1}, {2, 20, 530}};
     const int64_t *shape = shapes[probe->number % PROBED_SHAPES];
     const clt_dtype dtype = probe->launch.dtype;
@@ -51,14 +69,44 @@ static clt_status draw_probe(clt_probe *probe) {
 }
 
 CLT_DEFINE_CPU_FORM(cumsum_cpu, "kernels/statistics/cumsum_cpu_of.h", plan_tiles);
+CLT_DEFINE_GPU_FORM(cumsum_gpu, "kernels/statistics/cumsum_gpu_of.h", plan_stretches);
 CLT_DEFINE_REFERENCE_FORM(cumsum_reference, "kernels/statistics/cumsum_of.h", clt_plan_parts);
-static const clt_kernel cumsum_kernel = {
-    "cumsum", &(const clt_probes){2 * PROBED_SHAPES, draw_probe}, {&cumsum_cpu, &cumsum_reference}};
+static const clt_kernel cumsum_kernel = {"cumsum",
+                                         &(const clt_probes){2 * PROBED_SHAPES, draw_probe},
+                                         {&cumsum_cpu, &cumsum_gpu, &cumsum_reference}};
+
+static bool plan_lines(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
+    clt_plan_parts(grid, launch, processor);
+    grid->items = ((const clt_lines *)launch->geometry)->outer;
+    grid->work = clt_work(grid->work, WORK_PER_BYTE);
+    return true;
+}
+
+static clt_status draw_lines(clt_probe *probe) {
+    clt_lines *lines = CLT_PROBE_GEOMETRY(clt_lines, probe);
+    *lines = dense_lines(5, 4400, 1);
+    CLT_TRY(clt_add_line_input(probe, INPUT, lines, probe->launch.dtype, false));
+    return clt_add_probe_operand(probe, SUMS, probe->launch.dtype, lines->outer * lines->length);
+}
+
+CLT_DEFINE_CPU_FORM(cumsum_lines_cpu, "kernels/statistics/cumsum_lines_of.h", plan_lines);
+CLT_DEFINE_REFERENCE_FORM(cumsum_lines_reference, "kernels/statistics/cumsum_lines_of.h",
+                          plan_lines);
+static const clt_kernel lines_kernel = {"cumsum_lines",
+                                        &(const clt_probes){1, draw_lines},
+                                        {&cumsum_lines_cpu, &cumsum_lines_reference}};
+
+static bool takes_whole_lines(const clt_view *input, const clt_lines *lines) {
+    const clt_context *context = clt_view_context(input);
+    return lines->columns == 1 && clt_is_tuned_for(context, input->dtype, CLT_ON_CPU) &&
+           (lines->length <= LONGEST_UNSHARED_LINE ||
+            lines->outer >= context->processor.busy_items);
+}
 
 static clt_status launch(const clt_view *sums, const clt_view *totals, const clt_view *input,
                          const clt_view *carries, const clt_lines *lines) {
     return clt_dispatch(&(clt_launch){
-        .kernel = &cumsum_kernel,
+        .kernel = takes_whole_lines(input, lines) ? &lines_kernel : &cumsum_kernel,
         .context = clt_view_context(input),
         .dtype = input->dtype,
         .outputs = CLT_VIEWS(sums, totals),
@@ -69,7 +117,7 @@ static clt_status launch(const clt_view *sums, const clt_view *totals, const clt
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level is CLT_CUMSUM_SPAN times as short as the last */
 static clt_status accumulate(const clt_view *sums, const clt_view *input, const clt_lines *lines) {
-    if (lines->parts == 1)
+    if (lines->parts == 1 || takes_whole_lines(input, lines))
         return launch(sums, NULL, input, NULL, lines);
     const int64_t count = clt_part_count(lines);
     clt_tensor *both = NULL;

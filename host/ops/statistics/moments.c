@@ -4,7 +4,7 @@
 #include "ops/reduce/probes.h"
 
 enum {
-    WIDEST_BLOCK = 128, /* so that the lanes of both folds stay in the cache */
+    ROW_BYTES = 2048, /* of a block's totals, so that the lanes of both folds fit the scratch */
     PASSES = 3,
     WORK_PER_JOIN = 128,
 };
@@ -15,13 +15,13 @@ static bool plan_tiles(clt_grid *grid, const clt_launch *launch, const clt_proce
     clt_lines *lines = CLT_PARAMETERS(clt_lines, grid);
     if (clt_tile_is_a_line(lines))
         return true;
-    lines->width = clt_smaller(lines->width, WIDEST_BLOCK);
+    const int wide_size = clt_item_size(clt_compute_dtype(launch->dtype));
+    lines->width = clt_smaller(lines->width, ROW_BYTES / wide_size);
     lines->blocks = clt_divide_up(lines->columns, lines->width);
     grid->items = lines->outer * lines->parts * lines->blocks;
     const int64_t rows = clt_smaller(lines->span, lines->length);
     const int64_t rows_of_totals = 2 * clt_smaller(CLT_LANES, rows) + 1;
-    lines->totals_bytes =
-        rows_of_totals * lines->width * clt_item_size(clt_compute_dtype(launch->dtype));
+    lines->totals_bytes = rows_of_totals * lines->width * wide_size;
     const int64_t copied = clt_block_is_copied(lines) ? rows * lines->width : 0;
     grid->scratch_bytes = (size_t)(lines->totals_bytes + copied * clt_item_size(launch->dtype));
     return true;
