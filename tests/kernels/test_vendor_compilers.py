@@ -5,9 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from compilers import VENDORS, write_spilling_kernel
-from workload import CALLS, CONTIGUOUS
+from workload import CALLS
 
 NAMES = ["core", *CALLS]
+# PoCL runs this on the interpreter. A real GPU compiles a kernel like those of the core program.
+INTERPRETED = "small work"
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +49,9 @@ def test_every_kernel_compiles(usages, report, name):
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
-@pytest.mark.parametrize("name", ["core", *CONTIGUOUS])
-def test_the_commonest_kernels_use_no_stack(usages, name, vendor):
-    assert {kernel.stack_bytes for kernel in kernels_of(usages, name, vendor)} == {0}
+@pytest.mark.parametrize("name", [name for name in NAMES if name != INTERPRETED])
+def test_no_kernel_has_a_stack_or_spills(usages, name, vendor):
+    assert {(k.stack_bytes, k.spills) for k in kernels_of(usages, name, vendor)} == {(0, False)}
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
