@@ -127,7 +127,11 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
         return getattr(torch._C._nn, row.op), "out"
     if row.family == "attention":
         return functional.scaled_dot_product_attention, None
-    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm", "prelu"):
+    if (
+        "pool" in row.op
+        or row.op.endswith("_norm")
+        or row.op in ("pad", "relu", "layer_norm", "prelu")
+    ):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"
 

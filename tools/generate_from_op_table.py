@@ -42,6 +42,7 @@ TYPE_OF_KINDS = {
     ("number",): "_Number",
     ("number", "floats"): "float | Sequence[float]",
     ("int",): "int",
+    ("int", "bool", "ints"): "_IntOrInts | bool",
     ("ints",): "_Ints",
     ("int", "ints"): "_IntOrInts",
     ("int", "ints", "none items"): "_OutputSize",
@@ -91,6 +92,7 @@ def type_of(op: _Op, param: _Param) -> str:
         name = "Literal[" + ", ".join(f'"{choice}"' for choice in param.choices) + "]"
         if "ints" in param.kinds:
             name = f"_IntOrInts | {name}"
+        name = f"_Number | {name}" if "number" in param.kinds else name
     elif param.role == "decimals":
         name = "int"
     elif param.role == "indices":

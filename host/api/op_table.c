@@ -5,19 +5,20 @@
 
 /* The rows clt_NAME_rows of each are defined in its folder. */
 #define EACH_FAMILY(X) \
-    X(elementwise) \
-    X(fused) \
-    X(reduction) \
-    X(select) \
-    X(norm) \
-    X(product) \
-    X(attention) \
-    X(pool) \
-    X(vision) \
-    X(index) \
-    X(advanced_index) \
-    X(glu) \
-    X(random) \
+    X(elementwise)     \
+    X(fused)           \
+    X(reduction)       \
+    X(select)          \
+    X(statistic)       \
+    X(norm)            \
+    X(product)         \
+    X(attention)       \
+    X(pool)            \
+    X(vision)          \
+    X(index)           \
+    X(advanced_index)  \
+    X(glu)             \
+    X(random)          \
     X(view)
 
 #define DECLARE_ROWS(family) extern const clt_op_rows clt_##family##_rows;

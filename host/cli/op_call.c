@@ -61,10 +61,10 @@ static bool read_flag(bool *flag, const char *text) {
 static bool read_plain_value(clt_arg *arg, unsigned accepts, const char *text) {
     int64_t *list = NULL;
     double *floats = NULL;
-    if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
-        arg->kind = CLT_ARG_BOOL;
-    } else if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
+    if ((accepts & CLT_ARG_INT) && read_integer(&arg->integer, text)) {
         arg->kind = CLT_ARG_INT;
+    } else if ((accepts & CLT_ARG_BOOL) && read_flag(&arg->flag, text)) {
+        arg->kind = CLT_ARG_BOOL;
     } else if ((accepts & CLT_ARG_INTS) && *text &&
                read_list(&list, &arg->ints.count, text, ',', accepts & CLT_ACCEPTS_NONE_ITEMS)) {
         arg->kind = CLT_ARG_INTS;

@@ -31,6 +31,10 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "a number or a list of numbers";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TEXT:
         return "an integer, a list of integers or text";
+    case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_BOOL:
+        return "an integer, a list of integers, true or false";
+    case CLT_ARG_SCALAR | CLT_ARG_TEXT:
+        return "a number or text";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:
@@ -94,6 +98,10 @@ const char *clt_role_name(clt_role role) {
         [CLT_ROLE_FILTERS] = "filters",
         [CLT_ROLE_GROUPS] = "groups",
         [CLT_ROLE_OUTPUT_PADDING] = "output padding",
+        [CLT_ROLE_PER_CHANNEL] = "per channel",
+        [CLT_ROLE_GROUP_COUNT] = "group count",
+        [CLT_ROLE_CORRECTION] = "correction",
+        [CLT_ROLE_NORM_ORDER] = "norm order",
     };
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }

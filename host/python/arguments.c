@@ -169,13 +169,13 @@ conversion bind_value(bound_call *call, int param, PyObject *value) {
         return is_required(&call->op->params[param]) ? NOT_THAT_KIND : CONVERTED;
     if ((accepts & CLT_ARG_FLOATS) && (PyTuple_Check(value) || PyList_Check(value)))
         return bind_floats(arg, value);
-    if (accepts & CLT_ARG_SCALAR)
+    if ((accepts & CLT_ARG_SCALAR) && !((accepts & CLT_ARG_TEXT) && PyUnicode_Check(value)))
         return store_kind(arg, CLT_ARG_SCALAR, to_number(&arg->scalar, value));
     if (accepts & CLT_ARG_LIST)
         return bind_list(call, param, value);
     if ((accepts & CLT_ARG_TEXT) && (PyUnicode_Check(value) || !(accepts & CLT_ARG_INTS)))
         return store_kind(arg, CLT_ARG_TEXT, to_text(&arg->text, &call->op->params[param], value));
-    if (accepts & CLT_ARG_BOOL)
+    if ((accepts & CLT_ARG_BOOL) && (!(accepts & CLT_ARG_INT) || PyBool_Check(value)))
         return store_kind(arg, CLT_ARG_BOOL, to_flag(&arg->flag, value));
     if ((accepts & CLT_ARG_DTYPE) && !PyTuple_Check(value) && !PyList_Check(value))
         return store_kind(arg, CLT_ARG_DTYPE, to_dtype(&arg->dtype, value));

@@ -27,7 +27,8 @@ static const char *const family_names[] = {[CLT_FAMILY_ELEMENTWISE] = "elementwi
                                            [CLT_FAMILY_FUSED] = "fused",
                                            [CLT_FAMILY_RANDOM] = "random",
                                            [CLT_FAMILY_NORM] = "norm",
-                                           [CLT_FAMILY_VISION] = "vision", [CLT_FAMILY_PRODUCT] = "product",
+                                           [CLT_FAMILY_VISION] = "vision",
+                                           [CLT_FAMILY_PRODUCT] = "product",
                                            [CLT_FAMILY_ATTENTION] = "attention",
                                            [CLT_FAMILY_CONVOLUTION] = "convolution"};
 

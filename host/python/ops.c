@@ -239,9 +239,8 @@ bool is_tensor_method(const clt_op *op) {
     if (op->param_count > 1 && op->params[1].role == CLT_ROLE_FILTERS) /* a layer of a network */
         return false;
     return op->family != CLT_FAMILY_POOL && op->family != CLT_FAMILY_NORM &&
-           op->family != CLT_FAMILY_RANDOM &&
-           op->family != CLT_FAMILY_VISION && op->params[0].role == CLT_ROLE_OPERAND &&
-           (op->params[0].accepts & CLT_ARG_TENSOR);
+           op->family != CLT_FAMILY_RANDOM && op->family != CLT_FAMILY_VISION &&
+           op->params[0].role == CLT_ROLE_OPERAND && (op->params[0].accepts & CLT_ARG_TENSOR);
 }
 
 static bool add_op(PyObject *module, const clt_op *op) {
@@ -260,8 +259,8 @@ static bool add_op(PyObject *module, const clt_op *op) {
 
 bool init_ops(PyObject *module) {
     static PyStructSequence_Field fields[] = {{"values", NULL}, {"indices", NULL}, {0}};
-    static PyStructSequence_Desc pair = {"cltensor.ValuesAndIndices",
-                                         "What max, min and topk return along a dim.", fields, 2};
+    static PyStructSequence_Desc pair = {
+        "cltensor.ValuesAndIndices", "What max, min, topk and sort return along a dim.", fields, 2};
     values_and_indices_type = PyStructSequence_NewType(&pair);
     if (!values_and_indices_type ||
         PyModule_AddObjectRef(module, "ValuesAndIndices", (PyObject *)values_and_indices_type) != 0)

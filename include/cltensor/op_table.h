@@ -110,19 +110,23 @@ typedef enum {
     CLT_ROLE_FORMULA,       /* text, as expression.h parses it */
     CLT_ROLE_BOUND,         /* a number that values are compared with, or are kept within */
     CLT_ROLE_SLOPES, /* a tensor that lists one factor, or one for each position along dim 1 */
-    CLT_ROLE_PROBABILITIES, /* a row of finite floats, or several rows, with none below 0 */
-    CLT_ROLE_SEED,          /* any integer, which chooses the random numbers */
-    CLT_ROLE_RESIZED_SIZES, /* the result's sizes at the dims after the first two */
-    CLT_ROLE_SCALE_FACTORS, /* by which those dims are resized */
-    CLT_ROLE_BOXES,         /* a tensor with a row for each box: left, top, right and bottom */
-    CLT_ROLE_SCORES,        /* a float tensor with an element for each box */
-    CLT_ROLE_CATEGORIES,    /* the same, of integers */
-    CLT_ROLE_THRESHOLD,     /* a number, usually from 0 to 1 */
-    CLT_ROLE_PROBABILITY,   /* of dropping an element, which must be 0 */
-    CLT_ROLE_BIAS,          /* a tensor that is added to a product or to a convolution */
-    CLT_ROLE_FILTERS,       /* a tensor with a row or a window for each feature of the result */
-    CLT_ROLE_GROUPS,        /* how many equal groups the channels are cut into */
-    CLT_ROLE_OUTPUT_PADDING /* positions added at the end of each of op->window_rank dims */
+    CLT_ROLE_PROBABILITIES,  /* a row of finite floats, or several rows, with none below 0 */
+    CLT_ROLE_SEED,           /* any integer, which chooses the random numbers */
+    CLT_ROLE_RESIZED_SIZES,  /* the result's sizes at the dims after the first two */
+    CLT_ROLE_SCALE_FACTORS,  /* by which those dims are resized */
+    CLT_ROLE_BOXES,          /* a tensor with a row for each box: left, top, right and bottom */
+    CLT_ROLE_SCORES,         /* a float tensor with an element for each box */
+    CLT_ROLE_CATEGORIES,     /* the same, of integers */
+    CLT_ROLE_THRESHOLD,      /* a number, usually from 0 to 1 */
+    CLT_ROLE_PROBABILITY,    /* of dropping an element, which must be 0 */
+    CLT_ROLE_BIAS,           /* a tensor that is added to a product or to a convolution */
+    CLT_ROLE_FILTERS,        /* a tensor with a row or a window for each feature of the result */
+    CLT_ROLE_GROUPS,         /* how many equal groups the channels are cut into */
+    CLT_ROLE_OUTPUT_PADDING, /* positions added at the end of each of op->window_rank dims */
+    CLT_ROLE_PER_CHANNEL,    /* a 1-D tensor with an element for each position along dim 1 */
+    CLT_ROLE_GROUP_COUNT,    /* a number that divides the size of dim 1 */
+    CLT_ROLE_CORRECTION,     /* the degrees of freedom that a variance has lost */
+    CLT_ROLE_NORM_ORDER      /* the p of a p-norm */
 } clt_role;
 
 /* The role in lower-case words, such as "window size". NULL if it is not a role. */

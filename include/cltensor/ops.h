@@ -12,9 +12,10 @@
 #include <cltensor/indexing.h>
 #include <cltensor/movement.h>
 #include <cltensor/pooling.h>
-#include <cltensor/random.h>
 #include <cltensor/products.h>
+#include <cltensor/random.h>
 #include <cltensor/reductions.h>
+#include <cltensor/statistics.h>
 #include <cltensor/vision.h>
 
 #endif

@@ -2,6 +2,7 @@
 
 import numpy as np
 import product_calls
+import statistics_oracle
 import torch
 from attention_calls import expected_attention
 from cltensor._native import _op_table
@@ -44,7 +45,8 @@ class Unjudged(Exception):
 
 def adds_elements(op):
     """Whether a result is a sum over many elements, and so depends on the order of the terms."""
-    return op.family == "norm" or op.name in ("sum", "mean", "softmax") or "avg_pool" in op.name
+    sums = ("sum", "mean", "softmax", *statistics_oracle.SUMS)
+    return op.family == "norm" or op.name in sums or "avg_pool" in op.name
 
 
 def torch_op(name):
@@ -52,6 +54,7 @@ def torch_op(name):
         torch.nn.functional if OPS[name].family in ("pool", "norm") else torch,
         torch.Tensor,
         torch.nn.functional,
+        torch.linalg,
         torch.ops.aten,
     ):
         if hasattr(home, name):
@@ -382,6 +385,8 @@ def expected(name, args, options):
         return expected_attention(*args, **options)
     if family in product_calls.FAMILIES:
         return product_calls.expected_product(torch_op(name), args, options)
+    if name in statistics_oracle.ANSWERS:
+        return statistics_oracle.answer(name, args[0], options, cast, Unjudged)
     if name == "layer_norm":
         return layer_norm(*args, **options)
     if family in ("reduction", "norm"):

@@ -26,6 +26,9 @@ UNSPECIFIED_VALUES = re.compile(r".*empty.*|rand.*|multinomial|bernoulli|normal|
 
 # The samples that cltensor may refuse: a pattern for the test's id, one for the error, and why.
 ALLOWED_REFUSALS = [
+    (r"(batch|instance)_norm", "only inference", "training is not supported"),
+    (r"batch_norm", r"input \[0\]", "PyTorch checks nothing if there are no elements"),
+    (r"norm/nuc", "nuc", "the nuclear norm needs singular values"),
     (r"embedding", "max_norm", "it rewrites the weight, which only training needs"),
     (r"repeat_interleave", "repeats must be an integer", "a tensor of counts is not supported"),
     (r"arange", "must be an int64", "an integer dtype needs whole bounds"),

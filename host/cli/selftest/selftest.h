@@ -77,6 +77,7 @@ int64_t count_groups(const selftest_trial *trial);
 typedef struct {
     clt_dtype dtype;
     int first_dim;      /* the tensor has the trial's sizes from this dim on */
+    int dims_left_out;  /* of the last of those */
     bool may_broadcast; /* some of those sizes may be replaced with 1 */
     bool nonzero;       /* no element of an integer tensor is 0 */
     bool positive;      /* every element of a float tensor is finite and above 0 */

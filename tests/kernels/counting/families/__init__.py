@@ -2,9 +2,31 @@
 
 from random import Random
 
-from . import attention, elementwise, movement, norms, pools, random_numbers, reductions, topk, vision
+from . import (
+    attention,
+    elementwise,
+    movement,
+    norms,
+    pools,
+    random_numbers,
+    reductions,
+    statistics,
+    topk,
+    vision,
+)
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement, random_numbers, vision, attention]
+FAMILIES = [
+    elementwise,
+    reductions,
+    norms,
+    statistics,
+    topk,
+    pools,
+    movement,
+    random_numbers,
+    vision,
+    attention,
+]
 
 
 def cases_by_family(seed):
