@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
-from .vision import vision
 from .indexing_rows import indexing
+from .vision import vision
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"

@@ -8,8 +8,8 @@ from attention_calls import attention_calls
 from draws import ARITHMETIC, DTYPES, FLOATS
 from indexing_ops import indexing_calls, is_indexing_op
 from oracle import OPS, REFUSALS, adds_elements, torch_op
-from vision_calls import vision_calls
 from product_calls import convolution_calls, product_calls
+from vision_calls import vision_calls
 
 CALLS_PER_OP = 700
 UNPROMOTED = ("lerp", "prelu")  # their operands must have one dtype

@@ -7,8 +7,8 @@ import torch
 from attention_calls import expected_attention
 from cltensor._native import _op_table
 from draws import Near
-from vision_oracle import VISION_ORACLES
 from indexing_ops import indexing_answer, is_indexing_op
+from vision_oracle import VISION_ORACLES
 
 OPS = {op.name: op for op in _op_table}
 HALVES = (torch.float16, torch.bfloat16)
