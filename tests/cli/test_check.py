@@ -148,7 +148,7 @@ def test_a_fused_expression_is_reported_and_replayed(cltensor, plant):
 
 
 def test_a_device_that_refuses_a_good_index_is_caught(cltensor, plant):
-    plant({"(clt_u64)index >= (clt_u64)plan->limit": "index >= plan->limit - 1"})
+    plant({"indices[turn] >= (ulong)plan->limit;": "indices[turn] >= plan->limit - 1;"})
     cltensor.environment |= {"CLT_PROFILE": "gpu", "CLT_CHECK": "1"}
     words = ["run", "index_select", "random:float32:3", "0"]
     assert (

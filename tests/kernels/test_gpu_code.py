@@ -14,7 +14,8 @@ from compilers import run, write_spilling_kernel
 from workload import CALLS, CONTIGUOUS
 
 KERNELS = Path(__file__).parents[2] / "kernels"
-# A GPU runs these reference forms only in place of a kernel that has been rejected.
+# A GPU runs these reference forms only in place of a kernel that has been rejected, or, for one
+# step of layer norm, on lines of over a million elements.
 FALLBACKS = {
     "kernels/norm/layer_norm_sweeps_of.h",
     "kernels/norm/softmax_sweeps_of.h",
