@@ -116,7 +116,7 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
         return getattr(torch._C._nn, f"{row.op}_with_indices"), "out"
     if row.op in ("silu", "gelu", "avg_pool2d", "avg_pool3d"):
         return getattr(torch._C._nn, row.op), "out"
-    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm"):
+    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm", "linear", "conv2d"):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"
 

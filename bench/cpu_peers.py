@@ -54,6 +54,7 @@ def numpy(row: Row) -> Prepared | None:
         return None
     special: dict[str, Callable[[], Any]] = {
         "split": partial(np.split, args[0], 16),
+        "linear": lambda: args[0] @ args[1].T + args[2],
         "where": partial(np.where, *args),
         "pad": lambda: np.pad(args[0], [(0, 0)] * (args[0].ndim - 2) + [(1, 1)] * 2),
         "gather": lambda: np.take_along_axis(args[0], args[2], args[1]),
@@ -108,6 +109,7 @@ def numexpr(threads: int, row: Row) -> Prepared | None:
 
 
 ONNX_NAMES = {
+    "matmul": "MatMul",
     "minimum": "Min",
     "lt": "Less",
     "clamp": "Clip",
@@ -155,6 +157,11 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         )
     if row.op in ("cat", "gather", "index_select"):
         return kind, args[0] if row.op == "cat" else [args[0], args[2]], {"axis": args[1]}
+    if row.op == "linear":
+        return "Gemm", args, {"transB": 1}
+    if row.op == "conv2d":
+        steps = {"strides": [options["stride"]] * 2, "pads": [options["padding"]] * 4}
+        return "Conv", args, steps | {"group": options["groups"]}
     if row.op == "layer_norm":
         return "LayerNormalization", [args[0], *args[2:]], {}
     if row.op == "pad":

@@ -18,7 +18,7 @@ SECONDS_PER_ROUND = 0.04
 PAUSE = 0.04  # lets the last contender's threads stop spinning
 SHORTEST_SAMPLE = 50e-6  # or the clock's own cost would show
 FEWEST_QUEUED, MOST_QUEUED = 8, 500  # calls before one wait
-ROUNDED_FAMILIES = ("functions", "reductions", "pooling", "fusion", "extremes")
+ROUNDED_FAMILIES = ("products", "functions", "reductions", "pooling", "fusion", "extremes")
 
 
 @dataclass

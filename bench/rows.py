@@ -8,6 +8,7 @@ import torch
 from torch.nn import functional
 
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
+from .product_rows import products
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -342,6 +343,7 @@ FAMILIES = [
     fusion,
     examples,
     extremes,
+    products,
 ]
 
 

@@ -1,4 +1,4 @@
-/* Template: a GPU's form of a product with up to CLT_GPU_FEW_ROWS rows, whose speed is that at
+/* Template: a GPU's form of a product with up to ITEM_ROWS rows, whose speed is that at
  * which right can be read. An item is a quad of columns, over one block: the whole depth, or else
  * one of the blocks that were split. It reads each element of right once, and needs no local
  * memory.
@@ -34,7 +34,7 @@ CLT_INLINE void CLT_FN(step_through_square)(CLT_QUAD *sums, const clt_product_ti
                                             global const CLT_WIDE *left, const CLT_QUAD *square,
                                             int depth) {
     CLT_UNROLL
-    for (int row = 0; row < CLT_GPU_FEW_ROWS; row++) {
+    for (int row = 0; row < ITEM_ROWS; row++) {
         if (row >= tiles->product.rows)
             continue;
         const CLT_QUAD factors = CLT_FN(load_left_quad)(left + row * (uint)tiles->product.left.row,
@@ -57,9 +57,9 @@ CLT_FORM(CLT_FN(few_rows_gpu), clt_product_operands, clt_product_tiles, tiles) {
     const int columns = (int)product->columns - column;
     const uint row_stride = (uint)product->right.row;
 
-    CLT_QUAD sums[CLT_GPU_FEW_ROWS];
+    CLT_QUAD sums[ITEM_ROWS];
     CLT_UNROLL
-    for (int row = 0; row < CLT_GPU_FEW_ROWS; row++)
+    for (int row = 0; row < ITEM_ROWS; row++)
         sums[row] = 0;
     /* Two squares are in flight, so that a column's 32 bytes are asked for together. */
     for (int k = (int)range.first; k < (int)range.end; k += 8) {
@@ -72,10 +72,8 @@ CLT_FORM(CLT_FN(few_rows_gpu), clt_product_operands, clt_product_tiles, tiles) {
         CLT_FN(step_through_square)(sums, tiles, left + k + 4, second, depth - 4);
     }
     CLT_UNROLL
-    for (int row = 0; row < CLT_GPU_FEW_ROWS; row++) {
-        const CLT_QUAD totals = sums[row] + (CLT_QUAD)0;
-        if (row < product->rows)
-            CLT_FN(store_quad)(tiles, at, offsets, range.first, (int2)(row, column), totals);
-    }
+    for (int row = 0; row < ITEM_ROWS; row++)
+        sums[row] += (CLT_QUAD)0;
+    CLT_FN(store_rows)(tiles, at, offsets, range.first, (int2)(0, column), sums);
     return 0;
 }

@@ -21,7 +21,8 @@
 #define CLT_FEW_ROWS_BYTES 4096 /* the widest piece of a product that has few rows */
 
 #define CLT_DEPTHWISE_CHANNELS 4  /* of a planar image, that are done together */
-#define CLT_DEPTHWISE_PIXELS 8    /* of a channels-last image, that are stored together */
+#define CLT_DEPTHWISE_PIXELS 8    /* of a channels-last image, that are done together */
+#define CLT_PIXEL_PIECE_BYTES 832 /* the most channels of such an image in a piece */
 #define CLT_DEPTHWISE_WINDOWS 256 /* the most in a piece */
 #define CLT_DEPTHWISE_MASK_BYTES (64 << 10)
 

@@ -133,7 +133,8 @@ CLT_INLINE void CLT_FN(put_slices)(local CLT_WIDE *left_slice, local CLT_WIDE *r
 /* The slices are at this work-item's first row and first column. */
 CLT_INLINE void CLT_FN(multiply_slices)(CLT_QUAD *sums, local const CLT_WIDE *left,
                                         local const CLT_WIDE *right) {
-    CLT_UNROLL
+    /* Unrolled whole, it would have the values of every k in registers at once. */
+#pragma unroll 4
     for (int k = 0; k < CLT_GPU_TILE_DEPTH; k++, left += LEFT_STRIDE, right += RIGHT_STRIDE) {
         const CLT_QUAD columns = CLT_FN(get_quad)(right);
 #if ITEM_ROWS < 4
@@ -200,7 +201,7 @@ CLT_GROUP_FORM(CLT_FN(product_gpu), clt_product_operands, clt_product_tiles, til
         k += CLT_GPU_TILE_DEPTH;
         CLT_FN(fetch_slices)(left, right, tiles, &from, k);
         CLT_FN(multiply_slices)(sums, left_slice + own_row, right_slice + own_column);
-        if (k % CLT_PRODUCT_BLOCK == 0) {
+        if (k % CLT_PRODUCT_BLOCK == 0 || k >= from.end_k) {
             CLT_UNROLL
             for (int i = 0; i < ITEM_ROWS; i++) {
                 totals[i] += sums[i];
@@ -210,12 +211,8 @@ CLT_GROUP_FORM(CLT_FN(product_gpu), clt_product_operands, clt_product_tiles, til
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (k < from.end_k);
 
-    CLT_UNROLL
-    for (int i = 0; i < ITEM_ROWS; i++) {
-        const int2 place = (int2)(row + own_row + i, column + own_column);
-        if (own_row + i < from.rows)
-            CLT_FN(store_quad)(tiles, at, offsets, range.first, place, totals[i] + sums[i]);
-    }
+    const int2 place = (int2)(row + own_row, column + own_column);
+    CLT_FN(store_rows)(tiles, at, offsets, range.first, place, totals);
     return 0;
 }
 

@@ -60,3 +60,17 @@ CLT_INLINE void CLT_FN(store_quad)(const clt_product_tiles *tiles, clt_product_o
     for (int i = 0; i < min(count, 4); i++, totals = totals.yzwx)
         CLT_FN(store_total)(product, at, offsets, first_k, row, column + i, totals.x);
 }
+
+/* Stores those of ITEM_ROWS rows of quads that the result has. The loop is too long for every compiler
+ * to unroll, so the totals move up as it goes, which lets them stay in registers. */
+CLT_INLINE void CLT_FN(store_rows)(const clt_product_tiles *tiles, clt_product_operands at,
+                                   clt_product_offsets offsets, long first_k, int2 place,
+                                   CLT_QUAD *totals) {
+    const int end = min(place.x + ITEM_ROWS, (int)tiles->product.rows);
+    for (; place.x < end; place.x++) {
+        CLT_FN(store_quad)(tiles, at, offsets, first_k, place, totals[0]);
+        CLT_UNROLL
+        for (int i = 1; i < ITEM_ROWS; i++)
+            totals[i - 1] = totals[i];
+    }
+}

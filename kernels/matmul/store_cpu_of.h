@@ -89,11 +89,8 @@ CLT_INLINE void CLT_FN(store_columns)(const clt_product *product, CLT_FN(destina
             for (int i = 0; i < CLT_VECTOR_LANES; i++)
                 square[i] = CLT_WIDE_FN(load_vector)(totals + (row + i) * stride + first);
             CLT_WIDE_FN(transpose_square)(square);
-            CLT_UNROLL
-            for (int i = 0; i < CLT_VECTOR_LANES; i++) {
-                const int column = first + i;
-                if (column == to.columns)
-                    break;
+            CLT_EACH_BELOW (i, to.columns - first, CLT_VECTOR_LANES) {
+                const clt_i64 column = first + i;
                 CLT_GLOBAL CLT_T *out = to.out + column * to.out_column + row;
                 const clt_i64 place_in_bias = row * to.bias_row + column * to.bias_column;
                 CLT_FN(finish_vector)(out, &finisher, square[i], place_in_bias);

@@ -18,8 +18,7 @@ typedef struct {
 CLT_INLINE void CLT_FN(look_ahead)(const CLT_FN(strip) *strip, clt_lookahead *ahead, int k,
                                    int rows) {
     enum { RUNS = CLT_CACHE_LINE / sizeof(CLT_T) / CLT_LOOKAHEAD_DEPTH };
-    CLT_UNROLL
-    for (int row = 0; row < rows; row++)
+    CLT_EACH_BELOW (row, rows, CLT_TILE_ROWS)
         clt_prefetch_soon((size_t)strip->left +
                           ((rows + row) * strip->left_stride + k) * sizeof(CLT_T));
     CLT_AS_WRITTEN
@@ -33,13 +32,9 @@ CLT_INLINE void CLT_FN(look_ahead)(const CLT_FN(strip) *strip, clt_lookahead *ah
 CLT_INLINE void CLT_FN(add_to_totals)(const CLT_FN(strip) *strip, int column,
                                       CLT_VECTOR sums[][CLT_TILE_VECTORS], int rows, int vectors) {
     const CLT_FN(strip) own = *strip; /* which no store can change */
-    CLT_UNROLL
-    for (int row = 0; row < rows; row++) {
-        if (row == own.rows)
-            break;
-        CLT_GLOBAL CLT_T *to = own.totals + row * own.totals_stride + column;
-        CLT_UNROLL
-        for (int i = 0; i < vectors; i++, to += CLT_VECTOR_LANES) {
+    CLT_EACH_BELOW (row, clt_smaller(rows, own.rows), CLT_TILE_ROWS) {
+        CLT_EACH_BELOW (i, vectors, CLT_TILE_VECTORS) {
+            CLT_GLOBAL CLT_T *to = own.totals + row * own.totals_stride + column + i * CLT_VECTOR_LANES;
             const CLT_VECTOR total = own.is_first ? CLT_FN(broadcast)(0) : CLT_FN(load_vector)(to);
             CLT_FN(store_vector)(to, total + sums[row][i]);
         }
@@ -52,11 +47,9 @@ CLT_INLINE void CLT_FN(multiply_tile)(const CLT_FN(strip) *strip, int column, in
     enum { LINE = CLT_CACHE_LINE / sizeof(CLT_T) };
     CLT_GLOBAL const CLT_T *left[CLT_TILE_ROWS];
     CLT_VECTOR sums[CLT_TILE_ROWS][CLT_TILE_VECTORS];
-    CLT_UNROLL
-    for (int row = 0; row < rows; row++) {
+    CLT_EACH_BELOW (row, rows, CLT_TILE_ROWS) {
         left[row] = strip->left + clt_smaller(row, strip->rows - 1) * strip->left_stride;
-        CLT_UNROLL
-        for (int i = 0; i < vectors; i++)
+        CLT_EACH_BELOW (i, vectors, CLT_TILE_VECTORS)
             sums[row][i] = CLT_FN(broadcast)(0);
     }
     clt_lookahead ahead = strip->ahead;
@@ -68,15 +61,12 @@ CLT_INLINE void CLT_FN(multiply_tile)(const CLT_FN(strip) *strip, int column, in
         CLT_AS_WRITTEN
         for (const clt_i64 end = clt_smaller(k + LINE, strip->depth); k < end; k++) {
             CLT_VECTOR factors[CLT_TILE_VECTORS];
-            CLT_UNROLL
-            for (clt_i64 i = 0; i < vectors; i++)
+            CLT_EACH_BELOW (i, vectors, CLT_TILE_VECTORS)
                 factors[i] = CLT_FN(load_vector)(right + i * CLT_VECTOR_LANES);
             right += strip->right_stride;
-            CLT_UNROLL
-            for (int row = 0; row < rows; row++) {
+            CLT_EACH_BELOW (row, rows, CLT_TILE_ROWS) {
                 const CLT_VECTOR element = CLT_FN(broadcast)(left[row][k]);
-                CLT_UNROLL
-                for (int i = 0; i < vectors; i++)
+                CLT_EACH_BELOW (i, vectors, CLT_TILE_VECTORS)
                     sums[row][i] = CLT_FN(vector_fma)(element, factors[i], sums[row][i]);
             }
         }

@@ -26,6 +26,13 @@
  * each step for the next turn of the loop around it, and run out of registers. */
 #define CLT_HIDE(address) __asm__("" : "+r"(address))
 
+/* An unrolled loop from 0 up to `count`, which is `most` at most. Clang unrolls a loop before it
+ * inlines the function, so an array stays in registers only if the loop's own bound is a constant. */
+#define CLT_EACH_BELOW(i, count, most) \
+    CLT_UNROLL \
+    for (clt_i64 i = 0; i < (most); i++) \
+        if (i < (count))
+
 /* Initialises a vector or a mask. */
 #ifdef __OPENCL_C_VERSION__
 #define CLT_ZERO_LANES 0

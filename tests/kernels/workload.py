@@ -100,7 +100,17 @@ BEYOND_ELEMENTWISE = {
     "pool backward": lambda: pool_backward(tensor("f4", 2, 9, 11)),
 }
 
-CALLS = CONTIGUOUS | OTHERS | BEYOND_ELEMENTWISE
+PRODUCTS = {
+    "tall product": lambda: tensor("f4", 8, 128, 4) @ tensor("f4", 8, 4, 64),
+    "float16 linear": lambda: clt.linear(tensor("f2", 70, 24), tensor("f2", 68, 24)),
+    "split product": lambda: clt.linear(tensor("f4", 9, 260), tensor("f4", 12, 260)),
+    "vector by matrix": lambda: tensor("f4", 20) @ tensor("f4", 20, 70),
+    "matrix by vector": lambda: tensor("f4", 70, 20) @ tensor("f4", 20),
+    "convolution": lambda: clt.conv2d(tensor("f4", 8, 2, 8, 8), tensor("f4", 128, 2, 3, 3)),
+    "depthwise": lambda: clt.conv2d(tensor("f4", 4, 7, 7), tensor("f4", 4, 1, 3, 3), groups=4),
+}
+
+CALLS = CONTIGUOUS | OTHERS | BEYOND_ELEMENTWISE | PRODUCTS
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or CALLS:

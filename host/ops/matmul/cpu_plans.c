@@ -48,11 +48,11 @@ static void plan_pieces(clt_grid *grid, const clt_launch *launch, int64_t batch,
     *CLT_PARAMETERS(clt_product_pieces, grid) =
         (clt_product_pieces){*product, row_pieces, column_pieces, right_span};
     grid->items = batch * row_pieces * column_pieces;
-    /* A step of a chain takes about as long as copying a quarter of an element. Reading right, and
+    /* A step of a chain takes about as long as copying an eighth of an element. Reading right, and
      * storing the result, take as long as a few more rows and steps. */
     const int64_t steps = clt_work(product->rows + CLT_FEW_ROWS, product->depth + 8);
     const int64_t columns = product->outer * product->inner * product->columns;
-    grid->work = clt_work(clt_work(columns, steps), wide_size(launch)) / 4;
+    grid->work = clt_work(clt_work(columns, steps), wide_size(launch)) / 8;
 }
 
 bool clt_plan_panels(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
@@ -132,11 +132,13 @@ bool clt_plan_interleaved_depthwise(clt_grid *grid, const clt_launch *launch,
     if (!is_depthwise(launch) || product->right.inner != 1 || bytes < CLT_GRANULE_BYTES)
         return false;
     /* The stretches are even, so that the last is a granule wide at least. */
-    const int64_t channel_pieces = clt_divide_up(bytes, CLT_PANEL_BYTES);
+    const int64_t channel_pieces = clt_divide_up(bytes, CLT_PIXEL_PIECE_BYTES);
     const int64_t window_pieces =
         even_out(clt_divide_up(product->columns, CLT_DEPTHWISE_WINDOWS),
                  product->columns / FEWEST_PIECE_ROWS, product->outer * channel_pieces, processor);
     plan_pieces(grid, launch, product->outer, channel_pieces, window_pieces);
-    grid->scratch_bytes = (product->depth + CLT_DEPTHWISE_PIXELS) * CLT_PANEL_BYTES;
+    /* Rows of padding, of totals and of weights, and the table of pixels. */
+    grid->scratch_bytes = (1 + CLT_DEPTHWISE_PIXELS + product->depth) * CLT_PIXEL_PIECE_BYTES +
+                          product->depth * CLT_DEPTHWISE_PIXELS * sizeof(int64_t);
     return true;
 }

@@ -46,7 +46,7 @@ static const probed_windows windows[] = {
     {2, 6, 1, 1, AXIS(15, 3, 1, 1, 1), AXIS(19, 3, 1, 1, 1)},
     {1, 9, 1, 1, AXIS(7, 3, 2, 1, 1), AXIS(41, 5, 2, 2, 1)},
     {1, 3, 1, 1, AXIS(5, 2, 1, 1, 2), AXIS(20, 2, 3, 1, 1)},
-    {2, 83, 1, 1, AXIS(5, 3, 1, 1, 1), AXIS(6, 2, 2, 1, 2), .is_channels_last = true},
+    {1, 211, 1, 1, AXIS(5, 3, 1, 1, 1), AXIS(6, 2, 2, 1, 2), .is_channels_last = true},
 };
 
 enum {

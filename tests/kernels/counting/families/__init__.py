@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import elementwise, movement, norms, pools, reductions, topk
+from . import elementwise, movement, norms, pools, products, reductions, topk
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement]
+FAMILIES = [elementwise, reductions, norms, topk, pools, movement, products]
 
 
 def cases_by_family(seed):
