@@ -27,6 +27,8 @@ const char *clt_arg_kinds_text(unsigned kinds) {
         return "an integer, a list of integers or a tensor";
     case CLT_ARG_INT | CLT_ARG_INTS | CLT_ARG_TEXT:
         return "an integer, a list of integers or text";
+    case CLT_ARG_INTS | CLT_ARG_DTYPE:
+        return "a list of integers or a dtype";
     case CLT_ARG_BOOL:
         return "true or false";
     case CLT_ARG_DTYPE:

@@ -89,7 +89,7 @@ CLT_INLINE void CLT_FN(store_columns)(const clt_product *product, CLT_FN(destina
             for (int i = 0; i < CLT_VECTOR_LANES; i++)
                 square[i] = CLT_WIDE_FN(load_vector)(totals + (row + i) * stride + first);
             CLT_WIDE_FN(transpose_square)(square);
-            CLT_EACH_BELOW (i, to.columns - first, CLT_VECTOR_LANES) {
+            EACH_BELOW (i, to.columns - first, CLT_VECTOR_LANES) {
                 const clt_i64 column = first + i;
                 CLT_GLOBAL CLT_T *out = to.out + column * to.out_column + row;
                 const clt_i64 place_in_bias = row * to.bias_row + column * to.bias_column;

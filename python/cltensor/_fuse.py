@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from . import _native
+from ._dtypes import matching_dtype
 from ._errors import FusionError
-from ._methods import CASTS, where
+from ._methods import CAST_DTYPES, where
 from ._native import Tensor, _Traced
 
 __all__ = ["fuse"]
@@ -32,12 +33,17 @@ def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
 
 
 def _to(self: _Traced, target: object = None, *, dtype: object = None) -> Any:
-    target = dtype or target
+    target = target if dtype is None else dtype
     if isinstance(target, Tensor | _Traced):
         target = target.dtype
-    if not isinstance(target, _native.dtype):
+    target = matching_dtype(target)
+    if target is None:
         raise FusionError("only a cast to a dtype can be fused, not a move to a device")
     return _native.to(self, target)  # type: ignore[arg-type]
+
+
+def _cast_to(dtype: _native.dtype) -> Callable[[Any], Any]:
+    return lambda self: _native.to(self, dtype)
 
 
 def _clone(self: _Traced) -> _Traced:
@@ -74,7 +80,7 @@ _ATTRIBUTES: dict[str, object] = {
     "__array_priority__": 1000,
     "__bool__": _needs_values("a branch on a tensor (use clt.where)"),
     "__setitem__": _needs_values("assignment to elements (use clt.where)"),
-    **CASTS,
+    **{name: _cast_to(dtype) for name, dtype in CAST_DTYPES.items()},
 }
 for _name in [
     "shape",
@@ -82,6 +88,8 @@ for _name in [
     "device",
     "ndim",
     "T",
+    "mT",
+    "is_floating_point",
     "size",
     "dim",
     "numel",

@@ -48,7 +48,9 @@ def test_a_row_of_a_batch_equals_that_row_alone(layer, device):
 def test_a_result_is_channels_last_when_pytorchs_is(name, last_input, last_weight):
     operands = [
         x.contiguous(memory_format=torch.channels_last) if is_last else x
-        for x, is_last in zip(noise([2, 4, 5, 6], [4, 4, 3, 3]), [last_input, last_weight], strict=True)
+        for x, is_last in zip(
+            noise([2, 4, 5, 6], [4, 4, 3, 3]), [last_input, last_weight], strict=True
+        )
     ]
     got = getattr(clt, name)(*(ours(x, "host") for x in operands))
     assert tuple(got.stride()) == getattr(functional, name)(*operands).stride()
