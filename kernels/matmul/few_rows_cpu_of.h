@@ -49,11 +49,12 @@ CLT_CALLED void CLT_FN(step_through_edge)(CLT_FN(few_rows_job) job, clt_i64 k, i
     }
 }
 
-/* A piece that is dense along k is more streams than the processor follows by itself. Near their
- * ends, this asks for the start of the next item's columns. */
+/* Short columns that are dense along k end before the processor has learnt to follow them. Near
+ * their ends, this asks for the start of the next item's columns. */
 CLT_INLINE void CLT_FN(ask_for_columns)(const CLT_FN(few_rows_job) *job, size_t square, clt_i64 k) {
     enum { AHEAD = 5 * CLT_CACHE_LINE / sizeof(CLT_T) };
-    if (k * sizeof(CLT_T) % CLT_CACHE_LINE != 0)
+    if (k * sizeof(CLT_T) % CLT_CACHE_LINE != 0 ||
+        job->depth * sizeof(CLT_T) >= CLT_LONG_COLUMN_BYTES)
         return;
     const clt_i64 to_next_item = job->columns * job->column_stride - job->depth;
     size_t address = square + (AHEAD + (k + AHEAD < job->depth ? 0 : to_next_item)) * sizeof(CLT_T);

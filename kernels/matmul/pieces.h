@@ -18,7 +18,8 @@
 #define CLT_TILE_ROWS 6
 
 #define CLT_FEW_ROWS 12
-#define CLT_FEW_ROWS_BYTES 4096 /* the widest piece of a product that has few rows */
+#define CLT_FEW_ROWS_BYTES 4096    /* the widest piece of a product that has few rows */
+#define CLT_LONG_COLUMN_BYTES 4096 /* of such a product, that a processor prefetches by itself */
 
 #define CLT_DEPTHWISE_CHANNELS 4  /* of a planar image, that are done together */
 #define CLT_DEPTHWISE_PIXELS 8    /* of a channels-last image, that are done together */

@@ -297,6 +297,21 @@ class Tensor(_Casts):
         out: _Outs = None,
     ) -> ValuesAndIndices: ...
     def softmax(self, dim: int, dtype: _DTypeLike | None = None, *, out: _Out = None) -> Tensor: ...
+    def matmul(self, other: Tensor, *, out: _Out = None) -> Tensor: ...
+    def mm(self, mat2: Tensor, *, out: _Out = None) -> Tensor: ...
+    def bmm(self, mat2: Tensor, *, out: _Out = None) -> Tensor: ...
+    def addmm(
+        self, mat1: Tensor, mat2: Tensor, *, beta: _Number = 1, alpha: _Number = 1, out: _Out = None
+    ) -> Tensor: ...
+    def baddbmm(
+        self,
+        batch1: Tensor,
+        batch2: Tensor,
+        *,
+        beta: _Number = 1,
+        alpha: _Number = 1,
+        out: _Out = None,
+    ) -> Tensor: ...
     def pad(
         self,
         pad: _Ints,
@@ -607,6 +622,76 @@ def layer_norm(
     weight: Tensor | None = None,
     bias: Tensor | None = None,
     eps: _Number = 1e-05,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def matmul(input: Tensor, other: Tensor, *, out: _Out = None) -> Tensor: ...
+def mm(input: Tensor, mat2: Tensor, *, out: _Out = None) -> Tensor: ...
+def bmm(input: Tensor, mat2: Tensor, *, out: _Out = None) -> Tensor: ...
+def addmm(
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: _Number = 1,
+    alpha: _Number = 1,
+    out: _Out = None,
+) -> Tensor: ...
+def baddbmm(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: _Number = 1,
+    alpha: _Number = 1,
+    out: _Out = None,
+) -> Tensor: ...
+def linear(
+    input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: _Out = None
+) -> Tensor: ...
+def conv1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: _IntOrInts = 1,
+    padding: _IntOrInts | Literal["valid", "same"] = 0,
+    dilation: _IntOrInts = 1,
+    groups: int = 1,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def conv2d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: _IntOrInts = 1,
+    padding: _IntOrInts | Literal["valid", "same"] = 0,
+    dilation: _IntOrInts = 1,
+    groups: int = 1,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def conv_transpose1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: _IntOrInts = 1,
+    padding: _IntOrInts = 0,
+    output_padding: _IntOrInts = 0,
+    groups: int = 1,
+    dilation: _IntOrInts = 1,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def conv_transpose2d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: _IntOrInts = 1,
+    padding: _IntOrInts = 0,
+    output_padding: _IntOrInts = 0,
+    groups: int = 1,
+    dilation: _IntOrInts = 1,
     *,
     out: _Out = None,
 ) -> Tensor: ...

@@ -6,7 +6,8 @@
 enum { ATTEMPTS = 3000 };
 
 /* What a parameter may be given. Add to these when a new op accepts none of them. */
-static const shape shapes[] = {{3, {2, 4, 4}}, {4, {2, 2, 4, 4}}, {1, {4}}, {2, {4, 4}}, {0}};
+static const shape shapes[] = {{3, {2, 4, 4}}, {4, {2, 2, 4, 4}}, {1, {4}}, {2, {4, 4}}, {0},
+                               {2, {2, 4}}};
 static const shape lists[] = {{1, {2}},       {1, {1}},       {2, {1, 1}},       {2, {2, 2}},
                               {3, {2, 1, 0}}, {3, {2, 4, 4}}, {4, {1, 1, 1, 1}}, {1, {-1}}};
 static const int64_t integers[] = {2, 1, 0};

@@ -74,13 +74,16 @@ bool clt_plan_panels(clt_grid *grid, const clt_launch *launch, const clt_process
 
 /* A right that is dense along its rows is read in runs that are as long as they can be. Otherwise
  * two granules have enough chains to hide each other's latency, but main memory does better with
- * the fewer streams of one. */
+ * the fewer streams of one if they are short. */
 static int64_t widest_piece_of_few_rows(const clt_launch *launch, const clt_processor *processor) {
     const clt_product *product = launch->geometry;
     if (product->right.column == 1)
         return CLT_FEW_ROWS_BYTES;
     const int64_t bytes = clt_span_of_right(product) * clt_item_size(launch->dtype);
-    return (bytes > (int64_t)processor->cache_bytes ? 1L : 2L) * CLT_GRANULE_BYTES;
+    const bool has_short_columns =
+        product->depth * clt_item_size(launch->dtype) < CLT_LONG_COLUMN_BYTES;
+    return (has_short_columns && bytes > (int64_t)processor->cache_bytes ? 1L : 2L) *
+           CLT_GRANULE_BYTES;
 }
 
 bool clt_plan_few_rows_on_cpu(clt_grid *grid, const clt_launch *launch,
