@@ -130,7 +130,7 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
     if (
         "pool" in row.op
         or row.op.endswith("_norm")
-        or row.op in ("pad", "relu", "layer_norm", "prelu")
+        or row.op in ("pad", "relu", "prelu", "linear", "conv2d")
     ):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"

@@ -63,6 +63,7 @@ def numpy(row: Row) -> Prepared | None:
         "split": partial(np.split, args[0], 16),
         "rand_like": lambda: generator.random(args[0].shape, np.float32),
         "randn_like": lambda: generator.standard_normal(args[0].shape, np.float32),
+        "linear": lambda: args[0] @ args[1].T + args[2],
         "where": partial(np.where, *args),
         "pad": lambda: np.pad(args[0], [(0, 0)] * (args[0].ndim - 2) + [(1, 1)] * 2),
         "gather": lambda: np.take_along_axis(args[0], args[2], args[1]),
@@ -119,6 +120,7 @@ def numexpr(threads: int, row: Row) -> Prepared | None:
 
 
 ONNX_NAMES = {
+    "matmul": "MatMul",
     "minimum": "Min",
     "lt": "Less",
     "clamp": "Clip",
@@ -173,6 +175,11 @@ def onnx_node(row: Row, args: list[Any]) -> tuple[str | None, list[Any], dict[st
         )
     if row.op in ("cat", "gather", "index_select"):
         return kind, args[0] if row.op == "cat" else [args[0], args[2]], {"axis": args[1]}
+    if row.op == "linear":
+        return "Gemm", args, {"transB": 1}
+    if row.op == "conv2d":
+        steps = {"strides": [options["stride"]] * 2, "pads": [options["padding"]] * 4}
+        return "Conv", args, steps | {"group": options["groups"]}
     if row.op == "layer_norm":
         return "LayerNormalization", [args[0], *args[2:]], {}
     if row.op == "batch_norm":

@@ -28,6 +28,7 @@ ROUNDED_FAMILIES = (
     "activations",
     "vision",
     "attention",
+    "products",
 )
 
 

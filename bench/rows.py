@@ -11,6 +11,7 @@ from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 from .indexing_rows import indexing
 from .vision import vision
+from .product_rows import products
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -431,6 +432,7 @@ FAMILIES = [
     vision,
     attention,
     indexing,
+    products,
 ]
 
 
