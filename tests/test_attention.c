@@ -80,10 +80,10 @@ static void check_random_call(void) {
     const int64_t heads = PICK(1, 1, 2);
     const int64_t queries = PICK(1, 4, 12, 13, 40, 65, 140);
     const int64_t keys = PICK(1, 15, 64, 81, 135);
-    const int64_t depth = PICK(1, 7, 16, 36);
+    const int64_t depth = PICK(1, 7, 16, 32, 36);
     const clt_tensor *query = noise(dtype, heads, queries, depth);
     const clt_tensor *key = noise(dtype, 1, keys, depth);
-    const clt_tensor *value = noise(dtype, PICK(1, heads), keys, PICK(1, 13, 32, 70));
+    const clt_tensor *value = noise(dtype, PICK(1, heads), keys, PICK(1, 13, 32, 70, 208));
     clt_attention_params params = {.is_causal = between(0, 2) == 0};
     if (between(0, 1))
         params.attn_mask = noise(PICK(CLT_BOOL, CLT_FLOAT32, dtype), 1, PICK(1, queries), keys);

@@ -1,14 +1,17 @@
 /* Template: attention on a GPU. A work-group makes a tile of one head's results, in one part.
  *
- * A team of CLT_QUERY_TEAM work-items has ITEM_QUERIES queries. For each block, its members share
+ * A team of CLT_QUERY_TEAM work-items has ITEM_ROWS queries. For each block, its members share
  * out the keys, leave their weights in local memory, and then share out the columns, ITEM_QUADS
- * quads each. Every member keeps the whole team's peaks and sums. */
+ * quads each. Every member keeps the whole team's peaks and sums.
+ *
+ * Where a loop with a barrier always runs, it tests at its end. Otherwise PoCL copies all the code
+ * after it. */
 #include "kernels/attention/pieces.h"
 #include "kernels/attention/scores_of.h"
 #include "kernels/matmul/quads_gpu_of.h"
 
 #define TEAMS (GROUP_SIZE / CLT_QUERY_TEAM)
-#define TILE_QUERIES (TEAMS * ITEM_QUERIES)
+#define TILE_QUERIES (TEAMS * ITEM_ROWS)
 #define TILE_QUADS (CLT_QUERY_TEAM * ITEM_QUADS)
 #define MEMBER ((int)get_local_id(0) % CLT_QUERY_TEAM)
 /* The place in the tile of a work-item's query number i, and likewise of its keys and its quads. */
@@ -29,6 +32,7 @@ typedef struct {
 CLT_INLINE void CLT_FN(stage_slice)(local CLT_QUAD *to, int to_stride, int rows, int quads,
                                     global const CLT_T *from, const clt_head_strides *strides,
                                     int2 size, bool has_quads) {
+    CLT_AS_WRITTEN
     for (int i = get_local_id(0); i < rows * quads; i += GROUP_SIZE) {
         const int row = i / quads;
         const int column = i % quads * 4;
@@ -45,13 +49,14 @@ CLT_INLINE CLT_WIDE CLT_FN(extend_chain)(CLT_WIDE chain, CLT_QUAD a, CLT_QUAD b)
     return CLT_WIDE_FN(fma)(a.w, b.w, chain);
 }
 
-CLT_INLINE void CLT_FN(multiply_slices)(CLT_WIDE products[ITEM_QUERIES][4],
+CLT_INLINE void CLT_FN(multiply_slices)(CLT_WIDE products[ITEM_ROWS][4],
                                         local const CLT_QUAD *queries, local const CLT_QUAD *keys) {
+    CLT_AS_WRITTEN
     for (int quad = 0; quad < CLT_SLICE / 4; quad++) {
         CLT_QUAD own_keys[4];
         EACH_OF (j, 4)
             own_keys[j] = keys[OWN_SHARE(j) * CLT_SLICE_ROW_QUADS + quad];
-        EACH_OF (i, ITEM_QUERIES) {
+        EACH_OF (i, ITEM_ROWS) {
             const CLT_QUAD query = queries[OWN_QUERY(i) * CLT_SLICE_ROW_QUADS + quad];
             EACH_OF (j, 4)
                 products[i][j] = CLT_FN(extend_chain)(products[i][j], query, own_keys[j]);
@@ -59,7 +64,7 @@ CLT_INLINE void CLT_FN(multiply_slices)(CLT_WIDE products[ITEM_QUERIES][4],
     }
 }
 
-CLT_INLINE void CLT_FN(find_products)(CLT_WIDE products[ITEM_QUERIES][4],
+CLT_INLINE void CLT_FN(find_products)(CLT_WIDE products[ITEM_ROWS][4],
                                       const clt_attention_tiles *plan, clt_attention_operands at,
                                       const CLT_FN(query_tile) *tile, long first_key, int keys) {
     const clt_attention *attention = &plan->attention;
@@ -68,11 +73,12 @@ CLT_INLINE void CLT_FN(find_products)(CLT_WIDE products[ITEM_QUERIES][4],
     global const CLT_T *key =
         (global const CLT_T *)at.key + tile->head.key + first_key * attention->key.row;
     local CLT_QUAD *key_slice = tile->slices + TILE_QUERIES * CLT_SLICE_ROW_QUADS;
-    EACH_OF (i, ITEM_QUERIES) {
+    EACH_OF (i, ITEM_ROWS) {
         EACH_OF (j, 4)
             products[i][j] = 0;
     }
-    for (int rest = (int)attention->depth; rest > 0; rest -= CLT_SLICE) {
+    int rest = (int)attention->depth;
+    do {
         CLT_FN(stage_slice)(tile->slices, CLT_SLICE_ROW_QUADS, TILE_QUERIES, CLT_SLICE / 4, query,
                             &attention->query, (int2)(tile->queries, rest), plan->query_has_quads);
         CLT_FN(stage_slice)(key_slice, CLT_SLICE_ROW_QUADS, CLT_ATTENTION_BLOCK, CLT_SLICE / 4, key,
@@ -83,7 +89,8 @@ CLT_INLINE void CLT_FN(find_products)(CLT_WIDE products[ITEM_QUERIES][4],
         if (OWN_QUERY(0) < tile->queries)
             CLT_FN(multiply_slices)(products, tile->slices, key_slice);
         barrier(CLK_LOCAL_MEM_FENCE);
-    }
+        rest -= CLT_SLICE;
+    } while (rest > 0);
 }
 
 /* How many keys of a block a query of the tile sees. It may be 0 or less. */
@@ -94,10 +101,10 @@ CLT_INLINE int CLT_FN(keys_seen)(const clt_attention *attention, const CLT_FN(qu
 }
 
 /* Turns products into scores, and leaves the highest of each query's in local memory. */
-CLT_INLINE void CLT_FN(find_scores)(CLT_WIDE scores[ITEM_QUERIES][4],
-                                    const clt_attention *attention, global const void *mask,
-                                    const CLT_FN(query_tile) *tile, long first_key) {
-    EACH_OF (i, ITEM_QUERIES) {
+CLT_INLINE void CLT_FN(find_scores)(CLT_WIDE scores[ITEM_ROWS][4], const clt_attention *attention,
+                                    global const void *mask, const CLT_FN(query_tile) *tile,
+                                    long first_key) {
+    EACH_OF (i, ITEM_ROWS) {
         const int seen = CLT_FN(keys_seen)(attention, tile, OWN_QUERY(i), first_key);
         const long start = tile->head.mask + first_key * attention->mask.column +
                            (tile->first_query + OWN_QUERY(i)) * attention->mask.row;
@@ -132,7 +139,7 @@ typedef struct {
 } CLT_FN(share);
 
 CLT_INLINE void CLT_FN(clear_shares)(CLT_FN(share) *shares) {
-    EACH_OF (i, ITEM_QUERIES) {
+    EACH_OF (i, ITEM_ROWS) {
         shares[i].peak = CLT_WIDE_FN(lowest_peak)();
         shares[i].sum = 0;
         EACH_OF (j, ITEM_QUADS)
@@ -141,7 +148,7 @@ CLT_INLINE void CLT_FN(clear_shares)(CLT_FN(share) *shares) {
 }
 
 CLT_INLINE void CLT_FN(merge_shares)(CLT_FN(share) *states, const CLT_FN(share) *blocks) {
-    EACH_OF (i, ITEM_QUERIES) {
+    EACH_OF (i, ITEM_ROWS) {
         const CLT_WIDE_FN(merger) merger = CLT_WIDE_FN(find_merger)(states[i].peak, blocks[i].peak);
         states[i].peak = merger.peak;
         states[i].sum = CLT_WIDE_FN(merged)(merger, states[i].sum, blocks[i].sum);
@@ -154,15 +161,16 @@ CLT_INLINE void CLT_FN(merge_shares)(CLT_FN(share) *states, const CLT_FN(share) 
 /* Adds the slice of values that starts at key number `first` of the block. */
 CLT_INLINE void CLT_FN(add_slice_of_values)(CLT_FN(share) *blocks, const CLT_FN(query_tile) *tile,
                                             const int *seen, int first) {
+    CLT_AS_WRITTEN
     for (int key = first; key < first + CLT_SLICE; key += 4) {
-        CLT_QUAD weights[ITEM_QUERIES];
-        EACH_OF (i, ITEM_QUERIES)
+        CLT_QUAD weights[ITEM_ROWS];
+        EACH_OF (i, ITEM_ROWS)
             weights[i] = tile->weights[OWN_QUERY(i) * CLT_WEIGHT_ROW_QUADS + key / 4];
         EACH_OF (step, 4) {
             CLT_QUAD values[ITEM_QUADS];
             EACH_OF (j, ITEM_QUADS)
                 values[j] = tile->slices[(key - first + step) * TILE_QUADS + OWN_SHARE(j)];
-            EACH_OF (i, ITEM_QUERIES) {
+            EACH_OF (i, ITEM_ROWS) {
                 if (key + step < seen[i]) {
                     blocks[i].sum += weights[i].x;
                     EACH_OF (j, ITEM_QUADS)
@@ -182,10 +190,11 @@ CLT_INLINE void CLT_FN(add_values)(CLT_FN(share) *blocks, const clt_attention_ti
     global const CLT_T *value = (global const CLT_T *)at.value + tile->head.value +
                                 first_key * attention->value.row +
                                 tile->first_column * attention->value.column;
-    int seen[ITEM_QUERIES];
-    EACH_OF (i, ITEM_QUERIES)
+    int seen[ITEM_ROWS];
+    EACH_OF (i, ITEM_ROWS)
         seen[i] = CLT_FN(keys_seen)(attention, tile, OWN_QUERY(i), first_key);
-    for (int first = 0; first < keys; first += CLT_SLICE) {
+    int first = 0;
+    do {
         CLT_FN(stage_slice)(tile->slices, TILE_QUADS, CLT_SLICE, TILE_QUADS,
                             value + first * attention->value.row, &attention->value,
                             (int2)(keys - first, tile->columns), plan->value_has_quads);
@@ -193,19 +202,20 @@ CLT_INLINE void CLT_FN(add_values)(CLT_FN(share) *blocks, const clt_attention_ti
         if (OWN_QUERY(0) < tile->queries)
             CLT_FN(add_slice_of_values)(blocks, tile, seen, first);
         barrier(CLK_LOCAL_MEM_FENCE);
-    }
+        first += CLT_SLICE;
+    } while (first < keys);
 }
 
 CLT_INLINE void CLT_FN(attend_to_block)(CLT_FN(share) *states, const clt_attention_tiles *plan,
                                         clt_attention_operands at, const CLT_FN(query_tile) *tile,
                                         long first_key, int keys) {
-    CLT_WIDE scores[ITEM_QUERIES][4];
+    CLT_WIDE scores[ITEM_ROWS][4];
     CLT_FN(find_products)(scores, plan, at, tile, first_key, keys);
     CLT_FN(find_scores)(scores, &plan->attention, at.mask, tile, first_key);
     barrier(CLK_LOCAL_MEM_FENCE);
-    CLT_FN(share) blocks[ITEM_QUERIES];
+    CLT_FN(share) blocks[ITEM_ROWS];
     CLT_FN(clear_shares)(blocks);
-    EACH_OF (i, ITEM_QUERIES) {
+    EACH_OF (i, ITEM_ROWS) {
         blocks[i].peak = CLT_FN(peak_of_team)(tile, OWN_QUERY(i));
         local CLT_WIDE *weights =
             (local CLT_WIDE *)(tile->weights + OWN_QUERY(i) * CLT_WEIGHT_ROW_QUADS);
@@ -224,8 +234,8 @@ CLT_INLINE long CLT_FN(place_of_own_state)(const clt_attention *attention,
 CLT_INLINE void CLT_FN(merge_earlier_part)(CLT_FN(share) *states, const clt_attention *attention,
                                            global const CLT_WIDE *earlier,
                                            const CLT_FN(query_tile) *tile, long part) {
-    CLT_FN(share) parts[ITEM_QUERIES];
-    EACH_OF (i, ITEM_QUERIES) {
+    CLT_FN(share) parts[ITEM_ROWS];
+    EACH_OF (i, ITEM_ROWS) {
         const int query = min(OWN_QUERY(i), tile->queries - 1);
         global const CLT_WIDE *from =
             earlier + CLT_FN(place_of_own_state)(attention, tile, part, query);
@@ -247,6 +257,7 @@ CLT_INLINE void CLT_FN(store_own_state)(const CLT_FN(share) *state, const clt_at
     EACH_OF (j, ITEM_QUADS) {
         CLT_QUAD totals = state->totals[j];
         const int first = 4 * OWN_SHARE(j);
+        CLT_AS_WRITTEN
         for (int column = first; column < min(first + 4, tile->columns); column++) {
             to[tile->first_column + column] = totals.x;
             totals = totals.yzwx;
@@ -272,6 +283,7 @@ CLT_INLINE void CLT_FN(store_own_means)(const CLT_FN(share) *state, const clt_at
         if (plan->out_has_quads && first + 4 <= tile->columns) {
             *(global CLT_NARROW_QUAD *)(to + first) = means;
         } else {
+            CLT_AS_WRITTEN
             for (int column = first; column < min(first + 4, tile->columns); column++) {
                 to[column] = means.x;
                 means = means.yzwx;
@@ -295,9 +307,10 @@ CLT_GROUP_FORM(CLT_FN(attention_gpu), clt_attention_operands, clt_attention_tile
     tile.member_peaks = tile.weights + TILE_QUERIES * CLT_WEIGHT_ROW_QUADS;
     tile.slices = tile.member_peaks + TILE_QUERIES * (CLT_QUERY_TEAM / 4);
 
-    CLT_FN(share) states[ITEM_QUERIES];
+    CLT_FN(share) states[ITEM_ROWS];
     CLT_FN(clear_shares)(states);
     global const CLT_WIDE *earlier = (global const CLT_WIDE *)at.earlier_states;
+    CLT_AS_WRITTEN
     for (long part = 0; part < attention->earlier_parts; part++)
         CLT_FN(merge_earlier_part)(states, attention, earlier, &tile, part);
     const long end = clt_end_of_keys(attention, tile.part, tile.first_query + tile.queries - 1);
@@ -307,7 +320,7 @@ CLT_GROUP_FORM(CLT_FN(attention_gpu), clt_attention_operands, clt_attention_tile
         CLT_FN(attend_to_block)(states, plan, at, &tile, key, keys);
     }
 
-    EACH_OF (i, ITEM_QUERIES) {
+    EACH_OF (i, ITEM_ROWS) {
         const int query = OWN_QUERY(i);
         if (query < tile.queries && attention->writes_states)
             CLT_FN(store_own_state)(&states[i], attention, (global CLT_WIDE *)at.out, &tile, query);

@@ -103,7 +103,7 @@ CLT_INLINE void CLT_FN(load_bias_vectors)(const CLT_FN(band_piece) *piece, clt_i
         CLT_AS_WRITTEN
         for (clt_i64 key = 0; key < block.count; key++)
             CLT_WIDE_FN(store_vector)
-            (vectors + key * CLT_VECTOR_LANES, CLT_WIDE_FN(broadcast)(rows[key]));
+        (vectors + key * CLT_VECTOR_LANES, CLT_WIDE_FN(broadcast)(rows[key]));
         return;
     }
     CLT_AS_WRITTEN

@@ -15,6 +15,9 @@
 #define CLT_IN_VECTORS CLT_VECTORIZE
 #endif
 
+/* Enough chains of one query to keep the multipliers busy. */
+#define CLT_VALUE_VECTORS 8
+
 /* A block of keys, which is short if it is the last. */
 typedef struct {
     clt_i64 first;

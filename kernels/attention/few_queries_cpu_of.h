@@ -29,7 +29,44 @@ CLT_INLINE void CLT_FN(start_queries)(CLT_FN(few_queries) *own) {
         CLT_WIDE_FN(store_vector)(own->scratch + plan->totals + i, CLT_WIDE_FN(broadcast)(0));
 }
 
-CLT_INLINE void CLT_FN(multiply_queries)(const CLT_FN(few_queries) *own, CLT_FN(matrix) keys) {
+CLT_INLINE bool CLT_FN(has_whole_vectors)(const CLT_FN(matrix) *matrix) {
+    return matrix->column_stride == 1 && matrix->columns % CLT_VECTOR_LANES == 0;
+}
+
+/* Asks for the same place in the next block, so that memory is busy all the time. */
+CLT_INLINE CLT_VECTOR CLT_FN(stream_vector)(CLT_GLOBAL const CLT_T *from, clt_i64 row_stride) {
+    clt_prefetch_for_later((size_t)from + CLT_ATTENTION_BLOCK * row_stride * sizeof(CLT_T));
+    return CLT_FN(load_vector)(from);
+}
+
+/* Takes the chains of a vector of keys on through a vector's length of the depth. */
+CLT_INLINE void CLT_FN(multiply_by_square)(const CLT_FN(few_queries) *own,
+                                           const CLT_FN(matrix) *keys, int key, int first) {
+    const clt_i64 stride = keys->row_stride;
+    CLT_GLOBAL const CLT_T *from = keys->start + key * stride + first;
+    CLT_VECTOR square[CLT_VECTOR_LANES];
+    CLT_UNROLL
+    for (int i = 0; i < CLT_VECTOR_LANES; i++, from += stride) {
+        CLT_HIDE(from);
+        square[i] = CLT_FN(stream_vector)(from, stride);
+    }
+    CLT_WIDE_FN(transpose_square)(square);
+    CLT_GLOBAL const CLT_WIDE *query = own->scratch + own->plan->queries + first;
+    CLT_GLOBAL CLT_WIDE *products = own->scratch + own->plan->scores + key;
+    CLT_AS_WRITTEN
+    for (int rest = own->count; rest > 0; rest--) {
+        CLT_VECTOR chain = first ? CLT_WIDE_FN(load_vector)(products) : CLT_WIDE_FN(broadcast)(0);
+        CLT_UNROLL
+        for (int i = 0; i < CLT_VECTOR_LANES; i++)
+            chain = CLT_WIDE_FN(vector_fma)(CLT_WIDE_FN(broadcast)(query[i]), square[i], chain);
+        CLT_WIDE_FN(store_vector)(products, chain);
+        query += own->plan->query_stride;
+        products += CLT_ATTENTION_BLOCK;
+    }
+}
+
+CLT_INLINE void CLT_FN(multiply_by_packed_keys)(const CLT_FN(few_queries) *own,
+                                                CLT_FN(matrix) keys) {
     const clt_attention_strips *plan = own->plan;
     CLT_FN(pack_transposed)(own->scratch, CLT_ATTENTION_BLOCK, keys);
     const CLT_WIDE_FN(strip) strip = {.left = own->scratch + plan->queries,
@@ -43,6 +80,19 @@ CLT_INLINE void CLT_FN(multiply_queries)(const CLT_FN(few_queries) *own, CLT_FN(
                                       .depth = keys.columns,
                                       .is_first = true};
     CLT_WIDE_FN(multiply_strip)(&strip);
+}
+
+CLT_INLINE void CLT_FN(multiply_queries)(const CLT_FN(few_queries) *own, CLT_FN(matrix) keys) {
+    if (!CLT_FN(has_whole_vectors)(&keys) || keys.rows % CLT_VECTOR_LANES != 0) {
+        CLT_FN(multiply_by_packed_keys)(own, keys);
+        return;
+    }
+    CLT_AS_WRITTEN
+    for (int first = 0; first < keys.columns; first += CLT_VECTOR_LANES) {
+        CLT_AS_WRITTEN
+        for (int key = 0; key < keys.rows; key += CLT_VECTOR_LANES)
+            CLT_FN(multiply_by_square)(own, &keys, key, first);
+    }
 }
 
 /* Turns a query's products into weights, and merges their sum. */
@@ -71,35 +121,77 @@ CLT_INLINE void CLT_FN(weigh_query)(CLT_FN(few_queries) *own, clt_i64 query, clt
     own->sums[query] = CLT_WIDE_FN(merged)(own->mergers[query], own->sums[query], sum);
 }
 
-CLT_INLINE void CLT_FN(add_values_to_queries)(const CLT_FN(few_queries) *own,
-                                              const CLT_FN(matrix) *values) {
-    const clt_attention_strips *plan = own->plan;
-    CLT_WIDE_FN(strip)
-    strip = {.left = own->scratch + plan->scores,
-             .right = own->scratch,
-             .totals = own->scratch + plan->chains,
-             .left_stride = CLT_ATTENTION_BLOCK,
-             .right_stride = plan->value_stride,
-             .totals_stride = plan->value_stride,
-             .rows = own->count,
-             .columns = values->columns,
-             .depth = values->rows,
-             .is_first = true};
-    if (sizeof(CLT_T) == sizeof(CLT_WIDE) && values->column_stride == 1 &&
-        values->columns % CLT_VECTOR_LANES == 0) {
-        strip.right = (CLT_GLOBAL const CLT_WIDE *)values->start;
-        strip.right_stride = values->row_stride;
-    } else {
-        CLT_FN(pack_matrix)(own->scratch, plan->value_stride, values);
-    }
-    CLT_WIDE_FN(multiply_strip)(&strip);
+/* One query's chains for a few vectors of columns. `vectors` is a constant. */
+CLT_INLINE void CLT_FN(weigh_columns)(CLT_GLOBAL CLT_WIDE *to, CLT_GLOBAL const CLT_WIDE *weights,
+                                      CLT_FN(matrix) values, int column, int vectors) {
+    CLT_VECTOR chains[CLT_VALUE_VECTORS];
+    EACH_BELOW(i, vectors, CLT_VALUE_VECTORS)
+    chains[i] = CLT_WIDE_FN(broadcast)(0);
+    CLT_GLOBAL const CLT_T *from = values.start + column;
     CLT_AS_WRITTEN
-    for (int query = 0; query < own->count; query++) {
-        const CLT_WIDE_FN(merger) merger = own->mergers[query];
+    for (int key = 0; key < values.rows; key++, from += values.row_stride) {
+        const CLT_VECTOR weight = CLT_WIDE_FN(broadcast)(weights[key]);
+        EACH_BELOW(i, vectors, CLT_VALUE_VECTORS) {
+            const CLT_VECTOR value =
+                CLT_FN(stream_vector)(from + i * CLT_VECTOR_LANES, values.row_stride);
+            chains[i] = CLT_WIDE_FN(vector_fma)(weight, value, chains[i]);
+        }
+    }
+    EACH_BELOW(i, vectors, CLT_VALUE_VECTORS)
+    CLT_WIDE_FN(store_vector)(to + column + i * CLT_VECTOR_LANES, chains[i]);
+}
+
+CLT_INLINE void CLT_FN(weigh_values_in_place)(CLT_GLOBAL CLT_WIDE *to,
+                                              CLT_GLOBAL const CLT_WIDE *weights,
+                                              CLT_FN(matrix) values) {
+    enum { WIDE = CLT_VALUE_VECTORS * CLT_VECTOR_LANES };
+    int column = 0;
+    CLT_AS_WRITTEN
+    for (; column + WIDE <= values.columns; column += WIDE)
+        CLT_FN(weigh_columns)(to, weights, values, column, CLT_VALUE_VECTORS);
+    if (column + WIDE / 2 <= values.columns) {
+        CLT_FN(weigh_columns)(to, weights, values, column, CLT_VALUE_VECTORS / 2);
+        column += WIDE / 2;
+    }
+    CLT_AS_WRITTEN
+    for (; column < values.columns; column += CLT_VECTOR_LANES)
+        CLT_FN(weigh_columns)(to, weights, values, column, 1);
+}
+
+CLT_INLINE void CLT_FN(weigh_packed_values)(const CLT_FN(few_queries) *own,
+                                            const CLT_FN(matrix) *values) {
+    const clt_attention_strips *plan = own->plan;
+    CLT_FN(pack_matrix)(own->scratch, plan->value_stride, values);
+    const CLT_WIDE_FN(strip) strip = {.left = own->scratch + plan->scores,
+                                      .right = own->scratch,
+                                      .totals = own->scratch + plan->chains,
+                                      .left_stride = CLT_ATTENTION_BLOCK,
+                                      .right_stride = plan->value_stride,
+                                      .totals_stride = plan->value_stride,
+                                      .rows = own->count,
+                                      .columns = values->columns,
+                                      .depth = values->rows,
+                                      .is_first = true};
+    CLT_WIDE_FN(multiply_strip)(&strip);
+}
+
+CLT_INLINE void CLT_FN(add_values_to_queries)(const CLT_FN(few_queries) *own,
+                                              CLT_FN(matrix) values) {
+    const clt_attention_strips *plan = own->plan;
+    const bool is_in_place = CLT_FN(has_whole_vectors)(&values);
+    if (!is_in_place)
+        CLT_FN(weigh_packed_values)(own, &values);
+    CLT_AS_WRITTEN
+    for (clt_i64 query = 0; query < own->count; query++) {
         CLT_GLOBAL CLT_WIDE *totals = own->scratch + plan->totals + query * plan->value_stride;
-        CLT_GLOBAL const CLT_WIDE *chains = strip.totals + query * plan->value_stride;
+        CLT_GLOBAL CLT_WIDE *chains = own->scratch + plan->chains + query * plan->value_stride;
+        CLT_GLOBAL const CLT_WIDE *weights =
+            own->scratch + plan->scores + query * CLT_ATTENTION_BLOCK;
+        if (is_in_place)
+            CLT_FN(weigh_values_in_place)(chains, weights, values);
+        const CLT_WIDE_FN(merger) merger = own->mergers[query];
         CLT_IN_VECTORS
-        for (int column = 0; column < strip.columns; column++)
+        for (int column = 0; column < values.columns; column++)
             totals[column] = CLT_WIDE_FN(merged)(merger, totals[column], chains[column]);
     }
 }
@@ -129,12 +221,12 @@ CLT_FORM(CLT_FN(few_queries_cpu), clt_attention_operands, clt_attention_strips, 
     CLT_AS_WRITTEN
     for (clt_i64 key = 0; key < attention->keys; key += CLT_ATTENTION_BLOCK) {
         const clt_key_block block = clt_block_of_keys(key, attention->keys);
-        const CLT_FN(matrix) values = CLT_FN(values_of_block)(attention, at, &own.head, block);
         CLT_FN(multiply_queries)(&own, CLT_FN(keys_of_block)(attention, at, &own.head, block));
         CLT_AS_WRITTEN
         for (int query = 0; query < own.count; query++)
             CLT_FN(weigh_query)(&own, query, block);
-        CLT_FN(add_values_to_queries)(&own, &values);
+        CLT_FN(add_values_to_queries)(&own,
+                                      CLT_FN(values_of_block)(attention, at, &own.head, block));
     }
     CLT_AS_WRITTEN
     for (int query = 0; query < own.count; query++)

@@ -18,7 +18,7 @@ typedef struct {
 
 void clt_define_attention_macros(FILE *out, const void *key) {
     const tile_key *own = key;
-    clt_define_number(out, "ITEM_QUERIES", own->item_queries);
+    clt_define_number(out, "ITEM_ROWS", own->item_queries);
     clt_define_number(out, "ITEM_QUADS", own->item_quads);
 }
 
@@ -69,7 +69,7 @@ bool clt_plan_attention_tiles(clt_grid *grid, const clt_launch *launch,
                               const clt_processor *processor) {
     const clt_attention *attention = launch->geometry;
     const tile_key key = *(const tile_key *)grid->variant.key;
-    if (processor->group_size < CLT_QUERY_TEAM ||
+    if (processor->group_size < CLT_QUERY_TEAM || attention->depth == 0 ||
         (attention->depth | attention->keys | attention->query.column | attention->key.column |
          attention->value.column) >= LARGEST_INT)
         return false;

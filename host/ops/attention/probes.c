@@ -22,6 +22,7 @@ static const probe_shape shapes[] = {
     {1, 33, 64, 4, 2, DENSE, CLT_WIDE_MASK},
     {1, 16, 17, 4, 132, DENSE, CLT_NO_MASK},
     {4, 1, 83, 18, 48, DENSE, CLT_BOOL_MASK},
+    {1, 2, 80, 32, 208, DENSE, CLT_NO_MASK},
     {1, 11, 66, 5, 19, TRANSPOSED, CLT_WIDE_MASK},
     {1, 3, 64, 2, 70, GAPPED, CLT_NARROW_MASK},
     {2, 3, 130, 4, 7, DENSE, CLT_NO_MASK, .has_blocks_apart = true},
