@@ -118,7 +118,7 @@ def torch_op(row: Row) -> tuple[Callable[..., Any], str | None]:
         return getattr(torch._C._nn, row.op), "out"
     if row.family == "attention":
         return functional.scaled_dot_product_attention, None
-    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm"):
+    if "pool" in row.op or row.op in ("pad", "relu", "layer_norm", "linear", "conv2d"):
         return getattr(functional, row.op), None
     return getattr(torch, row.op), "out"
 

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
+from .product_rows import products
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -343,6 +344,7 @@ FAMILIES = [
     fusion,
     examples,
     extremes,
+    products,
     attention,
 ]
 

@@ -39,6 +39,10 @@ bool is_array(PyObject *object) {
             PyObject_HasAttrString(object, "__array__"));
 }
 
+bool has_type_named(PyObject *object, const char *name) {
+    return strcmp(Py_TYPE(object)->tp_name, name) == 0;
+}
+
 PyObject *as_host_tensor(PyObject *object, PyObject *dtype) {
     PyObject *package = PyImport_ImportModule("cltensor");
     PyObject *tensor =
@@ -59,6 +63,15 @@ conversion to_scalar(clt_scalar *scalar, PyObject *object) {
     result = builtin ? builtin_to_scalar(scalar, builtin) : FAILED;
     Py_XDECREF(builtin);
     return result;
+}
+
+conversion to_number(clt_scalar *scalar, PyObject *object) {
+    if (!is_tensor(object) || clt_rank(tensor_of(object)) > 0)
+        return to_scalar(scalar, object);
+    const clt_tensor *tensor = tensor_of(object);
+    clt_status status = CLT_OK;
+    CALL_WITHOUT_GIL_IF(takes_long(clt_context_of(tensor), 1), status, clt_item(scalar, tensor));
+    return succeeded(status) ? CONVERTED : FAILED;
 }
 
 conversion to_flag(bool *flag, PyObject *value) {
@@ -136,16 +149,17 @@ void free_integers(integer_list *list) {
 }
 
 int scalar_converter(PyObject *object, void *scalar) {
-    const conversion result = to_scalar(scalar, object);
+    const conversion result = to_number(scalar, object);
     if (result == NOT_THAT_KIND)
         return fail(DTYPE_ERROR, "expected a number, not %s", Py_TYPE(object)->tp_name);
     return result == CONVERTED;
 }
 
 int dtype_converter(PyObject *object, void *dtype) {
-    if (object == Py_None || is_dtype(object, dtype))
-        return true;
-    return fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+    const conversion result = object == Py_None ? CONVERTED : to_dtype(dtype, object);
+    if (result == NOT_THAT_KIND)
+        return fail(DTYPE_ERROR, "dtype must be one such as cltensor.float32, not %R", object);
+    return result == CONVERTED;
 }
 
 PyObject *scalar_to_python(clt_scalar scalar) {

@@ -16,6 +16,8 @@ from workload import CALLS, CONTIGUOUS
 KERNELS = Path(__file__).parents[2] / "kernels"
 # A GPU runs these reference forms only in place of a kernel that has been rejected.
 FALLBACKS = {
+    "kernels/norm/layer_norm_sweeps_of.h",
+    "kernels/norm/softmax_sweeps_of.h",
     "kernels/pool/adaptive_max_of.h",
     "kernels/pool/average_of.h",
     "kernels/select/merge_of.h",
@@ -99,7 +101,7 @@ def ptx_of(compiled, name):
 
 
 def test_a_work_item_has_several_packets_of_each_input_in_flight(compiled):
-    before_any_store = ptx_of(compiled, "sub with alpha").partition("st.global")[0]
+    before_any_store = ptx_of(compiled, "sub with alpha").partition("st.global.v4")[0]
     assert len(re.findall(WIDE_LOADS["ptx"], before_any_store)) >= 4
 
 

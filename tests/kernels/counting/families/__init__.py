@@ -2,9 +2,9 @@
 
 from random import Random
 
-from . import attention, elementwise, movement, norms, pools, reductions, topk
+from . import attention, elementwise, movement, norms, pools, products, reductions, topk
 
-FAMILIES = [elementwise, reductions, norms, topk, pools, movement, attention]
+FAMILIES = [elementwise, reductions, norms, topk, pools, movement, products, attention]
 
 
 def cases_by_family(seed):
