@@ -9,7 +9,7 @@
 enum { QUERY, KEY, VALUE, MASK, DROPOUT, IS_CAUSAL, SCALE, ENABLE_GQA };
 
 /* Dims, counted from the end. */
-enum { COLUMNS = 1, ROWS, HEADS };
+enum { COLUMNS = 1, ROWS, HEADS, KERNEL_DIMS = ROWS + CLT_ATTENTION_BATCH_DIMS };
 
 static int64_t size_of(const clt_view *view, int dim) {
     return dim <= view->rank ? view->sizes[view->rank - dim] : 1;
@@ -153,7 +153,7 @@ static clt_status infer(clt_op_call *call) {
 static clt_head_strides strides_of(const clt_view *view) {
     clt_head_strides strides = {.row = stride_of(view, ROWS), .column = stride_of(view, COLUMNS)};
     for (int dim = 0; dim < CLT_ATTENTION_BATCH_DIMS; dim++)
-        strides.batch[dim] = stride_of(view, ROWS + CLT_ATTENTION_BATCH_DIMS - dim);
+        strides.batch[dim] = stride_of(view, KERNEL_DIMS - dim);
     return strides;
 }
 
@@ -218,23 +218,29 @@ static clt_attention describe(const clt_op_call *call, const clt_view *const *vi
     return attention;
 }
 
-/* The kernel takes five dims, so each position along any before those is a launch of its own. */
+/* Leaves out the dims before the kernel's. `position` is along those of a result of this rank. */
+static clt_view select_batch(const clt_view *view, const int64_t *position, int rank) {
+    clt_view part = *view;
+    for (int dim = view->rank; dim > KERNEL_DIMS; dim--) {
+        part.offset += position[rank - dim] * stride_of(view, dim);
+        clt_view_remove_dims(&part, 1);
+    }
+    return part;
+}
+
+/* Each position along the dims that the kernel does not take is a launch of its own. */
 static clt_status launch_each_batch(const clt_op_call *call, const clt_view *const *views) {
     const clt_attention attention = describe(call, views);
     const int rank = views[CLT_ATTENTION_OUT]->rank;
     clt_view batches = *views[CLT_ATTENTION_OUT];
-    batches.rank = (int)clt_larger(rank - ROWS - CLT_ATTENTION_BATCH_DIMS, 0);
+    batches.rank = (int)clt_larger(rank - KERNEL_DIMS, 0);
     for (int64_t batch = 0; batch < clt_view_count(&batches); batch++) {
         int64_t position[CLT_MAX_RANK];
         clt_unravel(position, batch, &batches);
         clt_view parts[CLT_ATTENTION_STATES];
         const clt_view *own[CLT_ATTENTION_STATES] = {0};
         for (int i = 0; i < CLT_ATTENTION_STATES && views[i]; i++) {
-            parts[i] = *views[i];
-            for (int dim = 0; dim < batches.rank; dim++)
-                parts[i].offset += position[dim] * stride_of(views[i], rank - dim);
-            clt_view_remove_dims(&parts[i],
-                                 (1U << clt_larger(parts[i].rank - rank + batches.rank, 0)) - 1);
+            parts[i] = select_batch(views[i], position, rank);
             own[i] = &parts[i];
         }
         CLT_TRY(clt_launch_attention(&attention, own));

@@ -65,7 +65,9 @@ static int64_t choose_piece_queries(const clt_attention_bands *plan, int64_t mos
 
 bool clt_plan_bands(clt_grid *grid, const clt_launch *launch, const clt_processor *processor) {
     const clt_attention *attention = launch->geometry;
-    if (!suits_a_cpu(attention))
+    /* A band hides a key by scaling a product of 0, and adding -inf. */
+    const clt_dtype wide = clt_compute_dtype(launch->dtype);
+    if (!suits_a_cpu(attention) || !isfinite(clt_scalar_at(&attention->scale_bits, 0, wide).f))
         return false;
     const int64_t size = wide_size(launch);
     const int64_t granule = CLT_GRANULE_BYTES / size;
