@@ -21,14 +21,17 @@ CLT_INLINE CLT_FN(pad_run)
     return run;
 }
 
-/* Copies at least a chunk, going back from `from`. The last chunk overlaps the one before. */
+/* Copies at least a chunk, going back from `from`. The last chunk overlaps the one before. A CPU's
+ * own prefetching loses its way in rows that run backwards. So the reads go forwards, and the place
+ * of later writes is prefetched. */
 CLT_INLINE void CLT_FN(copy_reversed)(CLT_GLOBAL CLT_T *to, CLT_GLOBAL const CLT_T *from,
                                       clt_i64 count) {
     typedef CLT_T chunk __attribute__((vector_size(CLT_CHUNK_BYTES), aligned(1), may_alias));
     const int lanes = CLT_CHUNK_BYTES / sizeof(CLT_T);
     CLT_AS_WRITTEN
     for (clt_i64 next = 0; next < count; next += lanes) {
-        const clt_i64 first = clt_smaller(next, count - lanes);
+        const clt_i64 first = count - lanes - clt_smaller(next, count - lanes);
+        clt_prefetch((size_t)(to + next) + CLT_PREFETCH_BYTES, 1);
         const chunk loaded = *(CLT_GLOBAL const chunk *)(from - first - (lanes - 1));
         chunk reversed = loaded;
         CLT_UNROLL

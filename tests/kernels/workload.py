@@ -95,7 +95,9 @@ BEYOND_ELEMENTWISE = {
     "pad": lambda: clt.pad(tensor("f4", 3, 30, 33), (1, 1, 1, 1)),
     "channels-last pad": lambda: clt.pad(channels_last("f2", 16, 9, 11), (1, 1, 1, 1)),
     "reflected pad": lambda: clt.pad(tensor("i8", 3, 9, 11), (1, 2, 2, 1), "reflect"),
-    "added rows": lambda: tensor("f2", 98, 64).index_add(0, tensor("i8", 200), tensor("f2", 200, 64)),
+    "added rows": lambda: tensor("f2", 98, 64).index_add(
+        0, tensor("i8", 200), tensor("f2", 200, 64)
+    ),
     "scatter": lambda: tensor("f4", 3, 98).scatter(1, tensor("i8", 3, 200), tensor("f4", 3, 200)),
     "short scatter_add": lambda: clt.scatter_add(
         tensor("f4", 70, 98), 1, tensor("i8", 70, 3), tensor("f4", 70, 3)

@@ -122,7 +122,12 @@ def draw_index_add(draws, dtype):
     count = draws.choice([0, 1, 3, 70])
     sizes = [*shape[:dim], count + draws.chance(0.05), *shape[dim + 1 :]]
     source = draws.tensor(sizes, dtype, tame=True)
-    args = [draw_input(draws, shape, dtype), dim, draw_positions(draws, [count], shape[dim]), source]
+    args = [
+        draw_input(draws, shape, dtype),
+        dim,
+        draw_positions(draws, [count], shape[dim]),
+        source,
+    ]
     return args, {"alpha": draws.choice([1, 0, 2])} if draws.chance(0.3) else {}
 
 
@@ -236,7 +241,9 @@ def is_mask(item):
 
 def index_put(input, indices, values, accumulate):
     places = index(numbered(input), indices)
-    return in_turn(input, places, values.expand(places.shape), torch.add if accumulate else assigned)
+    return in_turn(
+        input, places, values.expand(places.shape), torch.add if accumulate else assigned
+    )
 
 
 def scatter(input, dim, index, src, reduce=None):

@@ -277,8 +277,7 @@ clt_dtype clt_scattered_dtype(const clt_scattering *work) {
 }
 
 bool clt_scatters_in_any_order(const clt_scattering *work) {
-    return work->is_distinct || work->values.sizes[work->dim] == 1 ||
-           (work->mode == CLT_SCATTER_ASSIGN && work->values.strides[work->dim] == 0);
+    return work->is_distinct || work->values.sizes[work->dim] == 1;
 }
 
 static clt_scatter_line describe_line(const clt_scattering *work) {
