@@ -28,7 +28,7 @@ typedef struct {
     clt_i64 length;
     clt_i64 value_step, index_step; /* the strides along a line */
     clt_i64 limit, stride;          /* the size and the stride of the result's indexed dim */
-    clt_i64 in_any_order;           /* no two indices meet, or all that do assign one value */
+    clt_i64 in_any_order;           /* no two indices of a line are equal */
 } clt_scatter_line;
 
 /* The sizes and the strides are those of the other dims, innermost first. */

@@ -1,7 +1,7 @@
 /* Template: a GPU's form of scatter_of.h, for an index that is sorted or that may go in any order.
  *
  * Each packet of values has a work-item. Of those whose indices are equal, the last one assigns, or
- * the first one combines them all. So no two work-items write different values to one element. */
+ * the first one combines them all. So no two work-items write to one element. */
 #include "kernels/index/walk_gpu_of.h"
 #include "kernels/scatter/scatter_of.h"
 
