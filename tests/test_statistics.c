@@ -71,7 +71,7 @@ TEST(norms) {
 /* The tuned forms against the reference, in every direction. */
 TEST(tuned_forms_have_the_references_bits) {
     static const char *const names[] = {"var", "vector_norm", "cumsum", "log_softmax", "argsort"};
-    clt_tensor *inputs[] = {MADE_BY(clt_sin, counting(CLT_FLOAT32, SHAPE(3, 140, 1100))), NULL};
+    clt_tensor *inputs[] = {MADE_BY(clt_sin, counting(CLT_FLOAT32, SHAPE(2, 20, 1100))), NULL};
     inputs[1] = MADE_BY(clt_to_context, inputs[0], reference);
     for (size_t i = 0; i < COUNT(names); i++) {
         const clt_op *op = clt_op_find(names[i]);

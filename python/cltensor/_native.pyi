@@ -277,7 +277,61 @@ class Tensor(_Casts):
         *,
         out: _Outs = None,
     ) -> ValuesAndIndices: ...
+    def sort(
+        self, dim: int = -1, descending: _Bool = False, stable: _Bool = False, *, out: _Outs = None
+    ) -> ValuesAndIndices: ...
+    def argsort(
+        self, dim: int = -1, descending: _Bool = False, stable: _Bool = False, *, out: _Out = None
+    ) -> Tensor: ...
+    def var(
+        self,
+        dim: _IntOrInts | bool | None = None,
+        unbiased: _Bool | None = None,
+        keepdim: _Bool = False,
+        *,
+        correction: _Number | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def std(
+        self,
+        dim: _IntOrInts | bool | None = None,
+        unbiased: _Bool | None = None,
+        keepdim: _Bool = False,
+        *,
+        correction: _Number | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def norm(
+        self,
+        p: _Number | Literal["fro"] = "fro",
+        dim: _IntOrInts | None = None,
+        keepdim: _Bool = False,
+        *,
+        dtype: _DType | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def vector_norm(
+        self,
+        ord: _Number = 2,
+        dim: _IntOrInts | None = None,
+        keepdim: _Bool = False,
+        *,
+        dtype: _DType | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def logsumexp(self, dim: _IntOrInts, keepdim: _Bool = False, *, out: _Out = None) -> Tensor: ...
+    def prod(
+        self,
+        dim: _IntOrInts | None = None,
+        keepdim: _Bool = False,
+        *,
+        dtype: _DType | None = None,
+        out: _Out = None,
+    ) -> Tensor: ...
+    def count_nonzero(self, dim: _IntOrInts | None = None, *, out: _Out = None) -> Tensor: ...
+    def cumsum(self, dim: int, *, dtype: _DType | None = None, out: _Out = None) -> Tensor: ...
     def softmax(self, dim: int, dtype: _DType | None = None, *, out: _Out = None) -> Tensor: ...
+    def log_softmax(self, dim: int, dtype: _DType | None = None, *, out: _Out = None) -> Tensor: ...
     def pad(
         self,
         pad: _Ints,
@@ -510,7 +564,75 @@ def topk(
     *,
     out: _Outs = None,
 ) -> ValuesAndIndices: ...
+def sort(
+    input: Tensor,
+    dim: int = -1,
+    descending: _Bool = False,
+    stable: _Bool = False,
+    *,
+    out: _Outs = None,
+) -> ValuesAndIndices: ...
+def argsort(
+    input: Tensor,
+    dim: int = -1,
+    descending: _Bool = False,
+    stable: _Bool = False,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def var(
+    input: Tensor,
+    dim: _IntOrInts | bool | None = None,
+    unbiased: _Bool | None = None,
+    keepdim: _Bool = False,
+    *,
+    correction: _Number | None = None,
+    out: _Out = None,
+) -> Tensor: ...
+def std(
+    input: Tensor,
+    dim: _IntOrInts | bool | None = None,
+    unbiased: _Bool | None = None,
+    keepdim: _Bool = False,
+    *,
+    correction: _Number | None = None,
+    out: _Out = None,
+) -> Tensor: ...
+def norm(
+    input: Tensor,
+    p: _Number | Literal["fro"] = "fro",
+    dim: _IntOrInts | None = None,
+    keepdim: _Bool = False,
+    *,
+    dtype: _DType | None = None,
+    out: _Out = None,
+) -> Tensor: ...
+def vector_norm(
+    input: Tensor,
+    ord: _Number = 2,
+    dim: _IntOrInts | None = None,
+    keepdim: _Bool = False,
+    *,
+    dtype: _DType | None = None,
+    out: _Out = None,
+) -> Tensor: ...
+def logsumexp(
+    input: Tensor, dim: _IntOrInts, keepdim: _Bool = False, *, out: _Out = None
+) -> Tensor: ...
+def prod(
+    input: Tensor,
+    dim: _IntOrInts | None = None,
+    keepdim: _Bool = False,
+    *,
+    dtype: _DType | None = None,
+    out: _Out = None,
+) -> Tensor: ...
+def count_nonzero(input: Tensor, dim: _IntOrInts | None = None, *, out: _Out = None) -> Tensor: ...
+def cumsum(input: Tensor, dim: int, *, dtype: _DType | None = None, out: _Out = None) -> Tensor: ...
 def softmax(
+    input: Tensor, dim: int, dtype: _DType | None = None, *, out: _Out = None
+) -> Tensor: ...
+def log_softmax(
     input: Tensor, dim: int, dtype: _DType | None = None, *, out: _Out = None
 ) -> Tensor: ...
 def layer_norm(
@@ -518,6 +640,47 @@ def layer_norm(
     normalized_shape: _IntOrInts,
     weight: Tensor | None = None,
     bias: Tensor | None = None,
+    eps: _Number = 1e-05,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def rms_norm(
+    input: Tensor,
+    normalized_shape: _IntOrInts,
+    weight: Tensor | None = None,
+    eps: _Number | None = None,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def group_norm(
+    input: Tensor,
+    num_groups: int,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: _Number = 1e-05,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def instance_norm(
+    input: Tensor,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: _Bool = True,
+    momentum: _Number = 0.1,
+    eps: _Number = 1e-05,
+    *,
+    out: _Out = None,
+) -> Tensor: ...
+def batch_norm(
+    input: Tensor,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    training: _Bool = False,
+    momentum: _Number = 0.1,
     eps: _Number = 1e-05,
     *,
     out: _Out = None,

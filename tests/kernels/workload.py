@@ -84,6 +84,7 @@ BEYOND_ELEMENTWISE = {
     "streamed layer norm": lambda: clt.layer_norm(tensor("f4", 8, 8200), 8200),
     "layer norm in sweeps": lambda: clt.layer_norm(tensor("f4", 1, 65600), 65600),
     "log softmax": lambda: clt.log_softmax(tensor("f4", 60, 1100), 1),
+    "column log softmax": lambda: clt.log_softmax(tensor("f4", 70, 940), 0),
     "rms norm": lambda: clt.rms_norm(tensor("f2", 86, 768), 768, tensor("f2", 768)),
     "group norm": lambda: clt.group_norm(tensor("f4", 2, 30, 1100), 3, tensor("f4", 30)),
     "column variance": lambda: clt.var(tensor("f4", 1100, 60), 0),

@@ -89,8 +89,8 @@ static clt_status draw_lines(clt_probe *probe) {
     return clt_add_probe_operand(probe, SUMS, probe->launch.dtype, lines->outer * lines->length);
 }
 
-CLT_DEFINE_CPU_FORM(cumsum_lines_cpu, "kernels/statistics/cumsum_lines_of.h", plan_lines);
-CLT_DEFINE_REFERENCE_FORM(cumsum_lines_reference, "kernels/statistics/cumsum_lines_of.h",
+CLT_DEFINE_CPU_FORM(cumsum_lines_cpu, "kernels/statistics/cumsum_lines_cpu_of.h", plan_lines);
+CLT_DEFINE_REFERENCE_FORM(cumsum_lines_reference, "kernels/statistics/cumsum_lines_cpu_of.h",
                           plan_lines);
 static const clt_kernel lines_kernel = {"cumsum_lines",
                                         &(const clt_probes){1, draw_lines},

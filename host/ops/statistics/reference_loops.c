@@ -30,7 +30,7 @@
 
 #define CLT_LOOP_FORM cumsum_lines_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_ACCUMULATED
-#define CLT_LOOP_TEMPLATE "kernels/statistics/cumsum_lines_of.h"
+#define CLT_LOOP_TEMPLATE "kernels/statistics/cumsum_lines_cpu_of.h"
 #include "backends/cpu/define_loop.h"
 
 /* NOLINTEND(readability-duplicate-include) */
