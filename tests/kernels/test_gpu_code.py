@@ -18,6 +18,7 @@ KERNELS = Path(__file__).parents[2] / "kernels"
 # step of layer norm, on lines of over a million elements.
 FALLBACKS = {
     "kernels/norm/layer_norm_sweeps_of.h",
+    "kernels/norm/scale_channels_of.h",
     "kernels/norm/softmax_sweeps_of.h",
     "kernels/pool/adaptive_max_of.h",
     "kernels/pool/average_of.h",
