@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The product of ordinary values would soon overflow or vanish, and so hide a wrong factor. */
-static clt_status draw_product_probe(clt_probe *probe) {
+static clt_status draw_prod_probe(clt_probe *probe) {
     enum { INPUT = 2 }; /* as in clt_reduce_operands */
     CLT_TRY(clt_draw_sum_probe(probe));
     const clt_dtype dtype = probe->launch.dtype;
@@ -22,7 +22,7 @@ static clt_status draw_product_probe(clt_probe *probe) {
     return CLT_OK;
 }
 
-static const clt_probes product_probes = {CLT_PROBED_LINE_SHAPES, draw_product_probe};
+static const clt_probes prod_probes = {CLT_PROBED_LINE_SHAPES, draw_prod_probe};
 
 CLT_DEFINE_CPU_FORM(sum_magnitudes_cpu, "kernels/statistics/sum_magnitudes_cpu_of.h",
                     clt_plan_sum_tiles);
@@ -45,9 +45,9 @@ const clt_kernel clt_sum_squares_kernel = {
     &clt_sum_probes,
     {&sum_squares_cpu, CLT_TEAM_FORMS(sum_squares_gpu), &sum_squares_reference}};
 
-CLT_DEFINE_CPU_FORM(product_cpu, "kernels/statistics/product_cpu_of.h", clt_plan_sum_tiles);
-CLT_DEFINE_TEAM_FORMS(product_gpu, "kernels/statistics/product_gpu_of.h", clt_plan_teams,
-                      clt_sum_work, draw_product_probe);
-CLT_DEFINE_REFERENCE_FORM(product_reference, "kernels/statistics/product_of.h", clt_plan_parts);
-const clt_kernel clt_product_kernel = {
-    "product", &product_probes, {&product_cpu, CLT_TEAM_FORMS(product_gpu), &product_reference}};
+CLT_DEFINE_CPU_FORM(prod_cpu, "kernels/statistics/prod_cpu_of.h", clt_plan_sum_tiles);
+CLT_DEFINE_TEAM_FORMS(prod_gpu, "kernels/statistics/prod_gpu_of.h", clt_plan_teams,
+                      clt_sum_work, draw_prod_probe);
+CLT_DEFINE_REFERENCE_FORM(prod_reference, "kernels/statistics/prod_of.h", clt_plan_parts);
+const clt_kernel clt_prod_kernel = {
+    "prod", &prod_probes, {&prod_cpu, CLT_TEAM_FORMS(prod_gpu), &prod_reference}};

@@ -4,6 +4,6 @@
 
 #include "dispatch/launch.h"
 
-extern const clt_kernel clt_sum_magnitudes_kernel, clt_sum_squares_kernel, clt_product_kernel;
+extern const clt_kernel clt_sum_magnitudes_kernel, clt_sum_squares_kernel, clt_prod_kernel;
 
 #endif

@@ -16,6 +16,6 @@ typedef enum {
 } clt_statistic_op;
 
 extern const clt_op_logic clt_variance_logic, clt_vector_norm_logic, clt_logsumexp_logic,
-    clt_product_logic, clt_count_nonzero_logic, clt_cumsum_logic;
+    clt_prod_logic, clt_count_nonzero_logic, clt_cumsum_logic;
 
 #endif

@@ -13,9 +13,9 @@
 #define CLT_LOOP_TEMPLATE "kernels/statistics/sum_squares_of.h"
 #include "backends/cpu/define_loop.h"
 
-#define CLT_LOOP_FORM product_reference
+#define CLT_LOOP_FORM prod_reference
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_ACCUMULATED
-#define CLT_LOOP_TEMPLATE "kernels/statistics/product_of.h"
+#define CLT_LOOP_TEMPLATE "kernels/statistics/prod_of.h"
 #include "backends/cpu/define_loop.h"
 
 #define CLT_LOOP_FORM moments_reference

@@ -25,7 +25,7 @@ static const clt_op_row rows[] = {
               PARAM("ord", NORM_ORDER, NUMBER_KIND, DEFAULT_WHOLE_NUMBER(2)), ANY_DIMS, KEEPDIM, DTYPE),
     STATISTIC(logsumexp, logsumexp, "log(sum(exp(input))) over dims, with no overflow",
               PARAM("dim", DIM, INT_KIND | LIST_KIND), KEEPDIM),
-    STATISTIC(prod, product, "The product over dims, or over all", ANY_DIMS, KEEPDIM, DTYPE),
+    STATISTIC(prod, prod, "The product over dims, or over all", ANY_DIMS, KEEPDIM, DTYPE),
     STATISTIC(count_nonzero, count_nonzero, "How many elements over dims are not zero", ANY_DIMS),
     STATISTIC(cumsum, cumsum, "The running sum along a dim", DIM, DTYPE),
 };

@@ -14,9 +14,9 @@
 #define CLT_LOOP_TEMPLATE "kernels/statistics/sum_squares_cpu_of.h"
 #include "backends/cpu/define_loop.h"
 
-#define CLT_LOOP_FORM product_cpu
+#define CLT_LOOP_FORM prod_cpu
 #define CLT_LOOP_DOMAIN CLT_DOMAIN_ACCUMULATED
-#define CLT_LOOP_TEMPLATE "kernels/statistics/product_cpu_of.h"
+#define CLT_LOOP_TEMPLATE "kernels/statistics/prod_cpu_of.h"
 #include "backends/cpu/define_loop.h"
 
 #define CLT_LOOP_FORM moments_cpu

@@ -22,7 +22,7 @@ static clt_status lower(const clt_op_call *call, const clt_view *const *outputs)
         product.kind = CLT_REDUCE_EXTREME;
         product.ranking = CLT_SMALLEST;
     } else {
-        product.first_kernel = product.later_kernel = &clt_product_kernel;
+        product.first_kernel = product.later_kernel = &clt_prod_kernel;
         /* Integers wrap alike before or after a product. */
         if (clt_kind_of(product.dtype) == CLT_KIND_INTEGER)
             product.dtype = CLT_INT64;
@@ -30,4 +30,4 @@ static clt_status lower(const clt_op_call *call, const clt_view *const *outputs)
     return clt_reduce(&product, clt_view_arg(call, INPUT_PARAM), &(clt_reduced){outputs[0]});
 }
 
-const clt_op_logic clt_product_logic = {.infer = infer, .lower = lower};
+const clt_op_logic clt_prod_logic = {.infer = infer, .lower = lower};
