@@ -199,8 +199,7 @@ def reductions(draws: Draws) -> Iterator[Row]:
 def channel_norm(draws: Draws, op: str, standard: list[int], is_last: bool = False) -> Row:
     """The number of channels is never changed, so that 32 groups divide it."""
     batch, channels, *positions = standard
-    batch, *positions = draws.enlarged([batch, *draws.sizes(*positions)], channels * item_size(F32))
-    shape = [batch, channels, *positions]
+    shape = draws.enlarged([batch, channels, *draws.sizes(*positions)], item_size(F32))
 
     def draw() -> list[Any]:
         image = channels_last(tensor(F32, shape)) if is_last else tensor(F32, shape)

@@ -26,7 +26,7 @@ LINE_LENGTH = 100
 WRAPPED_FUNCTIONS = {"nonzero"}
 # cltensor/_random.py replaces these with ones that take a generator.
 WRAPPED_FUNCTIONS |= {op.name for op in _op_table if op.family == "random"}
-WRAPPED_METHODS = {"nonzero", "to"}
+WRAPPED_METHODS = {"multinomial", "nonzero", "to"}
 
 # The op of each C function whose name does not start with that op's.
 OTHER_C_NAMES = {"clt_cast": "to", "clt_channels_last": "contiguous", "clt_expression_run": "fused"}
@@ -222,7 +222,7 @@ def convenience_stubs() -> list[str]:
     stubs = (ROOT / "python/cltensor/_native.pyi").read_text()
     by_hand = stubs[stubs.index("class _Casts") : stubs.index("BEGIN methods")]
     declared = set(re.findall(r"(?m)^    (?:def )?(\w+)[(:]", by_hand))
-    declared |= {op.name + ending for op in _op_table for ending in ("", "_")}
+    declared |= {op.name + ending for op in _op_table for ending in ("", "_")} - WRAPPED_METHODS
     lines = []
     for name, value in sorted(vars(cltensor.Tensor).items()):
         if name[0] != "_" and name not in declared and callable(value):

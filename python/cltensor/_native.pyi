@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias, final, ov
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _composed, _convert, _create, _dtypes, _methods, _shapes
+from . import _composed, _convert, _create, _dtypes, _methods, _random, _shapes
 
 _Number: TypeAlias = float | np.number[Any] | np.bool
 _Operand: TypeAlias = Tensor | _Number

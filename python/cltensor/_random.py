@@ -9,8 +9,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
+from ._attach import method
 from ._create import Shape
+from ._dtypes import DTypeLike
 from ._errors import ArgumentError, DTypeError
+from ._left_out import refuse_gradients
 from ._native import Tensor
 
 __all__ = ["Generator", "default_generator", "initial_seed", "manual_seed"]
@@ -94,7 +97,7 @@ def _shape(sizes: tuple[Any, ...], size: Sequence[int] | None) -> Any:
     return sizes or size
 
 
-def _model(shape: Any, dtype: _native.dtype | None, device: str | None, out: object) -> Tensor:
+def _model(shape: Any, dtype: DTypeLike | None, device: str | None, out: object) -> Tensor:
     """A tensor that gives an op its shape, its dtype and its device. It holds one element."""
     if isinstance(out, Tensor):
         dtype, device = dtype or out.dtype, device or out.device
@@ -112,10 +115,13 @@ def rand(
     size: Sequence[int] | None = None,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Uniform from 0 up to but not including 1; float32 by default."""
+    if requires_grad:
+        refuse_gradients()
     return rand_like(_model(_shape(sizes, size), dtype, device, out), generator=generator, out=out)
 
 
@@ -124,10 +130,13 @@ def randn(
     size: Sequence[int] | None = None,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Normal with mean 0 and variance 1; float32 by default."""
+    if requires_grad:
+        refuse_gradients()
     return randn_like(_model(_shape(sizes, size), dtype, device, out), generator=generator, out=out)
 
 
@@ -138,13 +147,16 @@ def randint(
     *,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """Integers from low up to but not including high; int64 by default.
 
     randint(high, size) counts from 0.
     """
+    if requires_grad:
+        refuse_gradients()
     if size is None and isinstance(high, _LISTS):
         high, size = None, high
     if size is None:
@@ -158,10 +170,13 @@ def rand_like(
     *,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """As rand, with the input's shape and layout, and by default its dtype and device."""
+    if requires_grad:
+        refuse_gradients()
     return _draw(_native.rand_like, generator, _moved(input, device), dtype=dtype, out=out)
 
 
@@ -170,10 +185,13 @@ def randn_like(
     *,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """As randn, with the input's shape and layout, and by default its dtype and device."""
+    if requires_grad:
+        refuse_gradients()
     return _draw(_native.randn_like, generator, _moved(input, device), dtype=dtype, out=out)
 
 
@@ -184,15 +202,19 @@ def randint_like(
     *,
     generator: Generator | None = None,
     out: Tensor | None = None,
-    dtype: _native.dtype | None = None,
+    dtype: DTypeLike | None = None,
     device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """As randint, with the input's shape and layout, and by default its dtype and device."""
+    if requires_grad:
+        refuse_gradients()
     bounds = (0, low) if high is None else (low, high)
     model = _moved(input, device)
     return _draw(_native.randint_like, generator, model, *bounds, dtype=dtype, out=out)
 
 
+@method
 def multinomial(
     input: Tensor,
     num_samples: int,
@@ -204,8 +226,6 @@ def multinomial(
     """Positions drawn from each row of probabilities, which need not add up to 1."""
     return _draw(_native.multinomial, generator, input, num_samples, replacement, out=out)
 
-
-Tensor.multinomial = multinomial  # type: ignore[method-assign, assignment]
 
 # These take the place of the ops of the same names.
 WRAPPERS = {op.__name__: op for op in (rand_like, randn_like, randint_like, multinomial)}

@@ -98,12 +98,15 @@ def convolution_calls(draws, op):
 
 def expected_product(op, args, options):
     """The bound is on the sum of the terms' sizes. Integers are multiplied as int64."""
+    args = [arg for arg in args if arg is not None]  # only a bias, the last, may be absent
     dtype = args[0].dtype
     if dtype is torch.bool or any(arg.dtype != dtype for arg in args):
         raise TypeError("PyTorch lets some of these pass, if a tensor is empty")
     if not dtype.is_floating_point:
         return integer_product(op, args, options).to(dtype)
     wide = [arg.double().contiguous() for arg in args]
+    if options.get("alpha") == 0:  # see the departures in docs/semantics.md
+        wide[1:] = map(torch.zeros_like, wide[1:])
     sizes = {key: abs(value) for key, value in options.items() if key in ("alpha", "beta")}
     size = op(*(arg.abs() for arg in wide), **(options | sizes))
     epsilon = torch.finfo(torch.float64 if dtype is torch.float64 else torch.float32).eps

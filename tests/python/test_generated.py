@@ -46,7 +46,11 @@ def actual_params(function):
     return [(param.name, param.kind is param.KEYWORD_ONLY, param.default) for param in params]
 
 
-@pytest.mark.parametrize("op", _op_table, ids=lambda op: op.name)
+# The functions that take a generator carry their own annotations.
+STUBBED_OPS = [op for op in _op_table if op.family != "random"]
+
+
+@pytest.mark.parametrize("op", STUBBED_OPS, ids=lambda op: op.name)
 def test_a_stub_has_the_signature_of_its_function(op):
     *other_overloads, stub = stubs_named(op.name, STUBS.body)
     declared, actual = declared_params(stub), actual_params(getattr(clt, op.name))
