@@ -66,11 +66,13 @@ static const clt_kernel scale_kernel = {
 /* A dense view, with the dims samples, channels and positions. */
 static clt_view in_three_dims(clt_view view, int64_t samples, int64_t positions,
                               const clt_scale_channels_geometry *geometry) {
+    const int64_t offset = view.offset;
     view.rank = 3;
     view.sizes[0] = samples;
     view.sizes[1] = geometry->channels;
     view.sizes[2] = positions;
     clt_view_pack(&view, geometry->is_channels_last ? (const int[]){1, 2, 0} : NULL);
+    view.offset = offset;
     return view;
 }
 
