@@ -29,9 +29,8 @@
 
 /* On a GPU. A quad is four neighbouring elements, which one instruction can move. */
 
-#define CLT_GPU_TILE_QUADS 16 /* across a tile; a work-item has one of them */
+#define CLT_GPU_TILE_QUADS 16 /* across the narrowest tile; a work-item has one of them */
 #define CLT_GPU_TILE_COLUMNS (4 * CLT_GPU_TILE_QUADS)
-#define CLT_GPU_TILE_DEPTH 16
 #define CLT_GPU_FEW_ROWS 4
 
 /* How a GPU reads right. */

@@ -29,6 +29,18 @@ CLT_INLINE CLT_QUAD CLT_FN(load_quad)(global const CLT_T *from, int step, int co
                       count > 3 ? CLT_WIDEN(from[3 * step]) : 0);
 }
 
+/* Local memory is aligned to 16 bytes, which is not enough for a quad of float64. */
+CLT_INLINE void CLT_FN(put_quad)(local CLT_WIDE *to, CLT_QUAD quad) {
+    if (sizeof quad == 16)
+        *(local CLT_QUAD *)to = quad;
+    else
+        vstore4(quad, 0, to);
+}
+
+CLT_INLINE CLT_QUAD CLT_FN(get_quad)(local const CLT_WIDE *from) {
+    return sizeof(CLT_QUAD) == 16 ? *(local const CLT_QUAD *)from : vload4(0, from);
+}
+
 CLT_INLINE CLT_QUAD CLT_FN(quad_fma)(CLT_WIDE factor, CLT_QUAD quad, CLT_QUAD sums) {
     return (CLT_QUAD)(CLT_WIDE_FN(fma)(factor, quad.x, sums.x),
                       CLT_WIDE_FN(fma)(factor, quad.y, sums.y),

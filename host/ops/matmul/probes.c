@@ -12,6 +12,10 @@ typedef struct {
 /* Between them they have each size of a CPU's tile, and quads that are aligned and are not. */
 static const probed_matrices matrices[] = {
     {1, 134, 68, 20, BIAS_OF_COLUMNS},
+    {1, 134, 136, 32, BIAS_OF_COLUMNS},
+    {1, 70, 131, 32, NO_BIAS, .right_is_transposed = true},
+    {1, 9, 12, 288, BIAS_OF_ROWS},
+    {1, 9, 9, 288, .right_is_transposed = true, .is_split = true},
     {1, 70, 35, 19, BIAS_OF_ROWS, .right_is_transposed = true, .out_is_transposed = true},
     {1, 9, 20, 532, NO_BIAS, .right_is_transposed = true},
     {2, 10, 61, 5, BIAS_OF_ROWS},
@@ -41,6 +45,8 @@ typedef struct {
 
 static const probed_windows windows[] = {
     {1, 1, 7, 30, AXIS(5, 3, 1, 1, 1), AXIS(7, 3, 1, 1, 1)},
+    {1, 1, 7, 32, AXIS(5, 3, 1, 1, 1), AXIS(7, 3, 1, 1, 1)},
+    {1, 1, 132, 8, AXIS(11, 2, 1, 1, 2), AXIS(25, 2, 2, 1, 1)},
     {1, 1, 132, 2, AXIS(7, 2, 2, 1, 2), AXIS(37, 3, 2, 1, 1)},
     {2, 2, 5, 2, AXIS(6, 2, 1, 0, 1), AXIS(20, 3, 3, 2, 2)},
     {2, 6, 1, 1, AXIS(15, 3, 1, 1, 1), AXIS(19, 3, 1, 1, 1)},
