@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from . import _native
@@ -11,19 +11,24 @@ from ._attach import method
 from ._errors import ArgumentError, DTypeError, ShapeError, UnsupportedError
 from ._fuse import fuse
 from ._native import Tensor
+from ._shapes import broadcast_tensors
 
 __all__ = [
     "adaptive_avg_pool1d",
     "allclose",
     "aminmax",
+    "cosine_similarity",
     "device",
     "diff",
+    "dot",
     "dropout",
     "equal",
     "get_default_dtype",
     "is_tensor",
     "isclose",
+    "mv",
     "no_grad",
+    "normalize",
     "outer",
     "trace",
 ]
@@ -126,6 +131,45 @@ def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     if (input.ndim, vec2.ndim) != (1, 1):
         raise ShapeError(f"outer takes two vectors, not the shapes {input.shape} and {vec2.shape}")
     return _native.mul(input[:, None], vec2, out=out)
+
+
+@method
+def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inner product of two vectors."""
+    _check_pair("dot", input, tensor)
+    if (input.ndim, tensor.ndim) != (1, 1):
+        raise ShapeError(f"dot takes two vectors, not the shapes {input.shape} and {tensor.shape}")
+    return _native.matmul(input, tensor, out=out)
+
+
+@method
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
+    _check_pair("mv", input, vec)
+    if (input.ndim, vec.ndim) != (2, 1):
+        raise ShapeError(
+            f"mv takes a matrix and a vector, not the shapes {input.shape} and {vec.shape}"
+        )
+    return _native.matmul(input, vec, out=out)
+
+
+def normalize(
+    input: Tensor,
+    p: float = 2.0,
+    dim: int | Sequence[int] = 1,
+    eps: float = 1e-12,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The input over its p-norm along dims, or over eps if that is larger."""
+    norms = _native.vector_norm(input, p, dim, keepdim=True)
+    return _native.div(input, norms.clamp(min=eps), out=out)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+    """The cosine of the angle between vectors along a dim. The inputs broadcast."""
+    _check_pair("cosine_similarity", x1, x2)
+    first, second = (normalize(x, 2, dim, eps) for x in broadcast_tensors(x1, x2))
+    return (first * second).sum(dim)
 
 
 @method

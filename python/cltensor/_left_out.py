@@ -20,6 +20,8 @@ _ADVICE_FOR_FUNCTIONS = {
     "qint8 quint8 qint32 quantize_per_tensor float8_e4m3fn float8_e5m2": _NO_QUANTISED,
     "nn linalg special": _NO_MODULES,
     "FloatTensor LongTensor IntTensor BoolTensor": "use cltensor.tensor(data, dtype=...)",
+    "einsum": "use matmul, with permute and reshape",
+    "median": "use sort, and take the middle element",
     "Size": "a shape is a plain tuple",
     "set_default_device set_num_threads": "set $CLT_DEVICE or $CLT_THREADS before the first op",
     "save load": "use pickle, or numpy.save and numpy.load",

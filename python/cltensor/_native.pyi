@@ -603,6 +603,7 @@ class Tensor(_Casts):
     diff = _composed.diff
     divide = div
     divide_ = div_
+    dot = _composed.dot
     element_size = _methods.element_size
     equal = _composed.equal
     expand_as = _shapes.expand_as
@@ -619,8 +620,10 @@ class Tensor(_Casts):
     less_equal = le
     less_equal_ = le_
     moveaxis = movedim
+    multinomial = _random.multinomial
     multiply = mul
     multiply_ = mul_
+    mv = _composed.mv
     ndimension = _methods.dim
     negative = neg
     negative_ = neg_
