@@ -10,8 +10,8 @@ from torch.nn import functional
 from .attention_rows import attention
 from .draws import Draws, Row, boxes, channels_last, distinct, floats, item_size, scattered, tensor
 from .indexing_rows import indexing
-from .vision import vision
 from .product_rows import products
+from .vision import vision
 
 TINY, CACHED, LARGE = 64, 2**18, 2**24
 F32 = "float32"
@@ -384,7 +384,8 @@ def activations(draws: Draws) -> Iterator[Row]:
         yield row(op, [1, 72, 56, 56])
     yield row("hardswish", [8, 64, 112, 112])
     yield row("hardsigmoid", [1, 960, 1, 1])
-    yield row("glu", [8, 500, 1024])
+    frames = draws.enlarged([8, *draws.sizes(500), 1024], item_size(F32))
+    yield Row(f"glu {F32} {frames}", "glu", lambda: [tensor(F32, frames)])
     image = draws.batch([8, 64, 56, 56])
     yield allocating(of_shapes("prelu", image, image[1:2]))
     yield changed(row("log1p", [8, 80, 3000]), "positive", lambda x: [x.abs()])

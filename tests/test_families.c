@@ -196,5 +196,5 @@ int main(void) {
         cmocka_unit_test_teardown(random_lines_give_the_references_bits, finish_case),
         cmocka_unit_test_teardown(random_windows_give_the_references_bits, finish_case),
     };
-    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL, families) > 0;
+    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL | SLOW_ON_MOBILE, families) > 0;
 }

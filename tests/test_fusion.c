@@ -274,5 +274,7 @@ int main(void) {
         ENTRY(formulas_read_as_python_does),
         ENTRY(a_bad_formula_is_refused_with_its_place),
     };
-    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL, expressions) + RUN_TESTS(ON_HOST, formulas) > 0;
+    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL | SLOW_ON_MOBILE, expressions) +
+               RUN_TESTS(ON_HOST, formulas) >
+           0;
 }

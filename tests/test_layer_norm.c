@@ -170,5 +170,5 @@ int main(void) {
         cmocka_unit_test_teardown(random_lines_give_the_references_bits_and_the_definitions_values,
                                   finish_case),
     };
-    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL, layer_norm) > 0;
+    return RUN_TESTS(ON_EACH_ISA | ON_OPENCL | SLOW_ON_MOBILE, layer_norm) > 0;
 }

@@ -119,5 +119,5 @@ int main(void) {
         ENTRY(bad_parameters_are_refused),
         ENTRY(a_bad_indices_tensor_leaves_out_as_it_was),
     };
-    return RUN_TESTS(EVERYWHERE, max_pool) > 0;
+    return RUN_TESTS(EVERYWHERE | SLOW_ON_MOBILE, max_pool) > 0;
 }

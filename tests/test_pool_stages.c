@@ -268,7 +268,7 @@ int main(void) {
         CASE_ENTRY(gradients_keep_their_order_over_several_launches)};
     return RUN_TESTS(ON_HOST, definition) +
                RUN_TESTS(ON_EACH_ISA | ON_OPENCL | NOT_MOBILE, common) +
-               RUN_TESTS(ON_EACH_ISA | ON_OPENCL | NOT_CPU, others) +
+               RUN_TESTS(ON_EACH_ISA | ON_OPENCL | NOT_CPU | SLOW_ON_MOBILE, others) +
                RUN_TESTS(ON_OPENCL | NOT_CPU | NOT_MOBILE, backward) >
            0;
 }

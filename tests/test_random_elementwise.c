@@ -186,7 +186,8 @@ int main(void) {
         cmocka_unit_test_teardown(cheap_ops_on_16_bit_floats, finish_case),
     };
     return RUN_TESTS(ON_EACH_ISA, halves) +
-               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | ON_OPENCL, random_layouts) +
-               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED, special_layouts) >
+               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | ON_OPENCL | SLOW_ON_MOBILE,
+                         random_layouts) +
+               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | SLOW_ON_MOBILE, special_layouts) >
            0;
 }

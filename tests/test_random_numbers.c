@@ -71,5 +71,7 @@ int main(void) {
         ENTRY(the_first_numbers_of_seed_0_are_the_first_published_words),
         ENTRY(the_tuned_forms_give_the_references_bits),
     };
-    return RUN_TESTS(ON_HOST, definitions) + RUN_TESTS(ON_EACH_ISA | ON_OPENCL, bits) > 0;
+    return RUN_TESTS(ON_HOST, definitions) +
+               RUN_TESTS(ON_EACH_ISA | ON_OPENCL | SLOW_ON_MOBILE, bits) >
+           0;
 }

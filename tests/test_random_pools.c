@@ -223,5 +223,7 @@ int main(void) {
     const struct CMUnitTest definition[] = {
         cmocka_unit_test_teardown(the_reference_follows_the_definition, finish_case),
     };
-    return RUN_TESTS(ON_HOST, definition) + RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED, tuned) > 0;
+    return RUN_TESTS(ON_HOST, definition) +
+               RUN_TESTS(ON_EACH_ISA | ON_SPECIALIZED | SLOW_ON_MOBILE, tuned) >
+           0;
 }

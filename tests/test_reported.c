@@ -133,8 +133,9 @@ int main(void) {
     }
     free(line);
     fclose(file);
-    const int failures = run_tests_on(ON_EACH_ISA | ON_OPENCL, "reported", tests, count) +
-                         run_tests_on(ON_SPECIALIZED | NOT_MOBILE, "reported", tests, count);
+    const int failures =
+        run_tests_on(ON_EACH_ISA | ON_OPENCL | SLOW_ON_MOBILE, "reported", tests, count) +
+        run_tests_on(ON_SPECIALIZED | NOT_MOBILE, "reported", tests, count);
     json_decref(cases);
     return failures > 0 || count == 0;
 }

@@ -125,20 +125,20 @@ CLT_INLINE void CLT_FN(weigh_query)(CLT_FN(few_queries) *own, clt_i64 query, clt
 CLT_INLINE void CLT_FN(weigh_columns)(CLT_GLOBAL CLT_WIDE *to, CLT_GLOBAL const CLT_WIDE *weights,
                                       CLT_FN(matrix) values, int column, int vectors) {
     CLT_VECTOR chains[CLT_VALUE_VECTORS];
-    EACH_BELOW(i, vectors, CLT_VALUE_VECTORS)
-    chains[i] = CLT_WIDE_FN(broadcast)(0);
+    EACH_BELOW (i, vectors, CLT_VALUE_VECTORS)
+        chains[i] = CLT_WIDE_FN(broadcast)(0);
     CLT_GLOBAL const CLT_T *from = values.start + column;
     CLT_AS_WRITTEN
     for (int key = 0; key < values.rows; key++, from += values.row_stride) {
         const CLT_VECTOR weight = CLT_WIDE_FN(broadcast)(weights[key]);
-        EACH_BELOW(i, vectors, CLT_VALUE_VECTORS) {
+        EACH_BELOW (i, vectors, CLT_VALUE_VECTORS) {
             const CLT_VECTOR value =
                 CLT_FN(stream_vector)(from + i * CLT_VECTOR_LANES, values.row_stride);
             chains[i] = CLT_WIDE_FN(vector_fma)(weight, value, chains[i]);
         }
     }
-    EACH_BELOW(i, vectors, CLT_VALUE_VECTORS)
-    CLT_WIDE_FN(store_vector)(to + column + i * CLT_VECTOR_LANES, chains[i]);
+    EACH_BELOW (i, vectors, CLT_VALUE_VECTORS)
+        CLT_WIDE_FN(store_vector)(to + column + i * CLT_VECTOR_LANES, chains[i]);
 }
 
 CLT_INLINE void CLT_FN(weigh_values_in_place)(CLT_GLOBAL CLT_WIDE *to,

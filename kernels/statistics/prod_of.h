@@ -2,7 +2,7 @@
 #include "kernels/statistics/statistics.h"
 
 CLT_INLINE CLT_WIDE CLT_FN(prod_load)(CLT_T item, CLT_UNUSED clt_i64 position,
-                                         CLT_UNUSED const clt_order *order) {
+                                      CLT_UNUSED const clt_order *order) {
     return CLT_WIDEN(item);
 }
 

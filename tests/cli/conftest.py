@@ -52,6 +52,11 @@ def device():
 
 
 @pytest.fixture
+def runs_all():
+    return os.environ.get("CLT_TEST_ALL") == "1"
+
+
+@pytest.fixture
 def root():
     return ROOT
 

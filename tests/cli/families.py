@@ -52,6 +52,11 @@ CALLS = {
     "interpolate": (lambda a: clt.interpolate(a, (50, 64), mode="bilinear"), IMAGE),
     "cat": (lambda a: clt.cat([a, a[:7], a]), WIDE),
     "pad": (lambda a: clt.pad(a, [1, 2, 3, 4]), WIDE),
+    "matmul": (clt.matmul, WIDE, TALL),
+    "convolution": (clt.conv2d, IMAGE, floats(16, 3, 3, 3)[1:-1]),
+    "attention": (lambda a: clt.scaled_dot_product_attention(a, a, a), floats(4, 70, 32)),
+    "index_add": (lambda a, index: a.index_add(1, index, a[:, : len(index)]), WIDE, POSITIONS),
+    "randn": (lambda a: clt.randn_like(a, generator=clt.Generator()), WIDE),
 }
 
 

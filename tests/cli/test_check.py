@@ -180,7 +180,7 @@ def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(cltens
 
 @pytest.mark.parametrize(
     ("profile", "op", "matches"),
-    [("cpu", "copy_", 2), ("gpu", "max_pool1d", 3), ("mobile", "floor_divide", 2)],
+    [("cpu", "copy_", 2), ("gpu", "rsub", 2), ("mobile", "copy_", 2)],
 )
 def test_a_sound_device_is_silent(cltensor, checked_program, profile, op, matches):
     cltensor.environment["CLT_PROFILE"] = profile

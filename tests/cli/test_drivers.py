@@ -135,7 +135,11 @@ def checked_calls(*names):
 
 BY_WORK_GROUPS = ["long sum", "long topk", "softmax", "nonzero", "pool backward"]
 LIMITS = {
-    "every kernel takes 64": ({}, {"kernel_limit": 64}, []),
+    "every kernel takes 64": (
+        {},
+        {"kernel_limit": 64},
+        ["transposed add", "long sum", "group norm", "attention", "float16 linear"],
+    ),
     "group forms alone take 100": (
         {},
         {"kernel_limit": 100, "limited_text": "define LOCAL_WORDS"},
@@ -158,8 +162,10 @@ LIMITS = {
 
 
 @pytest.mark.parametrize("limit", LIMITS)
-def test_ops_keep_within_a_limit_and_give_the_same_bits(cltensor, imitate, python, limit):
+def test_ops_keep_within_a_limit_and_give_the_same_bits(cltensor, imitate, python, limit, runs_all):
     properties, settings, names = LIMITS[limit]
+    if runs_all and limit == "every kernel takes 64":
+        names = []
     imitate(DISCRETE | properties, **settings)
     cltensor.environment["CLT_CHECK"] = "1"
     python(checked_calls(*names))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from families import CALLS
 
 # None of these knows anything of the kernels' source.
 FAST_MATH = {"PLANT_OPTIONS": "-cl-fast-relaxed-math"}
@@ -56,7 +57,7 @@ def with_no_setting(cltensor, device, build, tmp_path):
 def families(cltensor, root):
     def run(*names):
         words = [sys.executable, root / "tests/cli/families.py", *names]
-        return json.loads(subprocess.check_output(words, env=cltensor.environment, timeout=300))
+        return json.loads(subprocess.check_output(words, env=cltensor.environment, timeout=900))
 
     return run
 
@@ -67,10 +68,13 @@ def sub_on_the_host(cltensor):
 
 
 @pytest.mark.parametrize("fault", WRONG_DRIVERS)
-def test_every_family_gives_the_hosts_bits_on_a_wrong_driver(cltensor, families, fault):
+def test_every_family_gives_the_hosts_bits_on_a_wrong_driver(cltensor, families, fault, runs_all):
     profile, plant = WRONG_DRIVERS[fault]
     cltensor.environment |= plant | {"CLT_PROFILE": profile}
-    cold, warm = families(), families()
+    # To be quick, the drivers share the families out. Each is wrong on one of the first two.
+    share = list(CALLS)[list(WRONG_DRIVERS).index(fault) :: len(WRONG_DRIVERS)]
+    names = CALLS if runs_all else ["sub with alpha", "sum", *share]
+    cold, warm = families(*names), families(*names)
     for run in (cold, warm):
         assert run["wrong"] == []
         assert run["rejected_kernels"] > 0

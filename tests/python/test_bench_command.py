@@ -96,12 +96,16 @@ def bytes_touched(row):
     return sum(tensor.nbytes for tensor in [*row.tensors, *results])
 
 
+# These keep the shapes of real networks.
+NEVER_ENLARGED = ("examples", "products", "attention", "indexing")
+
+
 @pytest.mark.parametrize("seed", [0, 7])
 def test_a_footprint_takes_each_large_row_past_a_cache_and_leaves_the_small_ones(seed):
     footprint, largest_small_row = 256 * 2**20, 4 * 2**20
     for standard, row in zip(list(rows(seed)), list(rows(seed, footprint)), strict=True):
         # The size of nonzero's result depends on values, which meta tensors do not have.
-        if row.family == "examples" or row.op in ("split", "nonzero", "nms"):
+        if row.family in NEVER_ENLARGED or row.op in ("split", "nonzero", "nms", "multinomial"):
             continue
         if row.name == standard.name:
             assert not largest_small_row < bytes_touched(row) < footprint, row.name

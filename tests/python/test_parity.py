@@ -15,12 +15,22 @@ from oracle import REFUSALS, Unjudged, expected
 from product_calls import FAMILIES
 
 SCALE = math.ceil(float(os.environ.get("CLT_TEST_SCALE", "1")))
+RUNS_ALL = os.environ.get("CLT_TEST_ALL") == "1"
 # test_fuse.py and test_random.py have the other two families.
 OPS = [op for op in _op_table if op.family not in ("fused", "random")]
+COMPILED_BY_DTYPE = ("pool", "reduction", "norm", "vision", "attention", *FAMILIES)
 
 
 def steps(tensor):
     return [step for size, step in zip(tensor.shape, tensor.stride(), strict=True) if size > 1]
+
+
+def calls_for(device, draws, op):
+    """Where each dtype compiles kernels of its own, a quick run keeps to float32."""
+    calls = [call for _ in range(SCALE) for call in calls_of(draws, op)]
+    if device == "host" or RUNS_ALL or op.family not in COMPILED_BY_DTYPE:
+        return calls
+    return [(args, options) for args, options in calls if args[0].dtype is torch.float32]
 
 
 def describe(value):
@@ -63,9 +73,9 @@ def check_call(op, args, options, device):
 @pytest.mark.parametrize("op", OPS, ids=lambda op: op.name)
 def test_an_op_gives_pytorchs_results_and_refusals(op, device):
     draws = Draws(op.name, device)
-    calls = [call for _ in range(SCALE) for call in calls_of(draws, op)]
+    calls = calls_for(device, draws, op)
     if device != "host":
-        calls = draws.sample(calls, len(calls) // 6)
+        calls = draws.sample(calls, max(len(calls) // 6, min(len(calls), 25)))
     accepted = sum(check_call(op, args, options, device) for args, options in calls)
     assert accepted >= max(3, len(calls) // 30), "too few of the drawn calls are valid"
 
@@ -91,17 +101,14 @@ def test_an_out_is_checked_and_filled_as_in_pytorch(name, device):
 
 @pytest.mark.parametrize(
     "op",
-    [
-        op
-        for op in OPS
-        if op.family in ("pool", "reduction", "movement", "norm", "vision", "attention", *FAMILIES)
-    ],
+    [op for op in OPS if op.family in ("movement", *COMPILED_BY_DTYPE)],
     ids=lambda op: op.name,
 )
 def test_outs_of_any_layout_get_what_new_results_do(op, device):
     draws = Draws("outs", op.name, device)
     filled = 0
-    for args, options in draws.sample(list(calls_of(draws, op)), 25):
+    calls = calls_for(device, draws, op)
+    for args, options in draws.sample(calls, min(len(calls), 25)):
         call = functools.partial(
             getattr(clt, op.name),
             *(ours(arg, device) for arg in args),

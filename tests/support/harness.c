@@ -64,6 +64,8 @@ int run_tests_on(targets where, const char *name, const struct CMUnitTest *tests
     const clt_context_options simplest = {.device = "host", .kernels = CLT_KERNELS_REFERENCE};
     if (clt_context_create(&reference, &simplest) != CLT_OK)
         return 1;
+    if ((where & SLOW_ON_MOBILE) && !setting("CLT_TEST_ALL", 0))
+        where |= NOT_MOBILE;
     int failures = 0;
     if (where & ON_HOST)
         failures += run_group(&(clt_context_options){.device = "host"}, name, tests, count);

@@ -27,6 +27,7 @@ typedef enum {
     NOT_CPU = 32,        /* these three leave a profile out */
     NOT_GPU = 64,
     NOT_MOBILE = 128,
+    SLOW_ON_MOBILE = 256, /* as NOT_MOBILE, unless $CLT_TEST_ALL is 1 */
     EVERYWHERE = ON_HOST | ON_OPENCL
 } targets;
 

@@ -46,8 +46,8 @@ const clt_kernel clt_sum_squares_kernel = {
     {&sum_squares_cpu, CLT_TEAM_FORMS(sum_squares_gpu), &sum_squares_reference}};
 
 CLT_DEFINE_CPU_FORM(prod_cpu, "kernels/statistics/prod_cpu_of.h", clt_plan_sum_tiles);
-CLT_DEFINE_TEAM_FORMS(prod_gpu, "kernels/statistics/prod_gpu_of.h", clt_plan_teams,
-                      clt_sum_work, draw_prod_probe);
+CLT_DEFINE_TEAM_FORMS(prod_gpu, "kernels/statistics/prod_gpu_of.h", clt_plan_teams, clt_sum_work,
+                      draw_prod_probe);
 CLT_DEFINE_REFERENCE_FORM(prod_reference, "kernels/statistics/prod_of.h", clt_plan_parts);
 const clt_kernel clt_prod_kernel = {
     "prod", &prod_probes, {&prod_cpu, CLT_TEAM_FORMS(prod_gpu), &prod_reference}};
