@@ -42,7 +42,7 @@ TYPE_OF_KINDS = {
     ("number",): "_Number",
     ("number", "floats"): "float | Sequence[float]",
     ("int",): "int",
-    ("int", "bool", "ints"): "_IntOrInts | bool",
+    ("int", "bool", "ints"): "_IntOrInts | _Bool",
     ("ints",): "_Ints",
     ("int", "ints"): "_IntOrInts",
     ("int", "ints", "none items"): "_OutputSize",

@@ -130,8 +130,8 @@ static inline clt_tensor *tensor_of(PyObject *object) {
 }
 
 /* indexing.c. These are Tensor's __getitem__ and __setitem__. */
-PyObject *get_item(PyObject *self, PyObject *key);
-int set_item(PyObject *self, PyObject *key, PyObject *value);
+PyObject *get_item(PyObject *self, PyObject *object);
+int set_item(PyObject *self, PyObject *object, PyObject *value);
 
 /* ops.c */
 bool init_ops(PyObject *module);

@@ -2,7 +2,7 @@
 
 import atexit as _atexit
 
-from . import _left_out, _methods, _native, _random
+from . import _left_out, _methods, _native
 from . import testing as testing
 from ._aliases import *  # noqa: F403
 from ._compare import *  # noqa: F403
@@ -20,7 +20,6 @@ from ._shapes import *  # noqa: F403
 
 globals()["nonzero"] = _methods.nonzero  # which adds as_tuple
 globals().update(_left_out.ABSENT_NAMES)
-globals().update(_random.WRAPPERS)  # which take a generator
 
 __version__: str = _native._version
 _atexit.register(_native.synchronize)

@@ -417,7 +417,7 @@ class Tensor(_Casts):
     ) -> Tensor: ...
     def var(
         self,
-        dim: _IntOrInts | bool | None = None,
+        dim: _IntOrInts | _Bool | None = None,
         unbiased: _Bool | None = None,
         keepdim: _Bool = False,
         *,
@@ -426,7 +426,7 @@ class Tensor(_Casts):
     ) -> Tensor: ...
     def std(
         self,
-        dim: _IntOrInts | bool | None = None,
+        dim: _IntOrInts | _Bool | None = None,
         unbiased: _Bool | None = None,
         keepdim: _Bool = False,
         *,
@@ -925,7 +925,7 @@ def argsort(
 ) -> Tensor: ...
 def var(
     input: Tensor,
-    dim: _IntOrInts | bool | None = None,
+    dim: _IntOrInts | _Bool | None = None,
     unbiased: _Bool | None = None,
     keepdim: _Bool = False,
     *,
@@ -934,7 +934,7 @@ def var(
 ) -> Tensor: ...
 def std(
     input: Tensor,
-    dim: _IntOrInts | bool | None = None,
+    dim: _IntOrInts | _Bool | None = None,
     unbiased: _Bool | None = None,
     keepdim: _Bool = False,
     *,

@@ -18,6 +18,8 @@ from ._native import Tensor
 
 __all__ = ["Generator", "default_generator", "initial_seed", "manual_seed"]
 __all__ += ["rand", "randint", "randn", "seed"]
+# These take the place of the ops of the same names.
+__all__ += ["multinomial", "rand_like", "randint_like", "randn_like"]
 
 _LISTS = (tuple, list)
 
@@ -79,12 +81,11 @@ seed = default_generator.seed
 initial_seed = default_generator.initial_seed
 
 
-def _draw(
-    op: Callable[..., Tensor], generator: Generator | None, *args: Any, **more: Any
-) -> Tensor:
+def _draw(name: str, generator: Generator | None, *args: Any, **more: Any) -> Tensor:
     if generator is not None and not isinstance(generator, Generator):
         raise DTypeError(f"generator must be a cltensor.Generator, not {type(generator)}")
     seed, offset = (generator or default_generator)._next_call()
+    op: Callable[..., Tensor] = getattr(_native, name)
     return op(*args, seed=seed, offset=offset, **more)
 
 
@@ -177,7 +178,7 @@ def rand_like(
     """As rand, with the input's shape and layout, and by default its dtype and device."""
     if requires_grad:
         refuse_gradients()
-    return _draw(_native.rand_like, generator, _moved(input, device), dtype=dtype, out=out)
+    return _draw("rand_like", generator, _moved(input, device), dtype=dtype, out=out)
 
 
 def randn_like(
@@ -192,7 +193,7 @@ def randn_like(
     """As randn, with the input's shape and layout, and by default its dtype and device."""
     if requires_grad:
         refuse_gradients()
-    return _draw(_native.randn_like, generator, _moved(input, device), dtype=dtype, out=out)
+    return _draw("randn_like", generator, _moved(input, device), dtype=dtype, out=out)
 
 
 def randint_like(
@@ -211,7 +212,7 @@ def randint_like(
         refuse_gradients()
     bounds = (0, low) if high is None else (low, high)
     model = _moved(input, device)
-    return _draw(_native.randint_like, generator, model, *bounds, dtype=dtype, out=out)
+    return _draw("randint_like", generator, model, *bounds, dtype=dtype, out=out)
 
 
 @method
@@ -224,8 +225,4 @@ def multinomial(
     out: Tensor | None = None,
 ) -> Tensor:
     """Positions drawn from each row of probabilities, which need not add up to 1."""
-    return _draw(_native.multinomial, generator, input, num_samples, replacement, out=out)
-
-
-# These take the place of the ops of the same names.
-WRAPPERS = {op.__name__: op for op in (rand_like, randn_like, randint_like, multinomial)}
+    return _draw("multinomial", generator, input, num_samples, replacement, out=out)

@@ -176,8 +176,9 @@ static void gather_group_of_heads(clt_attention *attention) {
     const int64_t group = attention->key_group;
     if (attention->queries > 1 || attention->value_group != group)
         return;
-    clt_head_strides *const by_query[] = {&attention->out, &attention->query, &attention->mask};
-    for (size_t i = 0; i < sizeof by_query / sizeof *by_query; i++) {
+    clt_head_strides *const by_query[] = {&attention->out, &attention->query, &attention->mask,
+                                          NULL};
+    for (int i = 0; by_query[i]; i++) {
         by_query[i]->row = by_query[i]->batch[2];
         by_query[i]->batch[2] *= group;
     }

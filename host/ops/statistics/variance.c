@@ -79,11 +79,11 @@ static clt_status lower_slab(const void *argument, const clt_view *slab,
     clt_stage stage;
     clt_open_stage(&stage, slab, sum->order);
     clt_tensor *moments = NULL;
-    clt_status status = clt_close_stage(&stage, find_moments(&moments, sum, &stage));
+    clt_status status = find_moments(&moments, sum, &stage);
     if (status == CLT_OK)
         status = divide_squares(call, outputs->values, moments);
     clt_release(moments);
-    return status;
+    return clt_close_stage(&stage, status);
 }
 
 /* An input that is not lines as it lies is copied, and so goes in slabs. */
