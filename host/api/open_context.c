@@ -234,11 +234,14 @@ static clt_status create(clt_context **context, clt_context_options options,
                         "the options are not cleared, or use a later release's fields");
     bool switched_on = false;
     bool is_strict = false;
+    bool skips_probes = false;
     bool logs = false;
     CLT_TRY(read_switch(&switched_on, "CLT_CHECK"));
     CLT_TRY(read_switch(&logs, "CLT_LOG"));
     CLT_TRY(read_switch(&is_strict, "CLT_STRICT"));
+    CLT_TRY(read_switch(&skips_probes, "CLT_SKIP_PROBES"));
     clt_log_is_on = logs;
+    options.skip_probes |= skips_probes;
     options.strict |= is_strict;
     /* A program under $CLT_CHECK may well keep some tensors on the host, but there must be a
      * device. */

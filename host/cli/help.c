@@ -120,7 +120,7 @@ static const char options_help[] =
     "  -h, --help, --version\n"
     "\n"
     "Environment: CLT_DEVICE, CLT_THREADS, CLT_CACHE_DIR, CLT_PROFILE, CLT_CHECK, CLT_STRICT,\n"
-    "CLT_CASE_DIR, CLT_LOG.\n"
+    "CLT_SKIP_PROBES, CLT_CASE_DIR, CLT_LOG.\n"
     "Exit status: 0 for success or agreement, 1 for a difference, 2 for an error.\n";
 
 static void print_signature(const clt_op *op) {

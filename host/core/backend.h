@@ -20,12 +20,13 @@ enum {
 /* What a form's plan knows of the processor that would run it. */
 typedef struct {
     unsigned kind;
-    int64_t busy_items; /* enough items of work to keep a CPU's cores busy */
-    size_t cache_bytes; /* of a CPU's last level */
-    size_t group_size;  /* the most work-items in a GPU's work-group */
-    size_t local_bytes; /* of local memory for one of those */
-    bool is_real_gpu;   /* rather than a CPU under a GPU's profile */
-    int shuffle_width;  /* the fewest work-items in a sub-group, or 0 if it has no shuffles */
+    int64_t busy_items;     /* enough items of work to keep a CPU's cores busy */
+    size_t cache_bytes;     /* of a CPU's last level */
+    size_t group_size;      /* the most work-items in a GPU's work-group */
+    size_t local_bytes;     /* of local memory for one of those */
+    bool is_real_gpu;       /* rather than a CPU under a GPU's profile */
+    bool has_few_registers; /* about 128 words for a work-item, where others have 256 */
+    int shuffle_width;      /* the fewest work-items in a sub-group, or 0 if it has no shuffles */
 } clt_processor;
 
 typedef struct {

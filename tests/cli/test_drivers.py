@@ -276,6 +276,15 @@ def test_an_unknown_driver_gets_standard_opencl_c(cltensor, imitate, python, bui
         assert not re.search(r"\bunion\b", text)
 
 
+def test_intels_gpus_get_tiles_that_fit_their_registers(cltensor, imitate, python, build, tmp_path):
+    imitate(INTEGRATED | {"compute_units": 2}, platform="Intel(R) OpenCL Graphics")
+    cltensor.environment["LD_PRELOAD"] += f":{build}/tests/libspy.so"
+    cltensor.environment |= {"SPY_SOURCES": str(tmp_path), "CLT_CHECK": "1"}
+    python(checked_calls("wide product", "attention"))
+    text = "".join(source.read_text() for source in tmp_path.glob("*.cl"))
+    assert sorted(re.findall(r"#define ITEM_ROWS (\d+)", text)) == ["2", "4"]
+
+
 def test_a_kernel_with_wrong_shuffles_gives_way_to_one_with_none(cltensor, imitate, python, build):
     imitate(DISCRETE | {"extensions": "cl_khr_subgroup_shuffle"})
     returns_own_word = "#undef CLT_SHUFFLE_WORD\n#define CLT_SHUFFLE_WORD(word, mask) (word)\n#if 1"

@@ -167,6 +167,16 @@ def test_the_log_records_a_rejection(cltensor):
     assert "on the host, as a fallback" in log
 
 
+def test_skipping_the_probes_shows_the_raw_device_and_leaves_no_verdict(cltensor):
+    cltensor.environment |= UNFUSED | {"CLT_SKIP_PROBES": "1"}
+    assert cltensor.json(*SUB)["stats"]["probes"] == 0
+    assert Path("out.npy").read_bytes() != sub_on_the_host(cltensor)
+
+    del cltensor.environment["CLT_SKIP_PROBES"]
+    assert cltensor.json(*SUB)["stats"]["rejected_kernels"] > 0
+    assert Path("out.npy").read_bytes() == sub_on_the_host(cltensor)
+
+
 def test_the_tools_that_compare_show_the_raw_device(cltensor):
     cltensor.environment |= UNFUSED
     cltensor(*SUB)  # so that the cache has the rejection

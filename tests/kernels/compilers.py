@@ -26,7 +26,7 @@ def run(*words, **options):
 
 def set_dialect(text, **macros):
     for name, value in macros.items():
-        text = re.sub(rf"#define {name} \d", f"#define {name} {value}", text, count=1)
+        text = re.sub(rf"#define {name} \d+", f"#define {name} {value}", text, count=1)
     return text
 
 
@@ -55,13 +55,23 @@ def amd(source):
     return [Usage(used, stack, spills > 0) for used, stack, spills in zip(*columns, strict=True)]
 
 
+def with_few_registers(text):
+    """Gives attention and products the smaller tiles that the library chooses for Intel's GPUs."""
+    if '"kernels/attention/attention_gpu_of.h"' in text and "#define ITEM_ROWS 4" in text:
+        return set_dialect(text, ITEM_ROWS=2)
+    if '"kernels/matmul/product_gpu_of.h"' in text and "#define ITEM_ROWS 8" in text:
+        return set_dialect(text, ITEM_ROWS=4, ITEM_QUADS=1, TILE_DEPTH=16, UNROLLED_DEPTH=4)
+    return text
+
+
 def intel(source):
     """For an Arc card, which has neither float64 nor exact division. A thread always has 128
     registers, and runs as many work-items as fit, so the figure is one work-item's share of them,
     in 32-bit words."""
     ocloc = Path(os.environ["CLT_TEST_OCLOC"])
     adapted = source.with_suffix(".intel")
-    adapted.write_text(set_dialect(source.read_text(), CLT_HAS_FLOAT64=0, CLT_EXACT_DIVISION=0))
+    text = with_few_registers(source.read_text())
+    adapted.write_text(set_dialect(text, CLT_HAS_FLOAT64=0, CLT_EXACT_DIVISION=0))
     output = ["-out_dir", source.parent, "-output", f"{source.stem}_arc", "-output_no_suffix"]
     words = ["-file", adapted, "-device", "dg2-g10", "-options", " ".join(OPTIONS), *output]
     libraries = {"LD_LIBRARY_PATH": str(next(ocloc.parents[1].glob("lib/*/libocloc.so")).parent)}

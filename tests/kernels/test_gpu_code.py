@@ -17,6 +17,7 @@ KERNELS = Path(__file__).parents[2] / "kernels"
 # A GPU runs these reference forms only in place of a kernel that has been rejected, or, for one
 # step of layer norm, on lines of over a million elements.
 FALLBACKS = {
+    "kernels/attention/attention_of.h",
     "kernels/norm/layer_norm_sweeps_of.h",
     "kernels/norm/scale_channels_of.h",
     "kernels/norm/softmax_sweeps_of.h",

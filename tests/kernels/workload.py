@@ -147,6 +147,7 @@ BEYOND_ELEMENTWISE = {
 
 PRODUCTS = {
     "tall product": lambda: tensor("f4", 8, 128, 4) @ tensor("f4", 8, 4, 64),
+    "wide product": lambda: tensor("f4", 8, 128, 8) @ tensor("f4", 8, 8, 128),
     "float16 linear": lambda: clt.linear(tensor("f2", 70, 24), tensor("f2", 68, 24)),
     "split product": lambda: clt.linear(tensor("f4", 9, 260), tensor("f4", 12, 260)),
     "vector by matrix": lambda: tensor("f4", 20) @ tensor("f4", 20, 70),

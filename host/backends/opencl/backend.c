@@ -123,6 +123,8 @@ static clt_status apply_profile(clt_context *context, clt_profile profile) {
         .group_size = device->dialect.group_size,
         .local_bytes = local_bytes,
         .is_real_gpu = info->kind == CLT_DEVICE_GPU,
+        .has_few_registers =
+            profile == CLT_PROFILE_MOBILE || (device->traits & CLT_DRIVER_HAS_FEW_REGISTERS),
         .shuffle_width = device->dialect.shuffle_width,
     };
     device->uses_host_memory = for_cpu;

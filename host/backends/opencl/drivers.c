@@ -34,6 +34,8 @@ static const driver_fact facts[] = {
      "Intel's CPU runtime takes clang's extensions, and reorders float sums without its pragmas"},
     {INTEL, GPU_ONLY, CLT_DRIVER_HAS_SUB_GROUPS_OF_8,
      "Intel's GPUs run 8, 16 or 32 work-items together"},
+    {INTEL, GPU_ONLY, CLT_DRIVER_HAS_FEW_REGISTERS,
+     "Intel's GPUs have at most 128 words of registers for a work-item"},
     {NVIDIA, ANY_DEVICE, CLT_DRIVER_TAKES_ATTRIBUTES, "NVIDIA's compiler is built on clang"},
     {NVIDIA, GPU_ONLY, CLT_DRIVER_TAKES_INLINE_PTX, "NVIDIA's compiler takes inline PTX"},
     {NVIDIA, GPU_ONLY, CLT_DRIVER_HAS_SUB_GROUPS_OF_32, "NVIDIA's warps have 32 work-items"},

@@ -14,6 +14,7 @@ typedef enum {
     CLT_DRIVER_TAKES_INLINE_PTX = 1 << 5,    /* which has shuffles */
     CLT_DRIVER_HAS_SUB_GROUPS_OF_8 = 1 << 6, /* or larger ones */
     CLT_DRIVER_HAS_SUB_GROUPS_OF_32 = 1 << 7,
+    CLT_DRIVER_HAS_FEW_REGISTERS = 1 << 8,
 } clt_driver_trait;
 
 /* A bit for each trait of the device's driver. */

@@ -5,7 +5,6 @@
 
 enum {
     QUAD = 4,
-    TALL_ITEM = 4, /* the queries of a work-item, where there are enough of them */
     FEWEST_BLOCKS_APART = 3,
     MOST_BLOCKS_APART = 1024, /* one work-item merges them all */
     MOST_STATE_ELEMENTS = 1 << 24,
@@ -20,6 +19,11 @@ void clt_define_attention_macros(FILE *out, const void *key) {
     const tile_key *own = key;
     clt_define_number(out, "ITEM_ROWS", own->item_queries);
     clt_define_number(out, "ITEM_QUADS", own->item_quads);
+}
+
+/* The queries of a work-item, where there are enough of them. */
+static uint8_t tall_item(const clt_processor *processor) {
+    return processor->has_few_registers ? 2 : 4;
 }
 
 static int64_t tile_queries(int item_queries, const clt_processor *processor) {
@@ -37,7 +41,8 @@ static int64_t count_local_words(tile_key key, clt_dtype dtype, const clt_proces
 bool clt_choose_attention_tile(clt_variant *variant, const clt_launch *launch,
                                const clt_processor *processor) {
     const clt_attention *attention = launch->geometry;
-    tile_key key = {TALL_ITEM, attention->columns > (int64_t)QUAD * CLT_QUERY_TEAM ? 2 : 1};
+    tile_key key = {tall_item(processor),
+                    attention->columns > (int64_t)QUAD * CLT_QUERY_TEAM ? 2 : 1};
     if (attention->queries <= 2 * tile_queries(1, processor) || launch->dtype == CLT_FLOAT64 ||
         count_local_words(key, launch->dtype, processor) * sizeof(uint64_t) >
             processor->local_bytes)
@@ -49,12 +54,13 @@ bool clt_choose_attention_tile(clt_variant *variant, const clt_launch *launch,
 
 bool clt_gpu_needs_blocks_apart(const clt_attention *attention, const clt_processor *processor) {
     const int64_t blocks = clt_divide_up(attention->keys, CLT_ATTENTION_BLOCK);
-    const int64_t tiles = clt_count_heads(attention) *
-                          clt_divide_up(attention->queries, tile_queries(TALL_ITEM, processor));
+    const int64_t tiles =
+        clt_count_heads(attention) *
+        clt_divide_up(attention->queries, tile_queries(tall_item(processor), processor));
     const int64_t state_elements =
         clt_work(clt_count_queries(attention), attention->columns + CLT_STATE_EXTRAS);
     return blocks >= FEWEST_BLOCKS_APART && blocks <= MOST_BLOCKS_APART &&
-           attention->queries <= tile_queries(TALL_ITEM, processor) &&
+           attention->queries <= tile_queries(tall_item(processor), processor) &&
            tiles < processor->busy_items && clt_work(blocks, state_elements) <= MOST_STATE_ELEMENTS;
 }
 

@@ -10,6 +10,7 @@ enum {
     TALL_ITEM = 8,
     SLICE_DEPTH = 16,
     UNROLLED_DEPTH = 4,
+    WIDE_SLICE_DEPTH = 8, /* so that the widest tile fits 32 KiB of local memory */
     FEWEST_TILE_OUTPUTS = 64,
     MOST_SPLIT_SUMS = 1 << 25,
     LARGEST_OFFSET = 1 << 30,
@@ -114,14 +115,26 @@ static bool has_whole_quads(const clt_launch *launch, const product_key *key) {
            (layout != CLT_RIGHT_BY_ROWS || product->columns % QUAD == 0);
 }
 
+static bool fills_device(const clt_product *product, const product_key *key,
+                         const clt_processor *processor) {
+    return product->rows >= tile_rows(key) && count_tiles(product, key) >= processor->busy_items;
+}
+
+/* A larger tile reads less local memory for each fma, but leaves fewer tiles to share out. */
 bool clt_choose_product_tile(clt_variant *variant, const clt_launch *launch,
                              const clt_processor *processor) {
     const clt_product *product = launch->geometry;
     product_key key = usual_tile(product, processor);
     product_key tall = key;
     tall.item_rows = TALL_ITEM;
-    if (launch->dtype != CLT_FLOAT64 && product->rows >= tile_rows(&tall) &&
-        count_tiles(product, &tall) >= processor->busy_items)
+    product_key wide = tall;
+    wide.item_quads = 2;
+    wide.depth = wide.unrolled = WIDE_SLICE_DEPTH;
+    const bool has_registers = launch->dtype != CLT_FLOAT64 && !processor->has_few_registers;
+    if (has_registers && product->columns >= tile_columns(&wide) &&
+        fills_device(product, &wide, processor))
+        key = wide;
+    else if (has_registers && fills_device(product, &tall, processor))
         key = tall;
     else if (product->rows <= 2L * key.rows_of_items)
         key.item_rows = SHORT_ITEM;

@@ -15,7 +15,7 @@ from .case import Counts
 
 FOLDER = Path(__file__).resolve().parent
 CORES = len(os.sched_getaffinity(0))
-# Neighbouring cases share kernels, which each process must compile and probe again.
+# Neighbouring cases share kernels, which each process must compile again.
 CASES_PER_PROCESS = 16
 
 
@@ -35,6 +35,7 @@ def count_in_one_process(plugin, cases):
             "CLT_DEVICE": "opencl",
             "CLT_PROFILE": "gpu",
             "CLT_CHECK": "0",
+            "CLT_SKIP_PROBES": "1",  # they would take most of the time
             "CLT_CACHE_DIR": "",
             "LAUNCH_LOG": f"{folder}/launches",
             "PYTHONPATH": os.pathsep.join([str(FOLDER.parent), os.environ.get("PYTHONPATH", "")]),

@@ -36,7 +36,7 @@ def count(case):
     def call():
         return eval(case.call, vars(clt) | {"clt": clt} | inputs.rewind())
 
-    # The warm-up makes the inputs, and compiles and probes the kernels.
+    # The warm-up makes the inputs, and compiles the kernels.
     for _ in range(case.warm_ups):
         call()
     before = clt.stats()

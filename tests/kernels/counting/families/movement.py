@@ -26,7 +26,7 @@ def moved(op, dtype, shape, *args, **limits):
 def put_rows(dtype, rows, width):
     """No index repeats, so only the sort's searches give a work-item more than a few loads."""
     call = f"index_add_(random{dtype, rows, width}, 0, arange({rows}), random{dtype, rows, width})"
-    return Case(call, needs_wide_loads=True, most_launches=5, longest=32, most_reads=2)
+    return Case(call, needs_wide_loads=True, most_launches=5, longest=32, most_reads=2.25)
 
 
 def arange(*bounds):

@@ -2,6 +2,12 @@ from ..case import Case
 
 TILE_COLUMNS = 64
 BLOCK = 256
+SLICE_DEPTH = 16
+
+
+def with_spare_slice(reads, depth):
+    """A work-group fetches a slice ahead, and so fetches its last one twice."""
+    return reads * (depth + SLICE_DEPTH) / depth
 
 
 def few_rows(dtype, rows, depth, columns):
@@ -22,7 +28,7 @@ def few_rows(dtype, rows, depth, columns):
 def square(side, depth):
     """Each factor is read once for each tile across the other."""
     call = f"matmul(random{'float32', side, depth}, random{'float32', depth, side})"
-    most_reads = -(-side // TILE_COLUMNS)
+    most_reads = with_spare_slice(-(-side // TILE_COLUMNS), depth)
     return Case(call, most_reads=most_reads, needs_wide_loads=True, most_launches=1)
 
 
@@ -30,7 +36,7 @@ def convolution(channels, side, filters, taps):
     """No buffer of windows is made: there is one launch, which reads each tap once."""
     weight = f"weights{'float32', filters, channels, taps, taps}"
     call = f"conv2d(random{'float32', 1, channels, side, side}, {weight}, padding={taps // 2})"
-    return Case(call, most_reads=1.25 * taps**2, most_launches=1)
+    return Case(call, most_reads=with_spare_slice(taps**2, channels * taps**2), most_launches=1)
 
 
 def fixed():

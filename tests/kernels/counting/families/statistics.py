@@ -14,7 +14,7 @@ def fixed():
     for op in "var", "vector_norm", "prod":
         yield read_once(f"{op}(random('float32', 3, 3000), dim=1)")
     yield Case("var(random('float32', 1100, 8), 0)", most_reads=2.25, needs_wide_loads=True)
-    yield Case("group_norm(random('float32', 1, 8, 1024), 2)", most_reads=3, longest=MOST_LOADS)
+    yield Case("group_norm(random('float32', 1, 8, 8192), 2)", most_reads=3, longest=MOST_LOADS)
     yield Case("cumsum(random('float32', 9000), 0)", most_reads=2.5, longest=32)
 
 
