@@ -5,6 +5,16 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # A rejected kernel must fail a test, which would otherwise compare the host with itself.
 export CLT_STRICT=1
 
+# With --all as its first argument, a script takes all its slow cases in place of a sample.
+if [ "${1:-}" = --all ]; then
+    export CLT_TEST_ALL=1
+    shift
+fi
+
+runs_all() {
+    [ "${CLT_TEST_ALL:-}" = 1 ]
+}
+
 build_packages=(gcc libc6-dev cmake make pkg-config ocl-icd-opencl-dev opencl-c-headers
     libpthreadpool-dev libjansson-dev libxxhash-dev libzip-dev zlib1g-dev pocl-opencl-icd)
 

@@ -197,7 +197,8 @@ CLT_INLINE void CLT_FN(add_slice_of_values)(CLT_FN(share) *blocks, const CLT_FN(
         CLT_QUAD weights[ITEM_ROWS];
         EACH_OF (i, ITEM_ROWS)
             weights[i] = tile->weights[OWN_QUERY(i) * CLT_WEIGHT_ROW_QUADS + key / 4];
-        EACH_OF (step, 4) {
+#pragma unroll 2 /* with more, NVIDIA's compiler spills */
+        for (int step = 0; step < 4; step++) {
             CLT_QUAD values[ITEM_QUADS];
             EACH_OF (j, ITEM_QUADS)
                 values[j] = tile->slices[(key - first + step) * TILE_QUADS + OWN_SHARE(j)];

@@ -3,7 +3,7 @@ import os
 import cltensor as clt
 import pytest
 from compilers import set_dialect
-from workload import CALLS
+from workload import CALLS, CHOSEN
 
 REPORT = pytest.StashKey[list]()
 
@@ -15,7 +15,8 @@ os.environ.setdefault("CLT_STRICT", "1")
 def sources(tmp_path_factory):
     """The programs that each call built."""
     found = {}
-    for name, call in {"core": lambda: clt.empty(1), **CALLS}.items():
+    calls = {"core": lambda: clt.empty(1)} | {name: CALLS[name] for name in CHOSEN}
+    for name, call in calls.items():
         folder = tmp_path_factory.mktemp("sources")
         os.environ["SPY_SOURCES"] = str(folder)
         call()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from compilers import run, write_spilling_kernel
-from workload import CALLS, CONTIGUOUS
+from workload import CALLS, CHOSEN, CONTIGUOUS
 
 KERNELS = Path(__file__).parents[2] / "kernels"
 # A GPU runs these reference forms only in place of a kernel that has been rejected, or, for one
@@ -68,6 +68,7 @@ def compiled(sources):
         }
 
 
+@pytest.mark.skipif(len(CHOSEN) < len(CALLS), reason="ci/gpu-code --all runs it")
 def test_the_workload_reaches_every_file_that_a_gpu_can_run(sources):
     text = "".join(source.read_text() for programs in sources.values() for source in programs)
     paths = [file.relative_to(KERNELS.parent).as_posix() for file in KERNELS.rglob("*.*")]
@@ -85,14 +86,14 @@ def test_a_program_has_only_the_files_that_its_kernel_needs(sources):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", ["core", *CALLS])
+@pytest.mark.parametrize("name", ["core", *CHOSEN])
 def test_no_kernel_spills_registers(compiled, name, target):
     for code in compiled[name, target]:
         assert not spills(code.result())
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", CONTIGUOUS)
+@pytest.mark.parametrize("name", [name for name in CHOSEN if name in CONTIGUOUS])
 def test_contiguous_kernels_load_16_bytes_at_a_time(compiled, name, target):
     assert any(has_wide_loads(code.result()) for code in compiled[name, target])
 

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from compilers import VENDORS, write_spilling_kernel
-from workload import CALLS
+from workload import CHOSEN
 
-NAMES = ["core", *CALLS]
+NAMES = ["core", *CHOSEN]
 # PoCL runs this on the interpreter. A real GPU compiles a kernel like those of the core program.
 INTERPRETED = "small work"
 

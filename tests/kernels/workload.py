@@ -1,8 +1,9 @@
-"""Calls that reach every kernel file. Run as a program, it makes those named, or all.
+"""Calls that reach every kernel file. Run as a program, it makes those named, or CHOSEN.
 
 Each must need a kernel that no earlier call had. A tuned one takes about 65,000 elements.
 """
 
+import os
 import sys
 
 import cltensor as clt
@@ -158,7 +159,24 @@ PRODUCTS = {
 
 CALLS = CONTIGUOUS | OTHERS | BEYOND_ELEMENTWISE | PRODUCTS
 
+# Where each kernel is slow to compile, a quick run makes only these calls.
+SAMPLE = [
+    "sub with alpha",
+    "float16 minimum",
+    "mul by a column",
+    "overlapping pool",
+    "transposed add",
+    "long sum",
+    "long topk",
+    "short softmax",
+    "short layer norm",
+    "attention",
+    "cat of rows",
+    "wide product",
+]
+CHOSEN = list(CALLS) if os.environ.get("CLT_TEST_ALL") == "1" else SAMPLE
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or CALLS:
+    for name in sys.argv[1:] or CHOSEN:
         CALLS[name]()
     clt.synchronize()
