@@ -1,5 +1,5 @@
 # One libFuzzer target for each fuzz_*.c. ci/fuzz builds and runs them.
-list(FILTER cli_sources INCLUDE REGEX "/(op_call|random|report|text|values)\\.c$")
+list(FILTER cli_sources INCLUDE REGEX "/(op_call|random|random_makers|report|text|values)\\.c$")
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
 add_library(fuzz_support STATIC support.c ../support/scratch.c ${cli_sources})
 target_include_directories(fuzz_support PRIVATE ..)
