@@ -52,7 +52,6 @@ CLT_INLINE void CLT_FN(add_block)(CLT_QUAD *totals, const clt_product_tiles *til
     for (int i = 0; i < ITEM_SUMS; i++)
         sums[i] = 0;
     int present = 0; /* a whole block is an even number of slices */
-#pragma unroll 1
     do {
         CLT_QUAD left[LEFT_LOADS];
         CLT_QUAD right[RIGHT_LOADS];
@@ -86,7 +85,6 @@ CLT_GROUP_FORM(CLT_FN(product_gpu), clt_product_operands, clt_product_tiles, til
     CLT_UNROLL
     for (int i = 0; i < ITEM_SUMS; i++)
         totals[i] = 0;
-#pragma unroll 1
     do {
         CLT_FN(add_block)(totals, tiles, &from, k, (local CLT_WIDE *)shared);
         k += CLT_PRODUCT_BLOCK;
