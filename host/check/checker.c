@@ -97,11 +97,19 @@ static bool has_denormals(const clt_tensor *tensor) {
     return false;
 }
 
+/* A step within an op may give a denormal too, which a later step scales up a little. */
+static bool is_as_small_as_a_denormal(const clt_comparison *difference, clt_dtype dtype) {
+    return clt_compute_dtype(dtype) == CLT_FLOAT32 && difference->nan_mismatches == 0 &&
+           difference->max_absolute > 0 && difference->max_absolute < 0x1p16 * FLT_MIN;
+}
+
 /* The promise of the same bits does not cover denormals on a device that flushes them. */
-static bool may_differ_by_denormals(const inspection *check, const clt_tensor *expected) {
+static bool may_differ_by_denormals(const inspection *check, const clt_tensor *expected,
+                                    const clt_comparison *difference) {
     if (check->device->device.denormals)
         return false;
-    bool found = has_denormals(expected);
+    bool found =
+        is_as_small_as_a_denormal(difference, expected->view.dtype) || has_denormals(expected);
     for (const clt_arg *arg = check->before.args; arg < check->before.args + CLT_MAX_PARAMS;
          arg++) {
         const bool is_list = arg->kind == CLT_ARG_LIST;
@@ -134,7 +142,7 @@ static clt_status compare_results(const inspection *check, const clt_tensor_list
         }
         clt_release(copy);
         CLT_TRY(status);
-        if (found.agree || may_differ_by_denormals(check, expected->items[i]))
+        if (found.agree || may_differ_by_denormals(check, expected->items[i], &found))
             continue;
         fprintf(check->findings, "\n  result %zu, %s", i,
                 clt_describe_comparison(&found, "device", "host").text);

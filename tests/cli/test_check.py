@@ -168,14 +168,17 @@ def test_a_device_that_refuses_a_good_index_is_caught(cltensor, plant):
     assert "index holds 3" in cltensor.error(*words, "3,", "-o", "x.npy")
 
 
-def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(cltensor, plant):
-    plant({"clt_sub_f32(v0, v1)": "(fabs(v0 - v1) < FLT_MIN ? 0 : v0 - v1)"})
-    cltensor.environment["CLT_CHECK"] = "1"
-    np.save("a.npy", np.array([1e-40], "f4"))
+@pytest.mark.parametrize(("lost", "status"), [(1e-40, 0), (3e-38, 0), (1e-30, 1)])
+def test_denormals_are_excused_only_on_a_device_that_says_it_flushes_them(
+    cltensor, plant, lost, status
+):
+    plant({"clt_sub_f32(v0, v1)": "(fabs(v0 - v1) < 1e-29f ? 0 : v0 - v1)"})
+    cltensor.environment |= {"CLT_CHECK": "1", "CLT_STRICT": "0"}
+    np.save("a.npy", np.array([lost], "f4"))
     np.save("b.npy", np.zeros(1, "f4"))
     cltensor("run", "sub", "a.npy", "b.npy", "-o", "x.npy", status=1)
     cltensor.environment["PLANT_NO_DENORMALS"] = "1"
-    cltensor("run", "sub", "a.npy", "b.npy", "-o", "x.npy")
+    cltensor("run", "sub", "a.npy", "b.npy", "-o", "x.npy", status=status)
 
 
 @pytest.mark.parametrize(
