@@ -7,6 +7,9 @@ enum {
     PACKET_BYTES = 16,
     BYTES_PER_WORK_ITEM = 32, /* of the widest operand, so that enough loads are in flight */
     MOST_PACKETS = 4,
+    /* With this much work for an element, arithmetic limits the speed, so packets would only make
+     * the code many times as long. Mesa would take minutes to compile it. */
+    LEAST_WORK_UNPACKED = 100,
     SQUARE_SIDE = 32,
     MOST_SQUARES = 3, /* with more, too few groups would share a compute unit's local memory */
     STRIDED_RANK = 4,
@@ -75,18 +78,20 @@ static clt_access access_for(const clt_plan *plan, const clt_operand *operand, i
     return CLT_ACCESS_SCATTERED;
 }
 
-static void choose_packets(clt_elementwise_key *key, const clt_plan *plan) {
+static void choose_packets(clt_elementwise_key *key, const clt_elementwise_geometry *geometry) {
+    const clt_plan *plan = geometry->plan;
+    const bool is_costly = clt_program_work(geometry->program) >= LEAST_WORK_UNPACKED;
     int widest = 1;
     for (int i = 0; i < plan->operand_count; i++)
         widest = (int)clt_larger(widest, clt_item_size(plan->operands[i].dtype));
     /* Scattered stores of whole packets would not coalesce; single elements do. */
-    int lanes = PACKET_BYTES / widest;
+    int lanes = is_costly ? 1 : PACKET_BYTES / widest;
     for (int i = 0; i < plan->output_count; i++) {
         while (access_for(plan, &plan->operands[i], lanes) == CLT_ACCESS_SCATTERED)
             lanes /= 2;
     }
     key->lanes = lanes;
-    key->packets = plan->operand_count > CLT_SHORT_OPERANDS
+    key->packets = is_costly || plan->operand_count > CLT_SHORT_OPERANDS
                        ? 1
                        : clt_smaller(BYTES_PER_WORK_ITEM / (lanes * widest), MOST_PACKETS);
     key->wide_index = !fits_31_bits(plan);
@@ -177,7 +182,7 @@ static bool plan_squares(clt_grid *grid, const clt_launch *launch,
 static bool specialise_packets(clt_variant *variant, const clt_launch *launch,
                                CLT_UNUSED const clt_processor *processor) {
     const clt_elementwise_geometry *geometry = launch->geometry;
-    choose_packets(begin_key(variant, geometry), geometry->plan);
+    choose_packets(begin_key(variant, geometry), geometry);
     return true;
 }
 
