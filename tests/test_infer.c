@@ -304,6 +304,10 @@ static bool check_random_call(const clt_op *op) {
     const outcome inference = describe(status, described, outs);
     if (status == CLT_UNSUPPORTED && strstr(inference.text, "values"))
         return false;
+    /* A large scale factor asks for more memory than a machine may have. */
+    if (status == CLT_OK && described->count > 0 && described->items[0] &&
+        clt_numel(described->items[0]) > 1 << 26)
+        return false;
     const outcome actual = describe(clt_call(made, op, args, outs), made, outs);
     const bool refused_for_values = status == CLT_OK && strstr(actual.text, " holds ");
     if (!refused_for_values && strcmp(actual.text, inference.text) != 0)

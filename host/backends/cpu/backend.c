@@ -82,12 +82,15 @@ static clt_status copy_memory(clt_context *context, void *to, void *from, size_t
     return write_memory(context, to, 0, from, bytes);
 }
 
-/* An empty operand, such as a factor of a product of no terms, may have no memory. */
+/* A factor of a product of no terms has no memory, and C lets no loop offset a null pointer. */
+static void *start_of(const clt_view *view) {
+    static max_align_t never_read;
+    return view->storage->memory ? clt_host_address(view) : &never_read;
+}
+
 static void find_starts(void **starts, clt_views operands) {
-    for (int i = 0; i < operands.count; i++) {
-        const clt_view *view = operands.views[i];
-        starts[i] = view && view->storage->memory ? clt_host_address(view) : NULL;
-    }
+    for (int i = 0; i < operands.count; i++)
+        starts[i] = operands.views[i] ? start_of(operands.views[i]) : NULL;
 }
 
 CLT_FLATTEN static clt_status launch_on_host(const clt_launch *launch) {
